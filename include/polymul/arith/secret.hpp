@@ -1,0 +1,95 @@
+// Constant-time arithmetic on single integers.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include <polymul/arith/modular.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// Returns x, hiding from the optimizer what it knows of it. Clang turns a mask that it recognizes into a
+/// branch.
+template <class T>
+POLYMUL_INLINE T opaque(T x) {
+  __asm__("" : "+r"(x));
+  return x;
+}
+
+/// Returns all ones if the top bit of x is set, and otherwise zero.
+POLYMUL_INLINE std::uint32_t sign_mask(std::uint32_t x) {
+  return opaque(static_cast<std::uint32_t>(static_cast<std::int32_t>(opaque(x)) >> 31));
+}
+
+/// Returns all ones if x is zero, and otherwise zero.
+POLYMUL_INLINE std::uint32_t zero_mask(std::uint32_t x) { return sign_mask(~x & (x - 1)); }
+
+/// `sign_mask` for use in a loop. Its barrier is on the shift's count and outside the loop, so the loop can
+/// still be vectorized.
+class SignMask {
+ public:
+  POLYMUL_INLINE std::uint32_t operator()(std::uint32_t x) const {
+    return static_cast<std::uint32_t>(static_cast<std::int32_t>(x) >> count_);
+  }
+
+ private:
+  int count_ = opaque(31);
+};
+
+/// Residues mod a public 2 ≤ Q ≤ 2^31, in [0, Q).
+template <Int Q>
+struct Secret {
+  static constexpr auto q = static_cast<std::uint32_t>(Q);
+
+  /// Returns x mod q. Needs -q ≤ x < q, in two's complement.
+  static POLYMUL_INLINE std::uint32_t lift(std::uint32_t x, SignMask sign = {}) { return x + (q & sign(x)); }
+  static POLYMUL_INLINE std::uint32_t add(std::uint32_t a, std::uint32_t b) { return lift(a + b - q); }
+  static POLYMUL_INLINE std::uint32_t subtract(std::uint32_t a, std::uint32_t b) { return lift(a - b); }
+
+  /// Returns the representative of a in [-q/2, q/2).
+  static POLYMUL_INLINE std::int32_t centre(std::uint32_t a, SignMask sign = {}) {
+    return static_cast<std::int32_t>(a - (q & sign((q - 1) / 2 - a)));
+  }
+
+  /// Returns floor(x·C/q) and x·C mod q for any 32-bit x and a constant 0 ≤ C < q.
+  struct Division {
+    std::uint32_t quotient;
+    std::uint32_t remainder;
+  };
+  template <Int C>
+  static POLYMUL_INLINE Division divide(std::uint32_t x) {
+    constexpr auto scaled = static_cast<std::uint64_t>((C << 32) / Q);
+    const auto estimate = static_cast<std::uint32_t>(x * scaled >> 32);  // At most 1 too small.
+    const std::uint32_t excess = x * static_cast<std::uint32_t>(C) - estimate * q - q;
+    const std::uint32_t exact = sign_mask(excess);
+    return {estimate + 1 + exact, excess + (q & exact)};
+  }
+
+  /// Returns x mod q, for an integer of any type.
+  template <std::integral T>
+  static POLYMUL_INLINE std::uint32_t reduce(T x) {
+    constexpr Int word = two_to(32) % Q;
+    if constexpr (sizeof(T) > 4) {
+      using Signed = std::conditional_t<(sizeof(T) > 8), std::int64_t, std::int32_t>;
+      using Unsigned = std::make_unsigned_t<Signed>;
+      using High = std::conditional_t<std::is_signed_v<T>, Signed, Unsigned>;
+      constexpr Int weight = sizeof(T) > 8 ? word * word % Q : word;
+      const std::uint32_t high = reduce(static_cast<High>(x >> (4 * sizeof(T))));
+      return add(divide<weight>(high).remainder, reduce(static_cast<Unsigned>(x)));
+    } else {
+      const auto bits = static_cast<std::uint32_t>(+x);
+      const std::uint32_t r = divide<1>(bits).remainder;
+      return std::is_signed_v<T> ? subtract(r, static_cast<std::uint32_t>(word) & sign_mask(bits)) : r;
+    }
+  }
+
+  static POLYMUL_INLINE std::uint32_t multiply(std::uint32_t a, std::uint32_t b) {
+    if constexpr (Q <= two_to(16)) {
+      return reduce(a * b);
+    } else {
+      return reduce(std::uint64_t{a} * b);
+    }
+  }
+};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA
