@@ -1,0 +1,225 @@
+// Builds one pass from primitives: tracks ranges, shares repeated work, drops dead work, assigns slots.
+#pragma once
+
+#include <polymul/simd/routine.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// The result of a primitive. The default is no result.
+struct Word {
+  int id;
+};
+
+class Emitter {
+ public:
+  /// Starts a pass of `routine` whose loops run `outer` and `inner` times.
+  constexpr Emitter(Routine& routine, int outer, int inner)
+      : machine(routine.machine),
+        any(lane_range(routine.machine.bits)),
+        routine_(routine),
+        pass_(routine.passes[routine.passes.push({})]) {
+    pass_.outer = outer;
+    pass_.inner = inner;
+    pass_.table.bits = machine.bits;
+    pass_.table.iterations = outer;
+  }
+
+  const Machine& machine;
+  const Range any;  ///< Every value of a lane.
+
+  constexpr int add_stream(Stream stream) { return pass_.streams.push(stream); }
+  constexpr int add_family(const Family& family) { return pass_.table.families.push(family); }
+  constexpr int iterations() const { return pass_.outer; }
+  constexpr void count_reduction() { ++reductions_; }
+
+  constexpr Range range(Word w) const { return ops_[w.id].range; }
+
+  /// Records that w lies in `range`, which the caller has proved.
+  constexpr Word assume(Word w, Range range) {
+    if (!any.contains(range)) fail("a value of the plan overflows its lane");
+    ops_[w.id].range = range;
+    return w;
+  }
+
+  constexpr Word load(int stream, int offset, Element element, Range range) {
+    return push({Primitive::load, static_cast<int>(element), 0, 0, 0, stream, offset, range});
+  }
+  constexpr void store(int stream, int offset, Element element, Word w) {
+    push({Primitive::store, static_cast<int>(element), 0, w.id, 0, stream, offset, any});
+  }
+  constexpr Word broadcast(int stream, int offset, Range range) {
+    return paired(shared({Primitive::broadcast, 0, 0, 0, 0, stream, offset, range}));
+  }
+  constexpr Word literal(Int value) {
+    value = wrap(value, machine.bits);
+    return paired(shared({Primitive::literal, 0, 0, 0, 0, 0, value, {value, value}}));
+  }
+
+  /// Loads both parts of `scale` times the unit that a family has in a row.
+  constexpr void constant(int family, int row, Int scale, Precompute precompute, Word* parts) {
+    Table& table = pass_.table;
+    const Family& source = table.families.items[family];
+    int index = table.columns.size - 1;
+    for (const Column* c = table.columns.items; index >= 0; --index) {
+      if (c[index].row == row && c[index].family == family && c[index].scale == scale) break;
+    }
+    const bool per_lane = source.across > 1;
+    if (index < 0) {
+      index = table.columns.push(
+          {family, row, scale, precompute, 0, per_lane ? machine.lanes : broadcast_width(machine)});
+    }
+    for (int part = 0; part < 2; ++part) {
+      parts[part] = shared({per_lane ? Primitive::load : Primitive::broadcast,
+                            static_cast<int>(machine.lane()), 0, 0, 0, table_stream, 2 * index + part, any});
+      if (!per_lane || source.lane_weight[0] == 0) paired(parts[part]);
+    }
+  }
+
+  constexpr Word add(Word a, Word b) { return apply(Primitive::add, a, b, or_any(range(a) + range(b))); }
+  constexpr Word sub(Word a, Word b) { return apply(Primitive::sub, a, b, or_any(range(a) - range(b))); }
+  constexpr Word mul_low(Word a, Word b) { return apply(Primitive::mul_low, a, b, any); }
+  constexpr Word mul_round(Word a, Word b) { return apply(Primitive::mul_round, a, b, any); }
+  constexpr Word mul_high(Word a, Word b) {
+    return push({Primitive::mul_high, paired_[b.id] ? 1 : 0, 0, a.id, b.id, 0, 0, any});
+  }
+  constexpr Word bit_and(Word a, Word b) { return apply(Primitive::bit_and, a, b, any); }
+  constexpr Word min_unsigned(Word a, Word b) { return apply(Primitive::min_unsigned, a, b, any); }
+  constexpr Word greater(Word a, Word b) { return apply(Primitive::greater, a, b, {-1, 0}); }
+  constexpr Word shift_left(Word a, int count) {
+    const Range r = range(a);
+    return push({Primitive::shift_left, 0, 0, a.id, 0, 0, count, or_any({r.low << count, r.high << count})});
+  }
+  constexpr Word shift_right(Word a, int count) {
+    const Range r = range(a);
+    return push({Primitive::shift_right, 0, 0, a.id, 0, 0, count, {r.low >> count, r.high >> count}});
+  }
+
+  constexpr Word apply(Primitive kind, Word a, Word b, Range range) {
+    return push({kind, 0, 0, a.id, b.id, 0, 0, range});
+  }
+
+  /// Applies a primitive that only moves lanes. Asking twice records it once.
+  constexpr Word shuffle(Primitive kind, Word a, Word b, int variant = 0) {
+    const Op &x = ops_[a.id], &y = ops_[b.id];
+    if (x.kind == Primitive::literal && y.kind == Primitive::literal && x.variant + y.variant == 0) {
+      if (a.id == b.id) return a;
+      if ((kind == Primitive::zip_low || kind == Primitive::zip_high) && variant == 0 && machine.bits == 16) {
+        return shared({Primitive::literal, 1, 0, 0, 0, 0, y.immediate * 65536 + (x.immediate & 65535),
+                       x.range | y.range});
+      }
+    }
+    return shared({kind, variant, 0, a.id, b.id, 0, 0, range(a) | range(b)});
+  }
+
+  /// Ends the pass.
+  constexpr void finish() {
+    const Buffer<int> last_use(size_);
+    for (int i = size_ - 1; i > 0; --i) {
+      const Op& op = ops_[i];
+      if (op.kind == Primitive::store) last_use.data[i] = i;
+      if (last_use.data[i] == 0) continue;
+      if (last_use.data[op.a] == 0) last_use.data[op.a] = i;
+      if (last_use.data[op.b] == 0) last_use.data[op.b] = i;
+    }
+    place_columns();
+    const Int cost = append_live(last_use.data), trips = Int{pass_.outer} * pass_.inner;
+    const int table_lanes = pass_.table.lanes() + pass_.literal_count;
+    routine_.tally +=
+        {cost * trips, pass_.op_count * trips, reductions_ * trips, Int{table_lanes} * machine.lane_bytes()};
+  }
+
+ private:
+  static constexpr int buckets = 509;
+
+  constexpr Range or_any(Range r) const { return any.low <= r.low && r.high <= any.high ? r : any; }
+
+  constexpr Word paired(Word w) {
+    paired_[w.id] = true;
+    return w;
+  }
+
+  constexpr Word push(const Op& op) {
+    if (size_ == max_codelet) fail("a step of the plan is too large for one codelet");
+    ops_[size_] = op;
+    return {size_++};
+  }
+
+  /// Pushes `op` unless an equal one exists. Until `finish`, `result` chains the operations of a bucket.
+  constexpr Word shared(Op op) {
+    int& head = bucket_[(op.a * 31 + op.b * 7 + (op.immediate & 0xFFFFF)) % buckets];
+    for (int i = head; i != 0; i = ops_[i].result) {
+      const Op& old = ops_[i];
+      if (old.kind == op.kind && old.a == op.a && old.b == op.b && old.immediate == op.immediate &&
+          old.variant == op.variant && old.stream == op.stream)
+        return {i};
+    }
+    op.result = head;
+    head = size_;
+    return push(op);
+  }
+
+  /// Lays out an iteration's entries, whole vectors first so that they stay aligned.
+  constexpr void place_columns() {
+    Table& table = pass_.table;
+    for (Column& column : table.columns) {
+      if (column.width == machine.lanes) column.offset = table.stride, table.stride += 2 * column.width;
+    }
+    const int alignment = table.stride > 0 ? machine.lanes : 1;
+    for (Column& column : table.columns) {
+      if (column.width != machine.lanes) column.offset = table.stride, table.stride += 2 * column.width;
+    }
+    table.stride = round_up(table.stride, alignment);
+  }
+
+  /// Gives a constant its address. A vector literal is read from memory: compilers would otherwise build it
+  /// from an integer register, or replace a product with it by slower shifts.
+  constexpr void place_constant(Op& op) {
+    if (op.stream == table_stream) {
+      const Column& column = pass_.table.columns.items[op.immediate / 2];
+      op.immediate = (column.offset + op.immediate % 2 * column.width) * machine.lane_bytes();
+    } else if (machine.lanes > 1) {
+      routine_.literals.push(wrap(op.immediate, machine.bits));
+      if (broadcast_width(machine) == 2)
+        routine_.literals.push(op.variant == 1 ? op.immediate >> 16 : op.immediate);
+      op.kind = Primitive::broadcast;
+      op.stream = literal_stream;
+      op.variant = 0;
+      op.immediate = Int{pass_.literal_count} * machine.lane_bytes();
+      pass_.literal_count += broadcast_width(machine);
+    }
+  }
+
+  /// Copies the live operations to the routine, reusing slots, and returns their cost. Slot 0 is a dummy.
+  constexpr Int append_live(const int* last_use) {
+    pass_.first_op = routine_.ops.size;
+    pass_.first_literal = routine_.literals.size;
+    const Buffer<int> slot_of(size_), free(size_);
+    int* const slot = slot_of.data;
+    int free_count = 0, slots = 1;
+    Int cost = 0;
+    for (int i = 1; i < size_; ++i) {
+      if (last_use[i] == 0) continue;
+      Op& op = ops_[i];
+      if (op.a != 0 && last_use[op.a] == i) free.data[free_count++] = slot[op.a];
+      if (op.b != 0 && op.b != op.a && last_use[op.b] == i) free.data[free_count++] = slot[op.b];
+      if (op.kind != Primitive::store) slot[i] = free_count > 0 ? free.data[--free_count] : slots++;
+      op.result = slot[i], op.a = slot[op.a], op.b = slot[op.b];
+      if (op.stream == table_stream || op.kind == Primitive::literal) place_constant(op);
+      cost += machine.cost[static_cast<int>(op.kind)];
+      routine_.ops.push(op);
+    }
+    pass_.op_count = routine_.ops.size - pass_.first_op;
+    pass_.slots = slots;
+    return cost;
+  }
+
+  Routine& routine_;
+  Pass& pass_;
+  Op ops_[max_codelet]{};
+  bool paired_[max_codelet]{};
+  int bucket_[buckets]{};
+  int size_ = 1;
+  int reductions_ = 0;
+};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA

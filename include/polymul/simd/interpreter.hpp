@@ -1,0 +1,206 @@
+// Runs a routine of any back end without compiling it, and checks every address and every stated range.
+// It is the reference for what each primitive means. It is slow, and not constant-time.
+#pragma once
+
+#include <array>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include <polymul/arith/text.hpp>
+#include <polymul/simd/routine.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+class Interpreter {
+ public:
+  using Bytes = std::span<unsigned char>;
+
+  explicit Interpreter(const Routine& routine) : routine_(routine), m_(routine.machine) {
+    for (const Pass& pass : routine.passes) {
+      tables_.push_back(encode(pass.table.lanes(), [&](Int* lanes) { pass.table.fill(lanes); }));
+      literals_.push_back(
+          encode(pass.literal_count, [&](Int* lanes) { routine.fill_literals(pass, lanes); }));
+    }
+  }
+
+  /// Returns the first fault, or an empty message.
+  Message run(const std::vector<Bytes>& arguments) {
+    fault_ = {};
+    for (int p = 0; p < routine_.passes.size && fault_.empty(); ++p) {
+      run_pass(p, arguments);
+      if (!fault_.empty()) return say("pass ", p, ": ", fault_);
+    }
+    return {};
+  }
+
+ private:
+  struct Register {
+    Int lane[16];
+  };
+  struct Pointer {
+    Bytes buffer;
+    Int offset;
+  };
+
+  template <class Fill>
+  std::vector<unsigned char> encode(int count, const Fill& fill) const {
+    const Buffer<Int> lanes(count);
+    fill(lanes.data);
+    std::vector<unsigned char> bytes(static_cast<std::size_t>(count * m_.lane_bytes()));
+    for (int i = 0; i < count; ++i) put(bytes.data() + Int{i} * m_.lane_bytes(), m_.lane(), lanes.data[i]);
+    return bytes;
+  }
+
+  template <class T>
+  static Int get_as(const unsigned char* from) {
+    T x;
+    std::memcpy(&x, from, sizeof x);
+    return x;
+  }
+
+  static Int get(const unsigned char* from, Element e) {
+    const int bytes = bytes_of(e);
+    const Int x = bytes == 1 ? *from : bytes == 2 ? get_as<std::uint16_t>(from) : get_as<std::uint32_t>(from);
+    return is_signed(e) ? wrap(x, 8 * bytes) : x;
+  }
+
+  static void put(unsigned char* to, Element e, Int value) {
+    const auto narrow = static_cast<std::uint16_t>(value);
+    const auto wide = static_cast<std::uint32_t>(value);
+    if (bytes_of(e) == 2) {
+      std::memcpy(to, &narrow, sizeof narrow);
+    } else {
+      std::memcpy(to, &wide, sizeof wide);
+    }
+  }
+
+  /// Returns the address of `bytes` bytes, or null after noting a fault.
+  unsigned char* reach(Pointer p, Int offset, int bytes) {
+    offset += p.offset;
+    if (offset >= 0 && offset + bytes <= std::ssize(p.buffer)) return p.buffer.data() + offset;
+    fault_ = say("byte ", offset, " is outside a buffer of ", Int{std::ssize(p.buffer)});
+    return nullptr;
+  }
+
+  void run_pass(int index, const std::vector<Bytes>& arguments) {
+    const Pass& pass = routine_.passes[index];
+    Pointer at[stream_count] = {};
+    const auto seek = [&](Int i, Int j) {
+      for (int s = 0; s < pass.streams.size; ++s) {
+        const Stream& stream = pass.streams[s];
+        at[s] = {arguments.at(static_cast<std::size_t>(stream.argument)),
+                 stream.offset + i * stream.outer + j * stream.inner};
+      }
+      at[table_stream] = {tables_[static_cast<std::size_t>(index)], i * pass.table.stride * m_.lane_bytes()};
+      at[literal_stream] = {literals_[static_cast<std::size_t>(index)], 0};
+    };
+    if (pass.clear_bytes != 0) {
+      seek(0, 0);
+      if (unsigned char* to = reach(at[0], 0, pass.clear_bytes))
+        std::memset(to, 0, static_cast<std::size_t>(pass.clear_bytes));
+      return;
+    }
+    const Buffer<Register> slots(pass.slots);
+    for (int trip = 0; trip < pass.outer * pass.inner; ++trip) {
+      seek(trip / pass.inner, trip % pass.inner);
+      for (int k = 0; k < pass.op_count && fault_.empty(); ++k) {
+        const Op& op = routine_.ops[pass.first_op + k];
+        const Register result = execute(op, slots.data[op.a], slots.data[op.b], at[op.stream]);
+        for (int l = 0; l < m_.lanes; ++l) {
+          const Int x = result.lane[l];
+          if (x < op.range.low || x > op.range.high)
+            fault_ =
+                say("primitive ", k, " gives ", x, ", outside [", op.range.low, ", ", op.range.high, "]");
+        }
+        slots.data[op.result] = result;
+      }
+    }
+  }
+
+  Register execute(const Op& op, const Register& a, const Register& b, Pointer memory) {
+    Register r{};
+    if (op.kind <= Primitive::broadcast) {
+      const Element e = op.kind == Primitive::broadcast ? m_.lane() : static_cast<Element>(op.variant);
+      const int count = op.kind == Primitive::broadcast ? broadcast_width(m_) : m_.lanes;
+      unsigned char* bytes = reach(memory, op.immediate, count * bytes_of(e));
+      for (int l = 0; l < m_.lanes && bytes != nullptr; ++l) {
+        unsigned char* place = bytes + Int{l % count} * bytes_of(e);
+        if (op.kind == Primitive::store) {
+          put(place, e, a.lane[l]);
+        } else {
+          r.lane[l] = wrap(get(place, e), m_.bits);
+        }
+      }
+    } else if (op.kind <= Primitive::greater) {
+      for (int l = 0; l < m_.lanes; ++l) {
+        const Int y = b.lane[op.kind == Primitive::mul_high && op.variant == 1 ? l & ~1 : l];
+        r.lane[l] = wrap(arithmetic(op, a.lane[l], y), m_.bits);
+      }
+    } else if (op.kind <= Primitive::split_halves) {
+      for (int l = 0; l < m_.lanes; ++l) r.lane[l] = shuffled(op, a, b, l);
+    } else {
+      for (int l = 0; l < m_.lanes; l += 2) {
+        const Int x = wide(op, a, b, l);
+        r.lane[l] = wrap(x, m_.bits);
+        r.lane[l + 1] = wrap(x >> m_.bits, m_.bits);
+      }
+    }
+    return r;
+  }
+
+  Int arithmetic(const Op& op, Int a, Int b) const {
+    const Int mask = two_to(m_.bits) - 1;
+    switch (op.kind) {
+      case Primitive::add: return a + b;
+      case Primitive::sub: return a - b;
+      case Primitive::mul_low: return a * b;
+      case Primitive::mul_high: return a * b >> m_.bits;
+      case Primitive::mul_round: return (a * b + two_to(m_.bits - 2)) >> (m_.bits - 1);
+      case Primitive::shift_left: return a << op.immediate;
+      case Primitive::shift_right: return a >> op.immediate;
+      case Primitive::bit_and: return a & b;
+      case Primitive::min_unsigned: return smaller(a & mask, b & mask);
+      case Primitive::greater: return a > b ? -1 : 0;
+      default: return op.immediate;
+    }
+  }
+
+  Int shuffled(const Op& op, const Register& a, const Register& b, int l) const {
+    const Register& by_parity = l % 2 == 0 ? a : b;
+    switch (op.kind) {
+      case Primitive::even_lanes: return by_parity.lane[l & ~1];
+      case Primitive::odd_lanes: return by_parity.lane[l | 1];
+      case Primitive::blend: return by_parity.lane[l];
+      case Primitive::swap_pairs: return a.lane[l ^ 1];
+      case Primitive::split_halves: {
+        const int k = l % m_.segment, half = m_.segment / 2;
+        return a.lane[l - k + 2 * (k % half) + k / half];
+      }
+      default: {
+        const int run = 1 << op.variant, segment = larger(m_.segment, 2 * run), k = l % segment;
+        const int from =
+            l - k + (op.kind == Primitive::zip_high ? segment / 2 : 0) + k / (2 * run) * run + k % run;
+        return (k / run % 2 == 0 ? a : b).lane[from];
+      }
+    }
+  }
+
+  /// An overflow here shows as a wrong result, or as a reduced value outside its range.
+  Int wide(const Op& op, const Register& a, const Register& b, int l) const {
+    const auto whole = [&](const Register& x) {
+      return static_cast<std::uint64_t>(x.lane[l + 1] * two_to(m_.bits) +
+                                        (x.lane[l] & (two_to(m_.bits) - 1)));
+    };
+    if (op.kind == Primitive::add_wide) return static_cast<Int>(whole(a) + whole(b));
+    return a.lane[l] * b.lane[l] + (op.kind == Primitive::dot_pairs ? a.lane[l + 1] * b.lane[l + 1] : 0);
+  }
+
+  const Routine& routine_;
+  const Machine& m_;
+  std::vector<std::vector<unsigned char>> tables_;
+  std::vector<std::vector<unsigned char>> literals_;
+  Message fault_{};
+};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA

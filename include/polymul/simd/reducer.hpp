@@ -1,0 +1,118 @@
+// Ways to shrink a word's range while keeping its residue.
+#pragma once
+
+#include <polymul/simd/policy.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+class Reducer {
+ public:
+  constexpr Reducer(Emitter& emitter, Int q, const Policy& chosen)
+      : e(emitter), z{q, emitter.machine.bits}, policy(chosen) {}
+
+  Emitter& e;
+  const Zq z;
+  const Policy policy;
+
+  /// Returns a·b for a known centred b.
+  constexpr Word multiply(Word a, Int b) {
+    Int values[2] = {};
+    policy.precompute(z, b, values);
+    const Word parts[2] = {e.literal(values[0]), e.literal(values[1])};
+    return multiply(a, parts, {true, b});
+  }
+
+  constexpr Word multiply(Word a, const Word* parts, Factor b) {
+    const Range range = policy.range(z, e.range(a), b);
+    return e.assume(policy.multiply(e, z, a, parts), range);
+  }
+
+  /// False if `reduce` has nothing to gain.
+  constexpr bool can_reduce(Word a) const { return e.range(a).magnitude() > z.q / 2; }
+
+  /// True if `reduce` would take a quarter or more off the magnitude, at the price of one estimate.
+  constexpr bool worth_reducing(Word a) const {
+    const Range r = e.range(a);
+    return !z.wraps() && 4 * smaller(quick_range(r).magnitude(), policy.range(z, r, one()).magnitude()) <=
+                             3 * r.magnitude();
+  }
+
+  /// Returns a with a smaller magnitude. Repeating it ends at the centred residue.
+  constexpr Word reduce(Word a) {
+    if (!worth_reducing(a)) return centre(a);
+    const Range r = e.range(a);
+    const Int quick = quick_range(r).magnitude();
+    return estimate(a,
+                    4 * quick <= 3 * r.magnitude() && 8 * quick <= 9 * policy.range(z, r, one()).magnitude());
+  }
+
+  /// Returns a mod q in [0, q). If q is 2^bits, that is the lane read as unsigned.
+  constexpr Word canonical(Word a) {
+    if (z.canonical().contains(e.range(a)) || z.q == two_to(z.bits)) return a;
+    if (z.wraps()) return e.assume(e.bit_and(a, e.literal(z.q - 1)), z.canonical());
+    a = bring_within(a, {-z.q, 2 * z.q - 1});
+    // Read as unsigned, a negative lane exceeds every other, so the minimum picks the one that is not.
+    if (const Range r = e.range(a); r.low < 0) {
+      a = e.assume(e.min_unsigned(a, e.add(a, e.literal(z.q))), {0, larger(r.high, z.q - 1)});
+    }
+    if (e.range(a).high >= z.q) a = e.assume(e.min_unsigned(a, e.sub(a, e.literal(z.q))), z.canonical());
+    return a;
+  }
+
+  /// Returns a mod q in [-q/2, q/2).
+  constexpr Word centre(Word a) {
+    const Range goal = z.centre();
+    if (goal.contains(e.range(a))) return a;
+    e.count_reduction();
+    if (z.wraps()) {
+      const int spare = z.bits - floor_log2(z.q);
+      return e.shift_right(e.assume(e.shift_left(a, spare), e.any), spare);
+    }
+    a = bring_within(a, goal + symmetric(z.q));
+    const Word q = e.literal(z.q);
+    if (const Range r = e.range(a); r.high > goal.high) {
+      a = e.assume(e.sub(a, e.bit_and(e.greater(a, e.literal(goal.high)), q)),
+                   {smaller(r.low, goal.low), goal.high});
+    }
+    if (e.range(a).low < goal.low)
+      a = e.assume(e.add(a, e.bit_and(e.greater(e.literal(goal.low), a), q)), goal);
+    return a;
+  }
+
+ private:
+  constexpr Factor one() const { return {true, 1}; }
+
+  /// With a cheap rounding multiply, the quotient is round(a/q); without, it is a shift.
+  constexpr bool rounds() const {
+    return e.machine.cost_of(Primitive::mul_round) <= e.machine.cost_of(Primitive::mul_high);
+  }
+  constexpr int shift() const { return smaller(floor_log2(z.q + z.q / 2), z.bits - 1); }
+
+  constexpr Range quick_range(Range r) const {
+    if (rounds()) return Barrett::range(z, r, one());
+    // With a = t·2^k + low, a - t·q = t·(2^k - q) + low.
+    const int k = shift();
+    const Int gap = two_to(k) - z.q, x = (r.low >> k) * gap, y = (r.high >> k) * gap;
+    return {smaller(x, y), larger(x, y) + two_to(k) - 1};
+  }
+
+  /// Subtracts an estimated multiple of q: in three primitives if `quick`, or else by the policy.
+  constexpr Word estimate(Word a, bool quick) {
+    e.count_reduction();
+    if (!quick) return multiply(a, 1);
+    const Word quotient = rounds() ? e.mul_round(a, e.literal(divide_nearest(two_to(z.bits - 1), z.q)))
+                                   : e.shift_right(a, shift());
+    return e.assume(e.sub(a, e.mul_low(quotient, e.literal(z.q))), quick_range(e.range(a)));
+  }
+
+  constexpr Word bring_within(Word a, Range goal) {
+    const Range r = e.range(a);
+    if (goal.contains(r)) return a;
+    const Range quick = quick_range(r);
+    a = estimate(a, goal.contains(quick) && e.any.contains(quick));
+    if (!goal.contains(e.range(a))) fail("the policy's range is too wide to reduce from");
+    return a;
+  }
+};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA

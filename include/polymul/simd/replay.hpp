@@ -1,0 +1,153 @@
+// Turns a recorded routine into machine code. `Recorded` is any type with a constant member `routine`.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include <polymul/arith/secret.hpp>
+#include <polymul/simd/routine.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+template <int Bits>
+using LaneOf = std::conditional_t<Bits == 16, std::int16_t, std::int32_t>;
+
+template <class Lane, int Count>
+struct alignas(32) Lanes {
+  Lane lanes[static_cast<unsigned>(Count > 0 ? Count : 1)];
+};
+
+/// Forces a value at compile time, so that the routine itself never reaches the binary.
+template <Int N>
+inline constexpr std::ptrdiff_t fixed = N;
+
+/// Larger tables would take seconds to compile, so they are filled on first use.
+inline constexpr int max_compiled_table = 8192;
+
+/// The constants and the addresses of one pass.
+template <class Recorded, int Index>
+struct PassOf {
+  static constexpr const Routine& routine = Recorded::routine;
+  static constexpr const Pass& pass = routine.passes.items[Index];
+  static constexpr const Op* ops = routine.ops.items + pass.first_op;
+  static constexpr int bits = routine.machine.bits;
+  static constexpr int outer = pass.outer, inner = pass.inner, slots = pass.slots;
+  using Lane = LaneOf<bits>;
+  using Entries = Lanes<Lane, pass.table.lanes()>;
+
+  static consteval Entries make_table() {
+    Entries entries{};
+    pass.table.fill(entries.lanes);
+    return entries;
+  }
+
+  static consteval auto make_literals() {
+    Lanes<Lane, pass.literal_count> entries{};
+    routine.fill_literals(pass, entries.lanes);
+    return entries;
+  }
+
+  static POLYMUL_INLINE const Lane* table() {
+    if constexpr (pass.table.lanes() == 0) {
+      return nullptr;
+    } else if constexpr (pass.table.lanes() <= max_compiled_table) {
+      static constexpr Entries entries = make_table();
+      return opaque(+entries.lanes);
+    } else {
+      static constexpr Table description = pass.table;
+      static Entries entries;
+      [[maybe_unused]] static const bool filled = (description.fill(entries.lanes), true);
+      return entries.lanes;
+    }
+  }
+
+  static POLYMUL_INLINE const Lane* literals() {
+    if constexpr (pass.literal_count == 0) {
+      return nullptr;
+    } else {
+      static constexpr auto entries = make_literals();
+      return opaque(+entries.lanes);
+    }
+  }
+
+  /// Where the streams point.
+  struct Cursor {
+    char* start[stream_count];
+    char* at[stream_count];
+
+    POLYMUL_INLINE explicit Cursor(void* const* arguments) {
+      begin(arguments, std::make_integer_sequence<int, pass.streams.size>());
+    }
+    POLYMUL_INLINE void seek(std::ptrdiff_t i, std::ptrdiff_t j) {
+      seek(i, j, std::make_integer_sequence<int, pass.streams.size>());
+    }
+
+    template <int... S>
+    POLYMUL_INLINE void begin(void* const* arguments, std::integer_sequence<int, S...> /*streams*/) {
+      ((start[S] =
+            static_cast<char*>(arguments[fixed<pass.streams[S].argument>]) + fixed<pass.streams[S].offset>),
+       ...);
+      start[table_stream] = reinterpret_cast<char*>(const_cast<Lane*>(table()));
+      at[literal_stream] = reinterpret_cast<char*>(const_cast<Lane*>(literals()));
+    }
+    template <int... S>
+    POLYMUL_INLINE void seek(std::ptrdiff_t i, std::ptrdiff_t j,
+                             std::integer_sequence<int, S...> /*streams*/) {
+      ((at[S] = start[S] + i * fixed<pass.streams[S].outer> + j * fixed<pass.streams[S].inner>), ...);
+      at[table_stream] = start[table_stream] + i * fixed<pass.table.stride * bits / 8>;
+    }
+  };
+};
+
+/// Defines a back end's `run_pass`. It is a macro because the loop must carry the back end's target
+/// attribute. The codelet expands in an array initializer, since clang limits a fold to 256 terms.
+#define POLYMUL_DEFINE_RUN_PASS(ATTRIBUTES)                                                               \
+  template <class P, int... I>                                                                            \
+  ATTRIBUTES static void run_pass(void* const* arguments, std::integer_sequence<int, I...> /*codelet*/) { \
+    typename P::Cursor cursor(arguments);                                                                 \
+    Register<P::bits> v[static_cast<unsigned>(P::slots)] = {};                                            \
+    for (std::ptrdiff_t i = 0; i < P::outer; ++i) {                                                       \
+      for (std::ptrdiff_t j = 0; j < P::inner; ++j) {                                                     \
+        cursor.seek(i, j);                                                                                \
+        [[maybe_unused]] const char order[] = {                                                           \
+            (execute<P::bits, P::ops[I].kind, P::ops[I].variant>(                                         \
+                 v[fixed<P::ops[I].result>], v[fixed<P::ops[I].a>], v[fixed<P::ops[I].b>],                \
+                 cursor.at[fixed<P::ops[I].stream>], fixed<P::ops[I].immediate>),                         \
+             '\0')...};                                                                                   \
+      }                                                                                                   \
+    }                                                                                                     \
+  }
+
+template <class Backend, class Recorded, int Index>
+POLYMUL_INLINE void replay_pass(void* const* arguments) {
+  using P = PassOf<Recorded, Index>;
+  if constexpr (P::pass.clear_bytes != 0) {
+    typename P::Cursor cursor(arguments);
+    std::memset(cursor.start[0], 0, fixed<P::pass.clear_bytes>);
+  } else {
+    Backend::template run_pass<P>(arguments, std::make_integer_sequence<int, P::pass.op_count>());
+  }
+}
+
+template <class Backend, class Recorded, int... Index>
+POLYMUL_INLINE void replay_passes([[maybe_unused]] void* const* arguments,
+                                  std::integer_sequence<int, Index...> /*passes*/) {
+  (replay_pass<Backend, Recorded, Index>(arguments), ...);
+}
+
+/// Runs a routine on the given buffers. It writes only to those that its description says it does.
+template <class Backend, class Recorded>
+POLYMUL_INLINE void replay_on(void* const* arguments) {
+  replay_passes<Backend, Recorded>(arguments,
+                                   std::make_integer_sequence<int, Recorded::routine.passes.size>());
+}
+
+template <class Backend, class Recorded, class... Pointers>
+POLYMUL_INLINE void replay(Pointers... pointers) {
+  void* const arguments[] = {const_cast<void*>(static_cast<const void*>(pointers))...};
+  replay_on<Backend, Recorded>(arguments);
+}
+
+}  // namespace polymul::detail::inline POLYMUL_ISA

@@ -1,0 +1,78 @@
+// A routine is a list of passes, and a pass is two nested loops over one codelet.
+#pragma once
+
+#include <polymul/simd/table.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// A pointer that moves with the loops: argument + offset + i·outer + j·inner, all in bytes.
+struct Stream {
+  int argument;
+  int offset;
+  int outer;
+  int inner;
+};
+
+inline constexpr int max_arguments = 18;
+
+/// The streams that read a pass's `Table` and its literals.
+inline constexpr int table_stream = max_arguments;
+inline constexpr int literal_stream = max_arguments + 1;
+inline constexpr int stream_count = max_arguments + 2;
+
+struct Pass {
+  int outer;
+  int inner;
+  List<Stream, max_arguments> streams;
+  int clear_bytes;  ///< If not 0, the pass has no codelet, and zeroes this many bytes of stream 0.
+  int first_op;
+  int op_count;
+  int slots;
+  int first_literal;
+  int literal_count;
+  Table table;
+};
+
+/// What a routine costs, summed over its loops.
+struct Tally {
+  Int cost;  ///< In the units of `Machine::cost`.
+  Int primitives;
+  Int reductions;
+  Int table_bytes;
+
+  constexpr Tally& operator+=(const Tally& other) {
+    cost += other.cost;
+    primitives += other.primitives;
+    reductions += other.reductions;
+    table_bytes += other.table_bytes;
+    return *this;
+  }
+};
+
+inline constexpr int max_codelet = 6000;
+
+struct Routine {
+  Machine machine;
+  List<Pass, 32> passes;
+  List<Op, 2 * max_codelet> ops;
+  List<Int, 2048> literals;  ///< `broadcast_width` lanes for each.
+  Range output;              ///< Holds every lane that the routine leaves in argument 0.
+  Tally tally;
+
+  /// Appends a pass that zeroes bytes [begin, end) of an argument.
+  constexpr void clear(int argument, int begin, int end) {
+    if (begin >= end) return;
+    Pass& pass = passes[passes.push({})];
+    pass.streams.push({argument, begin, 0, 0});
+    pass.clear_bytes = end - begin;
+    tally.cost += Int{divide_up(end - begin, machine.vector_bytes())} * machine.cost_of(Primitive::store);
+  }
+
+  template <class Lane>
+  constexpr void fill_literals(const Pass& pass, Lane* out) const {
+    for (int i = 0; i < pass.literal_count; ++i)
+      out[i] = static_cast<Lane>(literals.items[pass.first_literal + i]);
+  }
+};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA
