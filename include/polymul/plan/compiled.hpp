@@ -1,0 +1,106 @@
+// A job's plan and routines as constants. Each is a constant expression of its own, to stay within the
+// compilers' limits, and is computed only if it is used.
+#pragma once
+
+#include <polymul/plan/elementwise.hpp>
+#include <polymul/plan/finish.hpp>
+#include <polymul/plan/pointwise.hpp>
+#include <polymul/plan/search.hpp>
+#include <polymul/plan/transform.hpp>
+#include <polymul/simd/replay.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+template <class Record>
+constexpr Routine recorded(const Record& record) {
+  Routine routine{};
+  record(routine);
+  return routine;
+}
+
+/// How often an operand's image is used, which decides how far it pays to reduce it.
+enum class Use : std::uint8_t { once, reused, prepared };
+
+/// An operand as one side of a product.
+struct Input {
+  Side side;
+  Operand operand;
+  Use use;
+};
+
+/// A user's options: each has `static constexpr void add_to(Request&)`.
+template <class... Options>
+struct Choice {
+  static constexpr Request request() {
+    Request request{};
+    (Options::add_to(request), ...);
+    return request;
+  }
+};
+
+template <class Backend, Job J, class Chosen>
+struct Planned {
+  static constexpr Plan wanted = choose_plan(J, Backend::machine, Chosen::request());
+  static_assert(require<wanted.refusal>());
+
+  /// A refused plan is replaced by a valid one, so that the refusal is the only error.
+  static constexpr Plan plan = wanted.refusal.empty() ? wanted : choose_plan(J, Backend::machine);
+  static constexpr int channels = plan.channels.size;
+
+  template <int C>
+  static constexpr Layout layout = lay_out(plan, C);
+};
+
+template <class P, int C, Side S, Operand O, Int Limit>
+struct ForwardRoutine {
+  static constexpr Routine routine =
+      recorded([](Routine& r) { Transform(r, P::plan, P::template layout<C>, S).forward(O, Limit); });
+};
+
+/// Inputs that need the same routine share it.
+template <class P, int C, Input I>
+struct Forward {
+  static constexpr Operand operand = I.operand;
+  static constexpr bool as_is = I.use == Use::once || (I.use == Use::reused && P::plan.job.count == 1);
+  static constexpr Int limit = as_is ? int_max
+                               : I.use == Use::prepared
+                                   ? 0
+                                   : reuse_limit(P::template layout<C>, P::plan.job.count);
+  using Type = ForwardRoutine<P, C, Side::left, operand, limit>;
+};
+
+// The aliases take an Input as `auto`: g++ 12 crashes on one alias of another with a parameter of class type.
+template <class P, int C, auto I>
+using ForwardOf = typename Forward<P, C, I>::Type;
+
+template <class P, int C, class Left, class Right, int Count, bool Running>
+struct PointwiseRoutine {
+  static constexpr Routine routine = recorded([](Routine& r) {
+    record_pointwise(r, P::template layout<C>, Left::routine.output, Right::routine.output, Count, Running);
+  });
+};
+
+template <class P, int C, auto L, auto R, int Count, bool Running>
+using PointwiseOf = PointwiseRoutine<P, C, ForwardOf<P, C, L>, ForwardOf<P, C, R>, Count, Running>;
+
+template <class P, int C, Range Sum>
+struct InverseRoutine {
+  static constexpr Routine routine = recorded([](Routine& r) {
+    Transform(r, P::plan, P::template layout<C>, Side::result).inverse(Sum, !needs_finish(P::plan));
+  });
+};
+
+template <class P, int Count, class... Inverses>
+struct FinishRoutine {
+  static constexpr Range ranges[] = {Inverses::routine.output...};
+  static constexpr Routine routine = recorded([](Routine& r) { Finish(r, P::plan).record(ranges, Count); });
+};
+
+template <class Backend, Elementwise Operation, Int Q, int Length,
+          Element E = element_of(coefficient_bytes(Q), false)>
+struct ElementwiseRoutine {
+  static constexpr Routine routine =
+      recorded([](Routine& r) { record_elementwise(r, Backend::machine, Operation, Q, Length, E); });
+};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA

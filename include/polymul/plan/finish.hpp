@@ -1,0 +1,143 @@
+// Records the way from the channels' results to a stored polynomial: the Chinese remainder theorem, and then
+// reduction mod a sparse f.
+#pragma once
+
+#include <polymul/plan/primes.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// False if the inverse transform writes the stored polynomial itself.
+constexpr bool needs_finish(const Plan& plan) { return plan.switched || plan.ending != Ending::none; }
+
+/// The room for one channel's result. An unaligned load may run a vector past its end.
+constexpr int result_bytes(const Plan& plan) {
+  return round_up((plan.start.degree + plan.machine.lanes) * plan.machine.lane_bytes(), 32);
+}
+
+/// The room for the high part of a product, between zeros.
+constexpr int fold_bytes(const Plan& plan) {
+  const Quotient& ring = plan.job.ring;
+  return plan.ending == Ending::fold
+             ? (2 * padded(ring.top_exponent()) + padded(ring.degree) + storage_multiple) *
+                   plan.machine.lane_bytes()
+             : 0;
+}
+
+/// How many coefficients `Finish` stores.
+constexpr int finished_length(const Plan& plan) {
+  return plan.ending == Ending::divide ? 2 * plan.job.ring.degree - 1 : plan.job.ring.degree;
+}
+
+/// Argument 0 gets the polynomial. Argument 1 has the results, `result_bytes` apart, and is overwritten.
+/// Argument 2 has `fold_bytes`.
+class Finish {
+ public:
+  constexpr Finish(Routine& routine, const Plan& plan)
+      : routine_(routine),
+        plan_(plan),
+        ring_(plan.job.ring),
+        m_(plan.machine),
+        policy_(best_policy(m_, ring_.q)) {
+    routine.machine = m_;
+  }
+
+  /// `ranges` holds each channel's result, which is a sum of at most `count` products.
+  constexpr void record(const Range* ranges, int count) {
+    const int n = ring_.degree;
+    int length = plan_.ending == Ending::none ? n : 2 * n - 1;
+    const bool folds = plan_.ending == Ending::fold && n > 1;
+    routine_.output = ranges[0];
+    if (plan_.switched || !folds) combine(ranges, count, length, !folds);
+    while (folds && length > n) length = fold(length);
+    const int bytes = coefficient_bytes(ring_.q);
+    routine_.clear(0, finished_length(plan_) * bytes, padded(finished_length(plan_)) * bytes);
+  }
+
+ private:
+  constexpr int add_output(Emitter& e, bool last, int each) const {
+    return e.add_stream(
+        {last ? 0 : 1, 0, each * m_.lanes * (last ? coefficient_bytes(ring_.q) : m_.lane_bytes()), 0});
+  }
+
+  constexpr Range store(Recorder& r, int stream, int vector, Value v, bool last) const {
+    const Element element = last ? element_of(coefficient_bytes(ring_.q), false) : m_.lane();
+    const Word word = last ? r.canonical(v) : r.word(v);
+    r.e.store(stream, vector * m_.lanes * bytes_of(element), element, word);
+    return r.e.range(word);
+  }
+
+  /// Garner's mixed-radix form, x = v0 + p0·v1 + p0·p1·v2 + …, summed mod q. Only the last digit must be the
+  /// true integer: any choice of the others is made up for by it.
+  constexpr void combine(const Range* ranges, int count, int length, bool last) {
+    Emitter e(routine_, divide_up(length, m_.lanes), 1);
+    Recorder mod_q(e, ring_.q, policy_);
+    const int in = e.add_stream({1, 0, m_.vector_bytes(), 0}), out = add_output(e, last, 1);
+    Primes primes{};
+    Word digits[max_channels] = {};
+    Value sum{};
+    for (Int radix = 1; const Channel& channel : plan_.channels) {
+      const int i = primes.push(channel.q);
+      digits[i] = e.load(in, i * result_bytes(plan_), m_.lane(), ranges[i]);
+      if (plan_.switched) {
+        Recorder mod_p(e, channel.q, channel.policy);
+        Value digit = mod_p.value(digits[i]);
+        for (int j = 0; j < i; ++j)
+          digit = (digit - mod_p.value(digits[j])) * inverse_mod(primes[j], channel.q);
+        const bool top = i + 1 == plan_.channels.size;
+        const Int slack =
+            top ? 1 + last_digit_bound(product_bound(plan_.job, plan_.start), count, primes) : 0;
+        digits[i] = mod_p.within(digit, channel.q - slack);
+      }
+      sum = sum + mod_q.value(digits[i]) * radix;
+      radix = radix * channel.q % ring_.q;
+    }
+    routine_.output = store(mod_q, out, 0, sum, last);
+    e.finish();
+  }
+
+  /// Replaces x^n·h by h times f's lower terms, and returns the new length.
+  constexpr int fold(int length) {
+    const int n = ring_.degree, high = length - n, margin = padded(ring_.top_exponent()),
+              lane = m_.lane_bytes();
+    const int next = larger(n, high + ring_.top_exponent()), vectors = divide_up(next, m_.lanes);
+    const bool last = next == n;
+    const Range range = routine_.output | Range{0, 0};
+    Stream shifted{1, n * lane, m_.vector_bytes(), 0};
+    if (margin == 0) {
+      routine_.clear(1, length * lane, (n + vectors * m_.lanes) * lane);
+    } else {
+      shifted = {2, margin * lane, m_.vector_bytes(), 0};
+      copy_high(divide_up(high, m_.lanes), shifted);
+      routine_.clear(2, 0, margin * lane);
+      routine_.clear(2, (margin + high) * lane, (margin + vectors * m_.lanes) * lane);
+      if (!last) routine_.clear(1, n * lane, vectors * m_.vector_bytes());
+    }
+    Emitter e(routine_, vectors, 1);
+    Recorder r(e, ring_.q, policy_);
+    const int low = e.add_stream({1, 0, m_.vector_bytes(), 0}), in = e.add_stream(shifted),
+              out = add_output(e, last, 1);
+    Value sum = r.value(e.load(low, 0, m_.lane(), range));
+    for (int t = 0; t < ring_.term_count; ++t) {
+      sum = sum + r.value(e.load(in, -ring_.terms[t].exponent * lane, m_.lane(), range)) *
+                      ring_.terms[t].coefficient;
+    }
+    routine_.output = store(r, out, 0, sum, last);
+    e.finish();
+    return next;
+  }
+
+  constexpr void copy_high(int vectors, Stream to) {
+    Emitter e(routine_, vectors, 1);
+    const int in = e.add_stream({1, ring_.degree * m_.lane_bytes(), m_.vector_bytes(), 0});
+    e.store(e.add_stream(to), 0, m_.lane(), e.load(in, 0, m_.lane(), e.any));
+    e.finish();
+  }
+
+  Routine& routine_;
+  const Plan& plan_;
+  const Quotient& ring_;
+  const Machine& m_;
+  Policy policy_;
+};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA

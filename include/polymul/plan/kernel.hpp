@@ -1,0 +1,202 @@
+// Runs a plan: calls its routines in order, on buffers carved from one block of scratch.
+#pragma once
+
+#include <polymul/plan/compiled.hpp>
+#include <polymul/plan/division.hpp>
+#include <polymul/plan/scratch.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+template <class Backend, Job J, class Divisor>
+struct Division;
+
+/// `Divisor::write(f)` gives f's coefficients, if the plan has to divide by it. An operand is passed as its
+/// coefficients if it is used once, and otherwise as its images, one channel after another.
+template <class Backend, Job J, class Chosen, class Divisor,
+          class Channels = std::make_integer_sequence<int, Planned<Backend, J, Chosen>::channels>>
+struct Kernel;
+
+template <class Backend, Job J, class Chosen, class Divisor, int... C>
+struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
+  using P = Planned<Backend, J, Chosen>;
+  using Size = std::size_t;
+  template <Int N>
+  static constexpr Size size = static_cast<Size>(N);
+
+  static constexpr bool finishes = needs_finish(P::plan);
+  static constexpr bool divides = P::plan.ending == Ending::divide && !std::is_void_v<Divisor>;
+  static constexpr int capacity = P::plan.capacity;
+  static constexpr Size poly_bytes = size<padded(J.ring.degree) * coefficient_bytes(J.ring.q)>;
+
+  /// Where a channel's image lies among an operand's.
+  template <int Channel>
+  static constexpr Size image_at = size<((C < Channel ? P::template layout<C>.image_bytes : 0) + ...)>;
+  static constexpr Size images_bytes = image_at<P::channels>;
+  static constexpr Size image_bytes = size<std::max({P::template layout<C>.image_bytes...})>;
+  static constexpr Size spare_bytes = (needs_spare(P::template layout<C>) || ...) ? image_bytes : 0;
+
+  // Scratch starts with the channels' results. The rest is for images, and then for `conclude`.
+  static constexpr Size result_stride = finishes ? size<result_bytes(P::plan)> : 0;
+  static constexpr Size results_bytes = result_stride * sizeof...(C);
+
+  static constexpr Size conclusion_bytes() {
+    if constexpr (divides) {
+      return 2 * poly_bytes + larger(results_bytes, Division<Backend, J, Divisor>::scratch_bytes());
+    } else {
+      return results_bytes + size<round_up(fold_bytes(P::plan), 32)>;
+    }
+  }
+
+  /// True if `sum` takes this many products.
+  static constexpr bool sums_at_once(Size count) {
+    return count >= 1 && count <= size<std::min({capacity, largest_group(P::template layout<C>)...})>;
+  }
+
+  static constexpr Size sum_bytes(Use left, Use right, Size count) {
+    const Size images = 1 + (left == Use::once ? count : 0) + (right == Use::once ? count : 0);
+    return larger(results_at + results_bytes + spare_bytes + images * image_bytes, conclusion_bytes());
+  }
+
+  /// Writes an operand's images. Needs `spare_bytes` of scratch.
+  template <Input I>
+  static void transform(Byte* images, const void* coefficients, Byte* scratch) {
+    (replay<Backend, ForwardOf<P, C, I>>(images + image_at<C>, coefficients, scratch), ...);
+  }
+
+  /// Writes Σ left[i]·right[i] for i < Count. Needs `sum_bytes` of scratch.
+  template <Input L, Input R, int Count>
+  static void sum(void* out, const void* const* left, const void* const* right, Byte* scratch) {
+    Byte* const spare = scratch + results_at + results_bytes;
+    Byte* const total = spare + spare_bytes;
+    ((multiply<C, L, R, Count, false>(total, left, right, spare, total + image_bytes),
+      invert<C, SumOf<C, L, R, Count>>(out, total, scratch)),
+     ...);
+    conclude<Count, SumOf<C, L, R, Count>...>(out, scratch);
+  }
+
+  /// Adds a product to `sums`, which are images that start as zeros. Needs `sum_bytes` for one product.
+  template <Input L, Input R>
+  static void accumulate(Byte* sums, const void* left, const void* right, Byte* scratch) {
+    (multiply<C, L, R, 1, true>(sums + image_at<C>, &left, &right, scratch, scratch + spare_bytes), ...);
+  }
+
+  /// Writes the polynomial of at most `capacity` accumulated products, and overwrites `sums`.
+  static void settle(void* out, Byte* sums, Byte* scratch) {
+    (invert<C, Running<C>>(out, sums + image_at<C>, scratch), ...);
+    conclude<capacity, Running<C>...>(out, scratch);
+  }
+
+  /// What `sum` costs, by the recorded routines.
+  template <Input L, Input R>
+  static constexpr Tally tally() {
+    Tally total{};
+    ((total += ForwardOf<P, C, L>::routine.tally, total += ForwardOf<P, C, R>::routine.tally), ...);
+    ((total.table_bytes -= std::is_same_v<ForwardOf<P, C, L>, ForwardOf<P, C, R>>
+                               ? ForwardOf<P, C, R>::routine.tally.table_bytes
+                               : 0),
+     ...);
+    ((total += PointwiseOf<P, C, L, R, 1, false>::routine.tally, total += SumOf<C, L, R, 1>::routine.tally),
+     ...);
+    if constexpr (finishes) total += FinishRoutine<P, 1, SumOf<C, L, R, 1>...>::routine.tally;
+    return total;
+  }
+
+  template <int Channel, auto L, auto R, int Count>
+  using SumOf = InverseRoutine<P, Channel, PointwiseOf<P, Channel, L, R, Count, false>::routine.output>;
+
+ private:
+  /// A division keeps the whole product before the results.
+  static constexpr Size results_at = divides ? 2 * poly_bytes : 0;
+
+  template <int Channel>
+  using Running = InverseRoutine<P, Channel, running_range(P::template layout<Channel>.z())>;
+
+  template <int Channel, Input I>
+  static POLYMUL_INLINE const void* image(const void* operand, Byte* spare, Byte*& room) {
+    if constexpr (I.use == Use::once) {
+      replay<Backend, ForwardOf<P, Channel, I>>(room, operand, spare);
+      room += image_bytes;
+      return room - image_bytes;
+    } else {
+      return static_cast<const Byte*>(operand) + image_at<Channel>;
+    }
+  }
+
+  template <int Channel, Input L, Input R, int Count, bool Adds>
+  static POLYMUL_INLINE void multiply(Byte* total, const void* const* left, const void* const* right,
+                                      Byte* spare, Byte* room) {
+    void* arguments[2 * size<Count> + 1] = {total};
+    for (int i = 0; i < Count; ++i) {
+      arguments[2 * i + 1] = const_cast<void*>(image<Channel, L>(left[i], spare, room));
+      arguments[2 * i + 2] = const_cast<void*>(image<Channel, R>(right[i], spare, room));
+    }
+    replay_on<Backend, PointwiseOf<P, Channel, L, R, Count, Adds>>(arguments);
+  }
+
+  template <int Channel, class Inverse>
+  static POLYMUL_INLINE void invert(void* out, Byte* total, Byte* scratch) {
+    Byte* const results = scratch + results_at;
+    replay<Backend, Inverse>(finishes ? results + size<Channel> * result_stride : out, total,
+                             results + results_bytes);
+  }
+
+  template <int Count, class... Inverses>
+  static POLYMUL_INLINE void conclude([[maybe_unused]] void* out, [[maybe_unused]] Byte* scratch) {
+    if constexpr (finishes) {
+      Byte* const results = scratch + results_at;
+      replay<Backend, FinishRoutine<P, Count, Inverses...>>(divides ? scratch : out, results,
+                                                            results + results_bytes);
+      if constexpr (divides) Division<Backend, J, Divisor>::reduce(out, scratch, results);
+    }
+  }
+};
+
+/// Reduces whole products mod a dense f.
+template <class Backend, Int Q, int N, class Divisor>
+struct DivisionBy {
+  static constexpr Quotient ring{Q, N, true, 0, {}};
+  static constexpr Input fixed_side{Side::left, ring.any_element(), Use::reused},
+      other_side{Side::right, ring.any_element(), Use::once};
+  static constexpr auto length = static_cast<std::size_t>(padded(N));
+  using Whole = Kernel<Backend, Job{ring, ring.any_element(), ring.any_element(), 1, 2}, Choice<>, void>;
+  using Coefficient = std::make_unsigned_t<LaneOf<8 * coefficient_bytes(Q)>>;
+
+  static constexpr std::size_t scratch_bytes() {
+    return 3 * Whole::poly_bytes + Whole::sum_bytes(Use::reused, Use::once, 1);
+  }
+
+  static void reduce(void* out, const void* whole, Byte* scratch) {
+    auto* const part = reinterpret_cast<Coefficient*>(scratch);
+    Byte* const rest = scratch + 3 * Whole::poly_bytes;
+    // The reciprocal takes n² products, which is more than a compiler will do, so it is made on first use.
+    static const Images images(part, rest);
+    const auto multiply = [&](Coefficient* product, const void* a, bool by_f) {
+      const void* const b = by_f ? images.f : images.reciprocal;
+      Whole::template sum<fixed_side, other_side, 1>(product, &b, &a, rest);
+    };
+    const auto subtract = [](void* to, const void* a, const void* b) {
+      replay<Backend, ElementwiseRoutine<Backend, Elementwise::subtract, Q, padded(N)>>(to, a, b);
+    };
+    take_remainder(N, int{length}, static_cast<Coefficient*>(out), static_cast<const Coefficient*>(whole),
+                   part, part + length, multiply, subtract);
+  }
+
+  struct Images {
+    Images(Coefficient* room, Byte* scratch) {
+      std::fill_n(room, 2 * length, Coefficient{0});
+      Divisor::write(room);
+      room[N] = 0;
+      write_reciprocal(Q, N, room, room + length);
+      Whole::template transform<fixed_side>(f, room, scratch);
+      Whole::template transform<fixed_side>(reciprocal, room + length, scratch);
+    }
+
+    alignas(scratch_alignment) Byte f[Whole::images_bytes]{};
+    alignas(scratch_alignment) Byte reciprocal[Whole::images_bytes]{};
+  };
+};
+
+template <class Backend, Job J, class Divisor>
+struct Division : DivisionBy<Backend, J.ring.q, J.ring.degree, Divisor> {};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA
