@@ -1,0 +1,148 @@
+// Sums, multiples by an integer, and moves between rings.
+#pragma once
+
+#include <polymul/small.hpp>
+
+namespace polymul {
+namespace detail::inline POLYMUL_ISA {
+
+/// A Poly by reference, or a Small converted.
+template <Polynomial T>
+using AsPoly = std::conditional_t<Traits<T>::operand.centred, const Poly<typename T::ring>,
+                                  const Poly<typename T::ring>&>;
+
+template <Elementwise Operation, class R, class A, class B>
+void combine(Poly<R>& out, const A& a, const B& b) {
+  AsPoly<A> x = a;
+  AsPoly<B> y = b;
+  elementwise<R, Operation>(Access::data(out), Access::data(x), Access::data(y));
+}
+
+/// The type of a sum: a Small if both terms are.
+template <class A, class B>
+struct SumOf {
+  using Type = Poly<typename A::ring>;
+};
+template <class R, std::int64_t B1, std::size_t W1, std::int64_t B2, std::size_t W2>
+struct SumOf<Small<R, B1, W1>, Small<R, B2, W2>> {
+  using Type = Small<R, smaller(B1, int_max - B2) + B2,
+                     smaller(smaller(W1, R::degree) + smaller(W2, R::degree), R::degree)>;
+};
+
+/// Returns a ± b as a `Sum`, whose limits it is known to keep.
+template <class Sum, Elementwise Operation, class A, class B>
+Sum combined(const A& a, const B& b) {
+  using R = typename Sum::ring;
+  auto result = Access::unfilled<Sum>();
+  if constexpr (!Traits<Sum>::operand.centred) {
+    combine<Operation>(result, a, b);
+  } else if constexpr (Sum::bound > (R::modulus - 1) / 2) {
+    result.assign(combined<Poly<R>, Operation>(a, b));
+  } else {
+    constexpr int sign = Operation == Elementwise::add ? 1 : -1;
+    auto* __restrict const out = Access::data(result);
+    for (std::size_t i = 0; i < stored_length<R>; ++i)
+      out[i] = static_cast<typename R::Centered>(Access::data(a)[i] + sign * Access::data(b)[i]);
+  }
+  return result;
+}
+
+}  // namespace detail::inline POLYMUL_ISA
+
+// In every form that writes to `out`, any arguments may be the same object.
+
+template <RingType R, detail::PolynomialIn<R> A, detail::PolynomialIn<R> B>
+POLYMUL_TAGGED void add(Poly<R>& out, const A& a, const B& b) {
+  detail::combine<detail::Elementwise::add>(out, a, b);
+}
+
+template <RingType R, detail::PolynomialIn<R> A, detail::PolynomialIn<R> B>
+POLYMUL_TAGGED void subtract(Poly<R>& out, const A& a, const B& b) {
+  detail::combine<detail::Elementwise::subtract>(out, a, b);
+}
+
+/// out = a·factor. The factor may be secret.
+template <RingType R, detail::PolynomialIn<R> A, std::integral T>
+POLYMUL_TAGGED void scale(Poly<R>& out, const A& a, T factor) {
+  using Mod = detail::Secret<R::modulus>;
+  constexpr int bits =
+      detail::elementwise_bits(R::modulus, detail::element_of(sizeof(typename R::Coefficient), false));
+  constexpr detail::Int radix = detail::two_to(bits);
+  // Mod R, floor(b·R/q) is the same for b and b - q.
+  const std::uint32_t b = Mod::reduce(factor);
+  const std::uint32_t quotient = b * static_cast<std::uint32_t>(radix / R::modulus) +
+                                 Mod::template divide<radix % R::modulus>(b).quotient;
+  const auto fill = [](std::uint32_t lane) { return bits == 16 ? (lane & 0xFFFFU) * 0x10001U : lane; };
+  const std::uint32_t parts[] = {fill(static_cast<std::uint32_t>(Mod::centre(b))), fill(quotient)};
+  detail::AsPoly<A> x = a;
+  detail::elementwise<R, detail::Elementwise::scale>(detail::Access::data(out), detail::Access::data(x),
+                                                     parts);
+}
+
+template <RingType R, detail::PolynomialIn<R> A>
+POLYMUL_TAGGED void negate(Poly<R>& out, const A& a) {
+  scale(out, a, -1);
+}
+
+/// A sum or difference of two Smalls is a Small with the sum of their limits. Any other is a Poly.
+template <detail::Polynomial A, detail::PolynomialIn<typename A::ring> B>
+POLYMUL_TAGGED auto operator+(const A& a, const B& b) {
+  return detail::combined<typename detail::SumOf<A, B>::Type, detail::Elementwise::add>(a, b);
+}
+
+template <detail::Polynomial A, detail::PolynomialIn<typename A::ring> B>
+POLYMUL_TAGGED auto operator-(const A& a, const B& b) {
+  return detail::combined<typename detail::SumOf<A, B>::Type, detail::Elementwise::subtract>(a, b);
+}
+
+template <detail::Polynomial A>
+POLYMUL_TAGGED A operator-(const A& a) {
+  return detail::combined<A, detail::Elementwise::subtract>(A{}, a);
+}
+
+template <detail::Polynomial A, std::integral T>
+POLYMUL_TAGGED Poly<typename A::ring> operator*(const A& a, T factor) {
+  auto result = detail::Access::unfilled<Poly<typename A::ring>>();
+  scale(result, a, factor);
+  return result;
+}
+
+template <std::integral T, detail::Polynomial A>
+POLYMUL_TAGGED Poly<typename A::ring> operator*(T factor, const A& a) {
+  return a * factor;
+}
+
+template <RingType R, detail::PolynomialIn<R> B>
+POLYMUL_TAGGED Poly<R>& operator+=(Poly<R>& a, const B& b) {
+  add(a, a, b);
+  return a;
+}
+
+template <RingType R, detail::PolynomialIn<R> B>
+POLYMUL_TAGGED Poly<R>& operator-=(Poly<R>& a, const B& b) {
+  subtract(a, a, b);
+  return a;
+}
+
+template <RingType R, std::integral T>
+POLYMUL_TAGGED Poly<R>& operator*=(Poly<R>& a, T factor) {
+  scale(a, a, factor);
+  return a;
+}
+
+/// Reads a's centred coefficients as integers, and takes their residue in another ring.
+template <RingType To, detail::Polynomial A>
+POLYMUL_TAGGED void lift(Poly<To>& out, const A& a) {
+  typename A::Centered integers[A::ring::degree];
+  a.copy_centered_to(integers);
+  out.assign(integers);
+}
+
+template <RingType To, detail::Polynomial A>
+POLYMUL_TAGGED Poly<To> lift(const A& a) {
+  auto result = detail::Access::unfilled<Poly<To>>();
+  lift(result, a);
+  return result;
+}
+
+}  // namespace polymul

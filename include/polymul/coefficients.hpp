@@ -1,0 +1,173 @@
+// Moves coefficients between the user's integers and a polynomial's storage.
+#pragma once
+
+#include <cstring>
+#include <iterator>
+#include <limits>
+
+#include <polymul/operand.hpp>
+#include <polymul/plan/compiled.hpp>
+#include <polymul/plan/scratch.hpp>
+#include <polymul/simd/dispatch.hpp>
+
+namespace polymul::detail {
+
+template <class T>
+concept IntegerRange = requires(T& range) {
+  std::begin(range) != std::end(range);
+  requires std::integral<std::iter_value_t<decltype(std::begin(range))>>;
+};
+
+template <class T>
+concept Contiguous = requires(T& range) {
+  std::size(range);
+  requires std::is_pointer_v<decltype(std::data(range))>;
+};
+
+template <class T>
+concept IntegerBuffer = IntegerRange<T> && Contiguous<T> && requires(T& range) { *std::data(range) = 0; };
+
+/// An entry of a braced list, which may mix integer types.
+template <Int Q>
+struct Listed {
+  template <std::integral T>
+  POLYMUL_TAGGED Listed(T x) : residue(Secret<Q>::reduce(x)) {}  // NOLINT(google-explicit-constructor)
+
+  std::uint32_t residue;
+};
+
+inline namespace POLYMUL_ISA {
+
+POLYMUL_INLINE void check_index(std::size_t i, std::size_t degree) {
+  if (i >= degree) fail("a coefficient's index must be less than the ring's degree");
+}
+
+/// Runs an elementwise operation on whole stored polynomials of R.
+template <class R, Elementwise Operation, Element E = element_of(sizeof(typename R::Coefficient), false),
+          class... Pointers>
+POLYMUL_INLINE void elementwise(Pointers... pointers) {
+  dispatch([&]<class Backend>(Backend) {
+    replay<Backend, ElementwiseRoutine<Backend, Operation, R::modulus, padded(RingFacts<R>::degree), E>>(
+        pointers...);
+  });
+}
+
+template <class R>
+class Coefficients {
+ public:
+  using Stored = typename R::Coefficient;
+  using Mod = Secret<R::modulus>;
+  static constexpr std::size_t n = R::degree, length = stored_length<R>;
+
+  /// Stores the residue of the polynomial whose coefficients are in `range`.
+  template <class Range>
+  static void read(Stored* out, Range& range) {
+    if constexpr (Contiguous<Range>) {
+      if constexpr (sizeof(*std::data(range)) <= 4 &&
+                    std::integral<std::remove_cvref_t<decltype(*std::data(range))>>) {
+        if (std::size(range) <= n) return read_vectors(out, std::data(range), std::size(range));
+      }
+    }
+    std::memset(out, 0, length * sizeof(Stored));
+    auto at = std::begin(range);
+    const auto end = std::end(range);
+    if constexpr (std::bidirectional_iterator<decltype(at)> &&
+                  std::same_as<const decltype(at), decltype(end)>) {
+      if (static_cast<std::size_t>(std::distance(at, end)) > n) return read_downwards(out, at, end);
+    }
+    for (std::size_t i = 0; i < n && at != end; ++i, ++at) out[i] = static_cast<Stored>(next(at));
+    if (at != end) read_upwards(out, at, end);
+  }
+
+  /// Writes `value(i)` for each coefficient, and zeros after them.
+  template <Int Lowest, Int Highest, class Buffer, class Get>
+  static void write(Buffer& buffer, const Get& value) {
+    using T = std::remove_reference_t<decltype(*std::data(buffer))>;
+    static_assert(
+        require<unless(
+            (Lowest == 0 || std::is_signed_v<T>) && (std::numeric_limits<T>::digits > 32 ||
+                                                     Highest < two_to(std::numeric_limits<T>::digits % 64)),
+            "the destination's integer type cannot hold every coefficient of this ring")>());
+    if (std::size(buffer) < n) fail("the destination is shorter than the ring's degree");
+    T* const out = std::data(buffer);
+    // At -O2, g++ vectorizes only a loop of whole vectors that cannot overlap what it reads.
+    constexpr std::size_t chunk = storage_multiple, whole = n / chunk * chunk;
+    for (std::size_t i = 0; i != whole; i += chunk) {
+      T values[chunk];
+      for (std::size_t k = 0; k < chunk; ++k) values[k] = static_cast<T>(value(i + k));
+      std::memcpy(out + i, values, sizeof values);
+    }
+    for (std::size_t i = whole; i < n; ++i) out[i] = static_cast<T>(value(i));
+    for (std::size_t i = n; i < std::size(buffer); ++i) out[i] = 0;
+  }
+
+ private:
+  template <class Iterator>
+  static std::uint32_t next(const Iterator& at) {
+    const std::iter_value_t<Iterator> x = *at;
+    if constexpr (std::same_as<decltype(x), const Listed<R::modulus>>) {
+      return x.residue;
+    } else {
+      return Mod::reduce(x);
+    }
+  }
+
+  template <class T>
+  static void read_vectors(Stored* out, const T* in, std::size_t count) {
+    constexpr Element element = element_of(sizeof(T), std::is_signed_v<T>);
+    if (count == length) return elementwise<R, Elementwise::reduce, element>(out, in);
+    on_stack<length * sizeof(T)>([&](Byte* whole) {
+      if (count > 0) std::memcpy(whole, in, count * sizeof(T));
+      std::memset(whole + count * sizeof(T), 0, (length - count) * sizeof(T));
+      elementwise<R, Elementwise::reduce, element>(out, whole);
+    });
+  }
+
+  /// Calls `visit(k, c)` for each term c·x^k of x^n mod f.
+  template <class Visit>
+  static void for_each_term(const Visit& visit) {
+    static constexpr auto runs = RingFacts<R>::runs;
+    std::size_t k = 0;
+    for (const std::uint64_t* run = runs.words; k < n; k += static_cast<std::size_t>(run[1]), run += 2) {
+      const std::uint32_t c = Mod::q - static_cast<std::uint32_t>(run[0]);
+      for (std::size_t j = k; run[0] != 0 && j < k + run[1] && j < n; ++j) visit(j, c);
+    }
+  }
+
+  /// Horner's rule. Coefficient i lives at i mod n, so a step touches only the terms of f.
+  template <class Iterator>
+  static void read_downwards(Stored* out, Iterator first, Iterator at) {
+    auto slot = static_cast<std::size_t>(std::distance(first, at));
+    // Not `%`, so that a scan of the binary for divisions finds none to explain.
+    while (slot >= n) slot = opaque(slot - n);
+    while (at != first) {
+      slot = (slot == 0 ? n : slot) - 1;
+      const std::uint32_t top = out[slot];
+      out[slot] = static_cast<Stored>(next(--at));
+      for_each_term([&](std::size_t k, std::uint32_t c) {
+        Stored& x = out[slot + k < n ? slot + k : slot + k - n];
+        x = static_cast<Stored>(Mod::add(x, Mod::multiply(top, c)));
+      });
+    }
+  }
+
+  /// Adds the coefficients from x^n up, for a range that can be read only once and only upwards.
+  template <class Iterator, class End>
+  static void read_upwards(Stored* out, Iterator& at, const End& end) {
+    Stored power[n] = {};
+    power[n - 1] = 1;
+    for (; at != end; ++at) {
+      const std::uint32_t top = power[n - 1], x = next(at);
+      std::memmove(power + 1, power, (n - 1) * sizeof(Stored));
+      power[0] = 0;
+      for_each_term([&](std::size_t k, std::uint32_t c) {
+        power[k] = static_cast<Stored>(Mod::add(power[k], Mod::multiply(top, c)));
+      });
+      for (std::size_t i = 0; i < n; ++i)
+        out[i] = static_cast<Stored>(Mod::add(out[i], Mod::multiply(x, power[i])));
+    }
+  }
+};
+
+}  // namespace POLYMUL_ISA
+}  // namespace polymul::detail

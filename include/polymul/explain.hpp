@@ -1,0 +1,76 @@
+// Shows the plan behind a product.
+#pragma once
+
+#include <polymul/multiply.hpp>
+#include <polymul/plan/describe.hpp>
+
+namespace polymul {
+
+/// The strings last as long as the program.
+struct Explanation {
+  const char* back_end;
+  const char* text;        ///< The plan, its bounds and its cost, in lines that each end in a newline.
+  std::size_t primitives;  ///< Machine primitives that one product executes.
+  std::size_t reductions;  ///< Reductions that the recorder placed, counted as executed.
+  std::size_t scratch_bytes;
+  std::size_t table_bytes;
+};
+
+namespace detail::inline POLYMUL_ISA {
+
+template <class Pair, class Backend>
+struct Explained {
+  using K = typename Pair::template Kernel<Backend>;
+  using P = typename K::P;
+  static constexpr Tally tally = K::template tally<Pair::left, Pair::right>();
+  static constexpr std::size_t scratch_bytes = Summation<Pair, Backend, 1>::scratch_bytes;
+
+  template <int... C>
+  static constexpr Description describe(std::integer_sequence<int, C...> /*channels*/) {
+    Description out;
+    describe_start(out, P::plan);
+    (describe_channel(
+         out, P::template layout<C>,
+         {ForwardOf<P, C, Pair::left>::routine.output, ForwardOf<P, C, Pair::right>::routine.output,
+          PointwiseOf<P, C, Pair::left, Pair::right, 1, false>::routine.output}),
+     ...);
+    describe_end(out, P::plan, tally, static_cast<Int>(scratch_bytes));
+    return out;
+  }
+
+  static constexpr Description description = describe(std::make_integer_sequence<int, P::channels>());
+  static constexpr Explanation explanation{P::plan.machine.name,
+                                           description.text.chars,
+                                           static_cast<std::size_t>(tally.primitives),
+                                           static_cast<std::size_t>(tally.reductions),
+                                           scratch_bytes,
+                                           static_cast<std::size_t>(tally.table_bytes)};
+};
+
+/// Reads the arguments of `explain`: up to two operand types, and then options.
+template <class R, class... Arguments>
+struct ExplainedPairing {
+  using Pair = Pairing<Poly<R>, Poly<R>, 1, false, Arguments...>;
+};
+template <class R, Multiplicand B, class... Options>
+struct ExplainedPairing<R, B, Options...> {
+  using Pair = Pairing<Poly<R>, B, 1, false, Options...>;
+};
+template <class R, Multiplicand A, Multiplicand B, class... Options>
+struct ExplainedPairing<R, A, B, Options...> {
+  using Pair = Pairing<A, B, 1, false, Options...>;
+};
+
+}  // namespace detail::inline POLYMUL_ISA
+
+/// Explains a product in R on the processor that is running. The operands are Polys, unless one or two
+/// operand types follow R. Options may follow those.
+template <RingType R, class... Arguments>
+  requires((detail::MultiplicandIn<Arguments, R> || detail::Option<Arguments>) && ...)
+POLYMUL_TAGGED Explanation explain() {
+  using Pair = typename detail::ExplainedPairing<R, Arguments...>::Pair;
+  return detail::dispatch<typename Pair::Backend>(
+      []<class Backend>(Backend) { return detail::Explained<Pair, Backend>::explanation; });
+}
+
+}  // namespace polymul

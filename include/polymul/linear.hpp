@@ -1,0 +1,139 @@
+// Inner products and matrix-vector products. Each operand is transformed once, and any length is right.
+#pragma once
+
+#include <vector>
+
+#include <polymul/matrix.hpp>
+#include <polymul/prepared.hpp>
+
+namespace polymul {
+namespace detail::inline POLYMUL_ISA {
+
+template <class V>
+using RingOfVector = typename EntryOf<V>::ring;
+
+template <class V, class R>
+concept VectorIn = Vector<V> && std::same_as<RingOfVector<V>, R>;
+
+template <class Pair, class Backend, std::size_t Count, class Rows, class V>
+void multiply_rows(Poly<typename Pair::R>* out, const Rows& rows, const V& v, Byte* scratch) {
+  using Sum = Summation<Pair, Backend, Count>;
+  constexpr std::size_t stride = Sum::K::images_bytes;
+  const std::size_t columns = std::size(v);
+  Byte* const rest = scratch + shared_bytes<Pair, Backend>(columns);
+  if constexpr (Pair::second.use == Use::reused) {
+    for (std::size_t j = 0; j < columns; ++j) {
+      const auto& entry = Pair::Second::view(v[j]);
+      Sum::K::template transform<Pair::second>(scratch + j * stride, Access::data(entry), rest);
+    }
+  }
+  const auto image = [&](std::size_t j) {
+    return Borrowed{Pair::second.use == Use::reused ? scratch + j * stride
+                                                    : reinterpret_cast<const Byte*>(Access::data(v[j]))};
+  };
+  for (std::size_t i = 0, end = std::size(rows); i < end; ++i) {
+    const auto& row = rows[i];
+    Sum::run(
+        out[i], columns, [&](std::size_t j) -> decltype(auto) { return Pair::First::view(row[j]); }, image,
+        rest);
+  }
+}
+
+/// Checks the rows' lengths. Returns true if writing `out` row by row could spoil an entry that is still
+/// needed.
+template <class R, class Rows>
+bool check_rows(const Poly<R>* out, const Rows& rows, std::size_t columns) {
+  const std::size_t count = std::size(rows);
+  bool overlap = false;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto& row = rows[i];
+    if (std::size(row) != columns) fail("matvec needs every row to be as long as the vector");
+    if constexpr (std::same_as<EntryOf<EntryOf<Rows>>, Poly<R>>) {
+      for (std::size_t j = 0; j < columns; ++j) {
+        overlap =
+            overlap || reinterpret_cast<std::uintptr_t>(&row[j]) - reinterpret_cast<std::uintptr_t>(out) <
+                           i * sizeof(Poly<R>);
+      }
+    }
+  }
+  return overlap;
+}
+
+template <class... Options, class R, class Rows, class V, std::size_t Size>
+void multiply_matrix(Poly<R>* out, const Rows& rows, const V& v, Lent<Size> workspace) {
+  constexpr std::size_t count = common_extent<EntryOf<Rows>, V>();
+  using Pair = Pairing<EntryOf<EntryOf<Rows>>, EntryOf<V>, count, true, Options...>;
+  dispatch<typename Pair::Backend>([&]<class Backend>(Backend) {
+    constexpr std::size_t sum_bytes = Summation<Pair, Backend, count>::scratch_bytes;
+    const auto task = [&](Byte* scratch) { multiply_rows<Pair, Backend, count>(out, rows, v, scratch); };
+    if constexpr (count != 0) {
+      with_scratch<shared_bytes<Pair, Backend>(count) + sum_bytes>(workspace, task);
+    } else {
+      with_scratch<shared_bytes<Pair, Backend>(max_group) + sum_bytes>(
+          workspace, shared_bytes<Pair, Backend>(std::size(v)) + sum_bytes, task);
+    }
+  });
+}
+
+}  // namespace detail::inline POLYMUL_ISA
+
+/// out = Σ u[i]·v[i], for arrays, spans or vectors of Poly, Small or Prepared. `out` may be one of their
+/// entries.
+template <detail::Option... Options, RingType R, detail::VectorIn<R> U, detail::VectorIn<R> V, class... W>
+  requires detail::OptionalWorkspace<W...>
+POLYMUL_TAGGED void dot(Poly<R>& out, const U& u, const V& v, W&... workspace) {
+  if (std::size(u) != std::size(v)) detail::fail("dot needs vectors of one length");
+  detail::sum_products<detail::EntryOf<U>, detail::EntryOf<V>, detail::common_extent<U, V>(), Options...>(
+      out, std::size(u), [&](std::size_t i) -> const auto& { return u[i]; },
+      [&](std::size_t i) -> const auto& { return v[i]; }, detail::lend(workspace...));
+}
+
+template <detail::Option... Options, detail::Vector U, detail::VectorIn<detail::RingOfVector<U>> V>
+POLYMUL_TAGGED Poly<detail::RingOfVector<U>> dot(const U& u, const V& v) {
+  auto result = detail::Access::unfilled<Poly<detail::RingOfVector<U>>>();
+  dot<Options...>(result, u, v);
+  return result;
+}
+
+/// out[i] = dot(rows[i], v). `out` is an array, span or vector of Poly, and may be `v` or a row.
+template <detail::Option... Options, class Out, detail::Matrix Rows,
+          detail::VectorIn<detail::RingOfVector<detail::EntryOf<Rows>>> V, class... W>
+  requires detail::OptionalWorkspace<W...> &&
+           std::same_as<decltype(std::data(std::declval<Out&>())), Poly<detail::RingOfVector<V>>*>
+POLYMUL_TAGGED void matvec(Out&& out, const Rows& rows, const V& v, W&... workspace) {
+  using Entry = Poly<detail::RingOfVector<V>>;
+  static_cast<void>(detail::common_extent<std::remove_cvref_t<Out>, Rows>());
+  if (std::size(out) != std::size(rows)) detail::fail("matvec needs one output for each row");
+  if (!detail::check_rows(std::data(out), rows, std::size(v))) {
+    return detail::multiply_matrix<Options...>(std::data(out), rows, v, detail::lend(workspace...));
+  }
+  if constexpr (std::same_as<detail::EntryOf<detail::EntryOf<Rows>>, Entry>) {
+    constexpr std::size_t usual = detail::smaller<std::size_t>(detail::extent_of<Rows>, 4) * sizeof(Entry);
+    detail::with_scratch<usual>(
+        detail::Lent<0>{}, std::size(out) * sizeof(Entry), [&](detail::Byte* results) {
+          detail::multiply_matrix<Options...>(reinterpret_cast<Entry*>(results), rows, v,
+                                              detail::lend(workspace...));
+          std::memcpy(static_cast<void*>(std::data(out)), results, std::size(out) * sizeof(Entry));
+        });
+  }
+}
+
+/// Returns a std::array if the type of `rows` fixes their number, and otherwise a std::vector.
+template <detail::Option... Options, detail::Matrix Rows,
+          detail::VectorIn<detail::RingOfVector<detail::EntryOf<Rows>>> V>
+POLYMUL_TAGGED auto matvec(const Rows& rows, const V& v) {
+  using Entry = Poly<detail::RingOfVector<V>>;
+  constexpr std::size_t count = detail::extent_of<Rows>;
+  auto result = [&] {
+    if constexpr (count == std::dynamic_extent) {
+      return std::vector<Entry>(std::size(rows));
+    } else {
+      return std::array<Entry, count>{};
+    }
+  }();
+  detail::check_rows(result.data(), rows, std::size(v));
+  detail::multiply_matrix<Options...>(result.data(), rows, v, detail::lend());
+  return result;
+}
+
+}  // namespace polymul

@@ -1,0 +1,76 @@
+// What the operations need to know of Poly, Small and Prepared.
+#pragma once
+
+#include <polymul/mask.hpp>
+#include <polymul/ring.hpp>
+
+namespace polymul {
+
+template <RingType R>
+class Poly;
+template <RingType R, std::int64_t Bound, std::size_t Weight = R::degree>
+class Small;
+template <RingType R, class Self = Poly<R>, class Other = Poly<R>>
+class Prepared;
+
+namespace detail {
+
+template <class T>
+struct Traits;
+
+template <class R>
+struct Traits<Poly<R>> {
+  using Ring = R;
+  static constexpr bool prepared = false;
+  static constexpr Operand operand = RingFacts<R>::quotient.any_element();
+};
+
+template <class R, std::int64_t Bound, std::size_t Weight>
+struct Traits<Small<R, Bound, Weight>> {
+  using Ring = R;
+  static constexpr bool prepared = false;
+  static constexpr Operand operand{smaller(Bound, R::modulus / 2),
+                                   static_cast<int>(smaller(Weight, R::degree)), true};
+};
+
+template <class R, class Self, class Other>
+struct Traits<Prepared<R, Self, Other>> {
+  using Ring = R;
+  static constexpr bool prepared = true;
+  static constexpr Operand operand = Traits<Self>::operand, other = Traits<Other>::operand;
+};
+
+/// A Poly, Small or Prepared.
+template <class T>
+concept Multiplicand = requires { Traits<T>::prepared; };
+
+/// A Poly or Small.
+template <class T>
+concept Polynomial = Multiplicand<T> && !Traits<T>::prepared;
+
+template <class T, class R>
+concept MultiplicandIn = Multiplicand<T> && std::same_as<typename Traits<T>::Ring, R>;
+template <class T, class R>
+concept PolynomialIn = Polynomial<T> && std::same_as<typename Traits<T>::Ring, R>;
+
+template <class R>
+inline constexpr std::size_t stored_length = static_cast<std::size_t>(padded(RingFacts<R>::degree));
+
+/// Selects a constructor that leaves the storage for an operation to fill.
+struct Unfilled {};
+
+/// The library's way to the private parts of its types.
+struct Access {
+  template <class T>
+  POLYMUL_TAGGED static auto* data(T& object) {
+    return object.data_;
+  }
+  template <class T>
+  POLYMUL_TAGGED static T unfilled() {
+    return T(Unfilled{});
+  }
+  POLYMUL_TAGGED static Mask mask(std::uint32_t bits) { return Mask(bits); }
+};
+
+}  // namespace detail
+}  // namespace polymul

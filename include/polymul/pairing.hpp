@@ -1,0 +1,133 @@
+// Matches the operand types of a product to a kernel.
+#pragma once
+
+#include <polymul/arithmetic.hpp>
+#include <polymul/options.hpp>
+#include <polymul/plan/kernel.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// Gives a kernel the f to divide by.
+template <class R>
+struct DivisorOf {
+  static void write(typename R::Coefficient* f) {
+    static constexpr auto runs = RingFacts<R>::runs;
+    decode(runs, f);
+  }
+};
+
+/// Only a plan that divides depends on more of the ring than its job says. The others keep a dense ring's
+/// long name out of their symbols, and are shared.
+template <class Backend, class R, Job J, class Chosen>
+struct KernelOf {
+  static constexpr bool divides = Planned<Backend, J, Chosen>::plan.ending == Ending::divide;
+  using Type = Kernel<Backend, J, Chosen, std::conditional_t<divides, DivisorOf<R>, void>>;
+};
+
+constexpr bool covers(const Operand& wide, const Operand& narrow) {
+  return narrow.bound <= wide.bound && narrow.weight <= wide.weight;
+}
+
+/// Products commute, so a job always has the larger operand on the left.
+constexpr bool goes_left(const Operand& a, const Operand& b) {
+  return a.bound != b.bound     ? a.bound > b.bound
+         : a.weight != b.weight ? a.weight > b.weight
+                                : !a.centred || b.centred;
+}
+
+template <class R>
+constexpr Job job_of(const Operand& a, const Operand& b, std::size_t count, std::size_t forwards) {
+  const bool left = goes_left(a, b);
+  return {RingFacts<R>::quotient, left ? a : b, left ? b : a, static_cast<int>(count),
+          static_cast<int>(forwards)};
+}
+
+/// The job that a Prepared is made for: a row of a typical matrix, with one transform to share.
+template <class R>
+constexpr Job reuse_job(const Operand& a, const Operand& b) {
+  return job_of<R>(a, b, 4, 1);
+}
+
+/// True if `A` is a Prepared whose images can meet a `B` as it is.
+template <class A, class B>
+consteval bool expects() {
+  if constexpr (!Traits<A>::prepared) {
+    return false;
+  } else if constexpr (Traits<B>::prepared) {
+    return Traits<A>::operand == Traits<B>::other && Traits<A>::other == Traits<B>::operand;
+  } else {
+    return covers(Traits<A>::other, Traits<B>::operand);
+  }
+}
+
+/// Returns a Prepared's coefficients.
+template <class R, class Self, class Other>
+Poly<R> restore(const Prepared<R, Self, Other>& a);
+
+/// How a T enters a kernel. A Prepared that is not `Kept` goes back through its coefficients.
+template <class T, bool Kept>
+struct Entry {
+  static constexpr bool restored = Traits<T>::prepared && !Kept;
+  static constexpr Use use = Traits<T>::prepared && Kept ? Use::prepared : Use::once;
+  static constexpr Operand operand =
+      restored ? Traits<Poly<typename Traits<T>::Ring>>::operand : Traits<T>::operand;
+
+  static POLYMUL_INLINE decltype(auto) view(const T& a) {
+    if constexpr (restored) {
+      return restore(a);
+    } else {
+      return (a);
+    }
+  }
+};
+
+/// The kernel for sums of `Count` products of an A and a B, where 0 stands for any count. `SharedB` says that
+/// each B is used for many sums.
+template <class A, class B, std::size_t Count, bool SharedB, class... Options>
+struct Pairing {
+  using R = typename Traits<A>::Ring;
+  using Backend = BackendOf<Options...>;
+
+  static constexpr bool a_leads =
+      sizeof...(Options) == 0 && (expects<A, B>() || (Traits<B>::prepared && expects<A, Poly<R>>()));
+  static constexpr bool b_leads = sizeof...(Options) == 0 && !a_leads &&
+                                  (expects<B, A>() || (Traits<A>::prepared && expects<B, Poly<R>>()));
+  using First = Entry<A, a_leads>;
+  using Second = Entry<B, b_leads || (a_leads && expects<A, B>())>;
+  static constexpr bool restores = First::restored || Second::restored;
+
+  /// The operands that the job is planned for, in the order A, B.
+  static consteval Operand planned(bool first) {
+    if constexpr (a_leads) {
+      return first ? Traits<A>::operand : Traits<A>::other;
+    } else if constexpr (b_leads) {
+      return first ? Traits<B>::other : Traits<B>::operand;
+    } else {
+      return first ? First::operand : Second::operand;
+    }
+  }
+
+  static constexpr std::size_t terms = Count == 0 ? 4 : smaller<std::size_t>(Count, max_group);
+  static constexpr Job job =
+      a_leads || b_leads ? reuse_job<R>(planned(true), planned(false))
+                         : job_of<R>(planned(true), planned(false), terms, SharedB ? terms + 1 : 2 * terms);
+
+  // Between equals, the Prepared that leads is on the left.
+  static constexpr bool a_is_left =
+      b_leads ? !goes_left(planned(false), planned(true)) : goes_left(planned(true), planned(false));
+  static constexpr Input first{a_is_left ? Side::left : Side::right, First::operand, First::use};
+  static constexpr Input second{a_is_left ? Side::right : Side::left, Second::operand,
+                                SharedB&& Second::use == Use::once ? Use::reused : Second::use};
+  static constexpr Input left = a_is_left ? first : second, right = a_is_left ? second : first;
+
+  template <class Machine>
+  using Kernel = typename KernelOf<Machine, R, job, ChoiceOf<Options...>>::Type;
+
+  /// Writes Σ a[i]·b[i] for i < N, given each operand's `Access::data`.
+  template <class K, int N>
+  static POLYMUL_INLINE void sum(Poly<R>& out, const void* const* a, const void* const* b, Byte* scratch) {
+    K::template sum<left, right, N>(Access::data(out), a_is_left ? a : b, a_is_left ? b : a, scratch);
+  }
+};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA

@@ -1,0 +1,13 @@
+// The whole library, but for printing. It needs no other library and no compiler flag beyond C++20.
+#pragma once
+
+// This comes first. Before an error's sentence, g++ lists the includes that led to it.
+#include <polymul/arith/text.hpp>
+
+#include <polymul/accumulator.hpp>
+#include <polymul/arithmetic.hpp>
+#include <polymul/compare.hpp>
+#include <polymul/explain.hpp>
+#include <polymul/linear.hpp>
+#include <polymul/multiply.hpp>
+#include <polymul/prepared.hpp>

@@ -1,0 +1,75 @@
+// An operand that is transformed once and multiplied many times.
+#pragma once
+
+#include <polymul/multiply.hpp>
+
+namespace polymul {
+namespace detail::inline POLYMUL_ISA {
+
+template <class R, class Self, class Other, class Backend>
+using ReuseKernel = typename Pairing<Prepared<R, Self, Other>, Other, 1, false>::template Kernel<Backend>;
+
+template <class R, class Self, class Other>
+inline constexpr std::size_t reuse_images_bytes = largest_over_backends(
+    []<class Backend>(Backend) { return ReuseKernel<R, Self, Other, Backend>::images_bytes; });
+
+}  // namespace detail::inline POLYMUL_ISA
+
+/// A Self, transformed for products with an Other. The default is zero. It multiplies anything else of its
+/// ring too, by going back through its coefficients. Its bytes mean something only in the process that made
+/// them.
+template <RingType R, class Self, class Other>
+class Prepared {
+  static_assert(detail::require<
+                detail::unless(detail::PolynomialIn<Self, R>&& detail::PolynomialIn<Other, R>,
+                               "a Prepared's operand types must each be a Poly or a Small of its ring")>());
+
+ public:
+  using ring = R;
+
+  POLYMUL_TAGGED constexpr Prepared() : data_{} {}
+
+ private:
+  friend struct detail::Access;
+  POLYMUL_TAGGED explicit Prepared(detail::Unfilled /*tag*/) {}
+
+  alignas(detail::scratch_alignment) detail::Byte data_[detail::reuse_images_bytes<R, Self, Other>];
+};
+
+/// Transforms a into `out`.
+template <RingType R, class Self, class Other, class... W>
+  requires detail::OptionalWorkspace<W...>
+POLYMUL_TAGGED void prepare(Prepared<R, Self, Other>& out, const std::type_identity_t<Self>& a,
+                            W&... workspace) {
+  using Pair = detail::Pairing<Prepared<R, Self, Other>, Other, 1, false>;
+  detail::dispatch([&]<class Backend>(Backend) {
+    using K = detail::ReuseKernel<R, Self, Other, Backend>;
+    detail::with_scratch<K::spare_bytes>(detail::lend(workspace...), [&](detail::Byte* scratch) {
+      K::template transform<Pair::first>(detail::Access::data(out), detail::Access::data(a), scratch);
+    });
+  });
+}
+
+/// Returns a, transformed for products with an Other, which is a Poly unless it is named.
+template <class Other = void, detail::Polynomial Self>
+POLYMUL_TAGGED auto prepare(const Self& a) {
+  using R = typename Self::ring;
+  auto result = detail::Access::unfilled<
+      Prepared<R, Self, std::conditional_t<std::is_void_v<Other>, Poly<R>, Other>>>();
+  prepare(result, a);
+  return result;
+}
+
+namespace detail::inline POLYMUL_ISA {
+
+template <class R, class Self, class Other>
+Poly<R> restore(const Prepared<R, Self, Other>& a) {
+  // Every operand type holds the constant 1, which mod 2 is centred as -1.
+  Other one;
+  Access::data(one)[0] = static_cast<std::remove_pointer_t<decltype(Access::data(one))>>(
+      Traits<Other>::operand.centred ? centred(1, R::modulus) : 1);
+  return a * one;
+}
+
+}  // namespace detail::inline POLYMUL_ISA
+}  // namespace polymul

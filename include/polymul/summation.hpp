@@ -1,0 +1,84 @@
+// Sums of any number of products, on one back end.
+#pragma once
+
+#include <polymul/pairing.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// A sum that grows one product at a time. Its images are settled into `total` before a switched modulus
+/// could overflow. All zeros is the empty sum.
+template <class K, class R>
+struct RunningSum {
+  Byte* images;
+  Poly<R>& total;
+  int& pending;
+
+  static constexpr std::size_t scratch_bytes = K::poly_bytes + K::sum_bytes(Use::once, Use::once, 1);
+
+  template <class Pair>
+  void add(const void* a, const void* b, Byte* scratch) const {
+    if (pending == K::capacity) settle(scratch);
+    K::template accumulate<Pair::left, Pair::right>(images, Pair::a_is_left ? a : b, Pair::a_is_left ? b : a,
+                                                    scratch);
+    ++pending;
+  }
+
+  void settle(Byte* scratch) const {
+    if (pending == 0) return;
+    K::settle(scratch, images, scratch + K::poly_bytes);
+    elementwise<R, Elementwise::add>(Access::data(total), Access::data(total), scratch);
+    std::memset(images, 0, K::images_bytes);
+    pending = 0;
+  }
+};
+
+/// Sums `Count` products, or any number if that is 0, by the kernel that `Pair` has for `Backend`.
+template <class Pair, class Backend, std::size_t Count>
+struct Summation {
+  using R = typename Pair::R;
+  using K = typename Pair::template Kernel<Backend>;
+
+  static constexpr bool at_once = K::sums_at_once(Count) && (Count == 1 || !Pair::restores);
+  static constexpr std::size_t scratch_bytes =
+      at_once ? K::sum_bytes(Pair::left.use, Pair::right.use, Count)
+              : K::images_bytes + K::poly_bytes + RunningSum<K, R>::scratch_bytes;
+
+  /// `a(i)` and `b(i)` return something that has `Access::data`. `out` is written last, so it may be an
+  /// operand.
+  template <class GetA, class GetB>
+  static void run(Poly<R>& out, std::size_t count, const GetA& a, const GetB& b, Byte* scratch) {
+    if constexpr (at_once && Count == 1) {
+      const auto& x = a(0);
+      const auto& y = b(0);
+      const void *first = Access::data(x), *second = Access::data(y);
+      Pair::template sum<K, 1>(out, &first, &second, scratch);
+    } else if constexpr (at_once) {
+      const void *first[Count], *second[Count];
+      for (std::size_t i = 0; i < Count; ++i) {
+        const auto& x = a(i);
+        const auto& y = b(i);
+        first[i] = Access::data(x), second[i] = Access::data(y);
+      }
+      Pair::template sum<K, static_cast<int>(Count)>(out, first, second, scratch);
+    } else {
+      int pending = 0;
+      std::memset(scratch, 0, K::images_bytes);
+      const RunningSum<K, R> sum{scratch, *new (scratch + K::images_bytes) Poly<R>(), pending};
+      Byte* const rest = scratch + K::images_bytes + K::poly_bytes;
+      for (std::size_t i = 0; i < count; ++i) {
+        const auto& x = a(i);
+        const auto& y = b(i);
+        sum.template add<Pair>(Access::data(x), Access::data(y), rest);
+      }
+      sum.settle(rest);
+      out = sum.total;
+    }
+  }
+};
+
+/// Images that lie in scratch.
+struct Borrowed {
+  const Byte* data_;  // NOLINT(readability-identifier-naming): the name that `Access::data` reads
+};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA

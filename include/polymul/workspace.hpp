@@ -1,0 +1,69 @@
+// Memory that the caller lends to an operation, which then uses neither the heap nor much stack.
+#pragma once
+
+#include <polymul/summation.hpp>
+
+namespace polymul {
+namespace detail::inline POLYMUL_ISA {
+
+/// The scratch for the images of a matvec's vector.
+template <class Pair, class Backend>
+constexpr std::size_t shared_bytes(std::size_t columns) {
+  return Pair::second.use == Use::reused ? columns * Pair::template Kernel<Backend>::images_bytes : 0;
+}
+
+template <class A, class B, std::size_t Count, bool SharedB, class... Options>
+consteval std::size_t operation_bytes(std::size_t columns) {
+  using Pair = Pairing<A, B, Count, SharedB, Options...>;
+  return largest_over_backends<typename Pair::Backend>([&]<class Backend>(Backend) {
+    return shared_bytes<Pair, Backend>(columns) + Summation<Pair, Backend, Count>::scratch_bytes;
+  });
+}
+
+template <class A, class B, std::size_t Columns, class... Options>
+consteval std::size_t workspace_bytes() {
+  using Ready = Prepared<typename A::ring, A, B>;
+  return std::max(
+      {operation_bytes<A, B, 1, false, Options...>(0), operation_bytes<A, B, Columns, false, Options...>(0),
+       operation_bytes<A, B, Columns, true, Options...>(Columns),
+       operation_bytes<A, B, 0, true, Options...>(Columns), operation_bytes<A, B, 0, false, Options...>(0),
+       operation_bytes<Ready, B, Columns, false, Options...>(0),
+       operation_bytes<Ready, B, Columns, true, Options...>(Columns),
+       operation_bytes<Ready, B, 0, true, Options...>(Columns)});
+}
+
+}  // namespace detail::inline POLYMUL_ISA
+
+/// Scratch for `multiply`, `prepare`, `dot`, `matvec` and `Accumulator` on a Left, prepared or not, and a
+/// Right, with vectors of `Columns` entries. One thread may use it at a time.
+template <RingType R, detail::PolynomialIn<R> Left = Poly<R>, detail::PolynomialIn<R> Right = Poly<R>,
+          std::size_t Columns = 1, detail::Option... Options>
+class Workspace {
+ public:
+  static constexpr std::size_t size = detail::workspace_bytes<Left, Right, Columns, Options...>();
+
+ private:
+  friend struct detail::Access;
+  alignas(detail::scratch_alignment) detail::Byte data_[size];
+};
+
+namespace detail::inline POLYMUL_ISA {
+
+template <class T>
+inline constexpr bool is_workspace = false;
+template <class R, class Left, class Right, std::size_t Columns, class... Options>
+inline constexpr bool is_workspace<Workspace<R, Left, Right, Columns, Options...>> = true;
+
+/// No workspace, or one.
+template <class... W>
+concept OptionalWorkspace = sizeof...(W) <= 1 && (is_workspace<W> && ...);
+
+POLYMUL_INLINE Lent<0> lend() { return {}; }
+
+template <class W>
+POLYMUL_INLINE Lent<W::size> lend(W& workspace) {
+  return {Access::data(workspace)};
+}
+
+}  // namespace detail::inline POLYMUL_ISA
+}  // namespace polymul
