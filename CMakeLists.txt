@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.21)
+project(polymul VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Constant-time polynomial multiplication in any ring Z_q[x]/(f)")
+
+option(POLYMUL_BUILD_TESTS "Build the tests" OFF)
+option(POLYMUL_BUILD_EXAMPLES "Build the examples" OFF)
+option(POLYMUL_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(POLYMUL_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+add_library(polymul INTERFACE)
+add_library(polymul::polymul ALIAS polymul)
+target_compile_features(polymul INTERFACE cxx_std_20)
+target_include_directories(polymul INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+if(POLYMUL_INSTALL)
+  include(cmake/install.cmake)
+endif()
+
+if(POLYMUL_BUILD_TESTS OR POLYMUL_BUILD_EXAMPLES OR POLYMUL_BUILD_BENCHMARKS)
+  include(cmake/dependencies.cmake)
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  add_library(polymul_warnings INTERFACE)
+  target_compile_options(polymul_warnings INTERFACE -Wall -Wextra -Wconversion)
+endif()
+if(POLYMUL_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(POLYMUL_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(POLYMUL_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

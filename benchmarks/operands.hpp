@@ -1,0 +1,81 @@
+// Seeded operands for the benchmarks.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <random>
+#include <vector>
+
+#include <polymul/polymul.hpp>
+
+namespace operands {
+
+inline std::mt19937_64& generator() {
+  static std::mt19937_64 random(1);
+  return random;
+}
+
+template <class R>
+void randomize(polymul::Poly<R>& a) {
+  std::vector<std::uint64_t> integers(R::degree);
+  for (auto& x : integers) x = generator()();
+  a.assign(integers);
+}
+
+template <class R, std::int64_t Bound, std::size_t Weight>
+void randomize(polymul::Small<R, Bound, Weight>& a) {
+  std::vector<std::int64_t> integers(Weight);
+  for (auto& x : integers) x = std::uniform_int_distribution<std::int64_t>(-Bound, Bound)(generator());
+  a.assign(integers);
+}
+
+template <class T, std::size_t N>
+void randomize(std::array<T, N>& entries) {
+  for (T& entry : entries) randomize(entry);
+}
+
+template <class T>
+T random() {
+  T value{};
+  randomize(value);
+  return value;
+}
+
+/// The operands and the result of one product.
+template <class R, class Right = polymul::Poly<R>>
+struct Product {
+  polymul::Poly<R> a = random<polymul::Poly<R>>();
+  Right b = random<Right>();
+  polymul::Poly<R> c;
+
+  void run() { polymul::multiply(c, a, b); }
+};
+
+/// The same for a matrix, which is prepared if `Prepares`, times a vector.
+template <class R, std::size_t Rows, std::size_t Columns, bool Prepares, class Right = polymul::Poly<R>>
+struct MatrixProduct {
+  template <class T>
+  using Matrix = std::array<std::array<T, Columns>, Rows>;
+
+  MatrixProduct() {
+    if constexpr (Prepares) {
+      for (std::size_t i = 0; i < Rows * Columns; ++i)
+        polymul::prepare(prepared[i / Columns][i % Columns], a[i / Columns][i % Columns]);
+    }
+  }
+
+  Matrix<polymul::Poly<R>> a = random<Matrix<polymul::Poly<R>>>();
+  Matrix<std::conditional_t<Prepares, polymul::Prepared<R, polymul::Poly<R>, Right>, char>> prepared{};
+  std::array<Right, Columns> b = random<std::array<Right, Columns>>();
+  std::array<polymul::Poly<R>, Rows> c{};
+
+  void run() {
+    if constexpr (Prepares) {
+      polymul::matvec(c, prepared, b);
+    } else {
+      polymul::matvec(c, a, b);
+    }
+  }
+};
+
+}  // namespace operands

@@ -1,0 +1,32 @@
+// The races against other libraries, by source file.
+#pragma once
+
+#include "../operands.hpp"
+#include "../race.hpp"
+
+namespace peers {
+
+void add_ntt_races(race::Races& races);
+void add_ntru_races(race::Races& races);
+void add_ntru_prime_races(race::Races& races);
+void add_general_races(race::Races& races);
+
+/// A peer's polynomial. Its length keeps neighbours in one struct at different offsets within a page.
+template <class T, std::size_t N>
+struct alignas(32) Buffer : std::array<T, N> {};
+
+/// Races `state.run()` against `theirs(state)`.
+template <class State, class Theirs, class Agree>
+race::Race make_race(std::string name, std::string rival, std::shared_ptr<State> state, Theirs theirs,
+                     Agree agree) {
+  return {std::move(name), std::move(rival), race::timer([state] { state->run(); }),
+          race::timer([state, theirs] { theirs(*state); }), [state, agree] { return agree(*state); }};
+}
+
+/// True if the first coefficients of a peer's result are congruent to ours.
+template <class R, class Integers>
+bool same(const polymul::Poly<R>& ours, const Integers& theirs) {
+  return ours == polymul::Poly<R>::from(std::span(theirs.data(), R::degree));
+}
+
+}  // namespace peers

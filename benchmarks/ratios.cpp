@@ -1,0 +1,93 @@
+// Times the library against itself: what surrounds a product, a dense f, and rings that no scheme uses.
+#include "operands.hpp"
+#include "race.hpp"
+
+namespace {
+
+namespace pm = polymul;
+using operands::Product;
+
+constexpr std::uint64_t mix(std::uint64_t x) {
+  for (int round = 0; round < 3; ++round) x = (x ^ x >> 29) * 6364136223846793005U + 1442695040888963407U;
+  return x >> 16;
+}
+
+/// Returns a seeded prime in [low, high) that is 1 mod `order` and not 1 mod 2·order, other than `named`.
+constexpr std::int64_t seeded_prime(std::uint64_t seed, std::int64_t low, std::int64_t high,
+                                    std::int64_t order, std::int64_t named) {
+  for (;; seed += 1000) {
+    const std::int64_t p =
+        ((low + static_cast<std::int64_t>(mix(seed)) % (high - low)) / order | 1) * order + 1;
+    bool prime = p != named;
+    for (std::int64_t d = 3; d * d <= p && prime; d += 2) prime = p % d != 0;
+    if (prime) return p;
+  }
+}
+
+template <std::size_t N>
+constexpr std::array<std::uint64_t, N + 1> dense() {
+  std::array<std::uint64_t, N + 1> f{};
+  for (std::size_t i = 0; i < N; ++i) f[i] = mix(i);
+  f[N] = 1;
+  return f;
+}
+
+template <class R>
+race::Timer product() {
+  return race::timer([operation = std::make_shared<Product<R>>()] { operation->run(); });
+}
+
+template <class R, class Named>
+race::Race neighbour(const char* name) {
+  return {fmt::format("{} product", name),
+          fmt::format("q = {}, n = {}", R::modulus, R::degree),
+          product<Named>(),
+          product<R>(),
+          {}};
+}
+
+using MlKem = pm::Ring<3329, "x^256 + 1">;
+using MlDsa = pm::Ring<8380417, "x^256 + 1">;
+using NtruPrime = pm::Ring<4591, "x^761 - x - 1">;
+
+race::Races races() {
+  struct Data : Product<MlKem> {
+    std::array<std::int16_t, 256> integers{};
+    std::array<std::uint16_t, 256> unsigned_integers{};
+  };
+  const auto d = std::make_shared<Data>();
+  const auto beside = [](const char* name, auto operation) {
+    return race::Race{"ML-KEM product", name, product<MlKem>(), race::timer(operation), {}};
+  };
+  return {
+      beside("`from`, `int16_t`", [d] { d->c = pm::Poly<MlKem>::from(d->integers); }),
+      beside("`from`, `uint16_t`", [d] { d->c = pm::Poly<MlKem>::from(d->unsigned_integers); }),
+      beside("`copy_to`", [d] { d->a.copy_to(std::span(d->integers)); }),
+      beside("`+`", [d] { d->c = d->a + d->b; }),
+      {"q = 4591, x^761 - x - 1",
+       "dense f",
+       product<NtruPrime>(),
+       product<pm::Ring<4591, dense<761>()>>(),
+       {}},
+      {"q = 12289, x^500 - x - 1",
+       "dense f",
+       product<pm::Ring<12289, "x^500 - x - 1">>(),
+       product<pm::Ring<12289, dense<500>()>>(),
+       {}},
+      neighbour<pm::Ring<seeded_prime(1, 1 << 11, 1 << 14, 256, 3329), pm::negacyclic(256)>, MlKem>("ML-KEM"),
+      neighbour<pm::Ring<seeded_prime(2, 1 << 21, 1 << 25, 8192, 8380417), pm::negacyclic(256)>, MlDsa>(
+          "ML-DSA"),
+      neighbour<pm::Ring<seeded_prime(3, 1 << 13, 1 << 14, 512, 12289), pm::negacyclic(512)>,
+                pm::Ring<12289, "x^512 + 1">>("Falcon-512"),
+      neighbour<pm::Ring<seeded_prime(4, 4096, 8192, 2, 4621), "x^653 - x - 1">,
+                pm::Ring<4621, "x^653 - x - 1">>("sntrup653"),
+      neighbour<pm::Ring<pm::pow2(11 + mix(5) % 2), pm::cyclic(678 + mix(5) % 20)>,
+                pm::Ring<2048, "x^677 - 1">>("NTRU 677"),
+  };
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return race::report(races(), argc > 1 ? argv[1] : "", "Beside it", "Second over first");
+}

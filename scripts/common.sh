@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Shared by the scripts: moves to the project's root, and installs what is missing.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# One compiler takes up to about 1 GB, so more jobs than this help little and can exhaust memory.
+jobs=$(nproc)
+((jobs <= 8)) || jobs=8
+
+# need PACKAGE...: installs those of the Debian packages that are missing.
+need() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so nothing is installed. Make sure that you have: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing: ${missing[*]}"
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || { echo "Installing needs root, and there is no sudo." >&2; exit 1; }
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# build PRESET [TARGET...]: configures and builds a preset of CMakePresets.json.
+build() {
+  cmake --preset "$1" --log-level=WARNING >/dev/null
+  cmake --build "build/$1" -j "$jobs" ${2:+--target "${@:2}"}
+}

@@ -1,0 +1,59 @@
+polymul_find(GTest)
+polymul_find(fmt)
+find_package(Threads REQUIRED)
+include(GoogleTest)
+
+function(polymul_test name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE polymul::polymul polymul_warnings GTest::gtest_main fmt::fmt Threads::Threads)
+  gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 NO_PRETTY_TYPES NO_PRETTY_VALUES)
+endfunction()
+
+# The engine, at run time and through the interpreter.
+polymul_test(engine_test
+  support/interpreted.cpp
+  arith/number_theory_test.cpp arith/policies_test.cpp
+  simd/recorder_test.cpp
+  plan/random_rings_test.cpp plan/search_test.cpp)
+
+# The compiled library.
+polymul_test(rings_test
+  rings/general_test.cpp rings/word_boundary_test.cpp rings/schemes_test.cpp rings/awkward_test.cpp
+  rings/published_test.cpp)
+polymul_test(api_test
+  api/linear_test.cpp api/poly_test.cpp api/multiply_test.cpp api/small_test.cpp api/ring_test.cpp)
+
+if(TARGET polymul_demo)
+  add_test(NAME Demo.ChecksItsProducts COMMAND polymul_demo)
+endif()
+
+# The remaining tests run other programs on a binary, or build their own, which a sanitizer does not affect.
+if(POLYMUL_SANITIZED)
+  return()
+endif()
+
+function(polymul_script_test name script)
+  add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${CMAKE_CXX_COMPILER} ${ARGN})
+endfunction()
+
+polymul_script_test(Errors.ShowOneSentence errors/check.sh)
+polymul_script_test(Package.WorksInstalledAndFetched package/check.sh)
+foreach(level -O0 -O2)
+  polymul_script_test(SmallStack.IsEnough${level} binary/small_stack.sh ${level})
+endforeach()
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set(levels -O0 -O2 -Os)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    list(APPEND levels -O1 -Oz)
+    polymul_script_test(ConstantTime.Holds-O2-fno-vectorize binary/constant_time.sh -O2 -fno-vectorize -fno-slp-vectorize)
+  endif()
+  foreach(level ${levels})
+    polymul_script_test(ConstantTime.Holds${level} binary/constant_time.sh ${level})
+  endforeach()
+  polymul_script_test(WithoutAvx2.MixedFlagsLinkSafely binary/mixed_flags.sh)
+  add_test(NAME WithoutAvx2.TheInterfaceWorks COMMAND qemu-x86_64 -cpu Nehalem $<TARGET_FILE:api_test> --gtest_filter=-*DeathTest*)
+  if(TARGET polymul_demo)
+    add_test(NAME WithoutAvx2.TheDemoIsRight COMMAND qemu-x86_64 -cpu Nehalem $<TARGET_FILE:polymul_demo>)
+  endif()
+endif()

@@ -1,0 +1,171 @@
+#include "../support/compiled.hpp"
+
+namespace compiled {
+namespace {
+
+// One ring that splits, and one whose sums can outgrow the primes that it is switched to.
+using K = pm::Ring<3329, "x^64 + 1">;
+using S = pm::Ring<8192, "x^256 + 1">;
+using Secret = pm::Small<S, 5>;
+
+template <class T>
+T draw() {
+  static std::mt19937_64 random(1);
+  return Sample<T>(random, Pattern::random).value;
+}
+
+template <class T, std::size_t N>
+std::array<T, N> draw_array() {
+  std::array<T, N> entries;
+  for (T& entry : entries) entry = draw<T>();
+  return entries;
+}
+
+template <class U, class V>
+Coefficients expected_dot(const U& u, const V& v) {
+  const oracle::Ring ring = negacyclic<typename std::remove_cvref_t<decltype(u[0])>::ring>();
+  Coefficients sum(ring.degree());
+  for (std::size_t i = 0; i < std::size(u); ++i)
+    sum = ring.add(sum, ring.multiply(values(u[i]), values(v[i])));
+  return sum;
+}
+
+TEST(Prepared, MultipliesWhatItExpects) {
+  const auto a = draw<pm::Poly<K>>(), b = draw<pm::Poly<K>>();
+  const auto s = draw<pm::Small<K, 2>>();
+  const pm::Prepared<K> p = pm::prepare(a);
+  const Coefficients ab = negacyclic<K>().multiply(values(a), values(b));
+  EXPECT_EQ(values(p * b), ab);
+  EXPECT_EQ(values(b * p), ab);
+  EXPECT_EQ(values(p * pm::prepare(b)), ab);
+  EXPECT_TRUE(p * s == a * s);
+  EXPECT_TRUE(pm::Prepared<K>{} * b == pm::Poly<K>{});
+}
+
+TEST(Prepared, MultipliesWhatItDoesNotExpect) {
+  const auto a = draw<pm::Poly<S>>(), b = draw<pm::Poly<S>>();
+  const auto s = draw<Secret>();
+  const auto p = pm::prepare<Secret>(a);
+  const Coefficients as = negacyclic<S>().multiply(values(a), values(s)),
+                     ab = negacyclic<S>().multiply(values(a), values(b));
+  EXPECT_EQ(values(p * s), as);
+  EXPECT_EQ(values(pm::prepare(s) * p), as);
+  EXPECT_EQ(values(p * b), ab);
+  EXPECT_EQ(values(p * pm::prepare<Secret>(b)), ab);
+  pm::Poly<S> c;
+  pm::multiply<pm::simd::Portable>(c, p, b);
+  EXPECT_EQ(values(c), ab);
+}
+
+TEST(Dot, IsRightForArraysAndSpansOfAnyLength) {
+  auto u = draw_array<pm::Poly<K>, 11>();
+  const auto v = draw_array<pm::Poly<K>, 11>();
+  EXPECT_EQ(values(pm::dot(u, v)), expected_dot(u, v));
+  EXPECT_EQ(values(pm::dot<pm::simd::Portable>(std::span(u).first<3>(), std::span(v).first(3))),
+            expected_dot(std::span(u).first(3), v));
+  EXPECT_TRUE(pm::dot(std::span(u).first(0), std::span(v).first(0)) == pm::Poly<K>{});
+  const Coefficients expected = expected_dot(u, v);
+  pm::dot(u[5], u, v);
+  EXPECT_EQ(values(u[5]), expected);
+}
+
+template <std::size_t Count>
+void check_extreme_sum(int other_sign) {
+  const auto a = pm::Poly<S>::from(Coefficients(256, -4096));
+  const std::vector<pm::Poly<S>> u(Count, a);
+  std::vector<Secret> v(Count);
+  pm::Accumulator<S, pm::Poly<S>, Secret> accumulator;
+  int total = 0;
+  for (std::size_t i = 0; i < Count; ++i) {
+    const int value = i % 2 == 0 ? 5 : 5 * other_sign;
+    v[i].assign(Coefficients(256, value));
+    total += value;
+    accumulator.add_product(a, v[i]);
+  }
+  const Coefficients expected = negacyclic<S>().multiply(values(a), Coefficients(256, total));
+  EXPECT_EQ(values(pm::dot(u, v)), expected);
+  EXPECT_EQ(values(pm::dot(std::span<const pm::Poly<S>, Count>(u), v)), expected);
+  EXPECT_EQ(values(accumulator.finish()), expected);
+}
+
+TEST(Dot, ASumNeverOutgrowsTheSwitchedModulus) {
+  for (const int sign : {1, -1}) {
+    check_extreme_sum<2>(sign);
+    check_extreme_sum<3>(sign);
+    check_extreme_sum<4>(sign);
+    check_extreme_sum<1000>(sign);
+  }
+}
+
+// With -4096 every product is 0 or 4096 mod q, which would hide some errors.
+TEST(Dot, ALongSumOfOddExtremesIsExact) {
+  Secret s;
+  s.assign(Coefficients(256, 5));
+  const std::vector u(999, pm::Poly<S>::from(Coefficients(256, 4095)));
+  EXPECT_EQ(values(pm::dot(u, std::vector(999, s))),
+            negacyclic<S>().multiply(Coefficients(256, 4095), Coefficients(256, Int{5} * 999)));
+}
+
+TEST(Accumulator, TakesAnyOperandsAndStartsAgain) {
+  const auto u = draw_array<pm::Poly<S>, 4>();
+  const auto v = draw_array<Secret, 4>();
+  pm::Accumulator<S, pm::Poly<S>, Secret> sum;
+  sum.add_product(u[0], v[0]);
+  sum.add_product(v[1], u[1]);
+  sum.add_product(pm::prepare<Secret>(u[2]), pm::prepare(v[2]));
+  sum.add_product(u[3], pm::Poly<S>(v[3]));
+  EXPECT_EQ(values(sum.finish()), expected_dot(u, v));
+  EXPECT_TRUE(sum.finish() == pm::Poly<S>{});
+}
+
+TEST(Matvec, MultipliesByAMatrixAndByItsTranspose) {
+  const std::array rows = {draw_array<pm::Poly<S>, 3>(), draw_array<pm::Poly<S>, 3>()};
+  const auto v = draw_array<Secret, 3>();
+  const std::array<pm::Poly<S>, 2> w = pm::matvec(rows, v);
+  for (std::size_t i = 0; i < 2; ++i) EXPECT_EQ(values(w[i]), expected_dot(rows[i], v));
+  const std::array<pm::Poly<S>, 3> t = pm::matvec(pm::transposed(rows), std::span(v).first<2>());
+  for (std::size_t j = 0; j < 3; ++j)
+    EXPECT_EQ(values(t[j]), expected_dot(std::array{rows[0][j], rows[1][j]}, v));
+}
+
+TEST(Matvec, TakesPreparedEntriesOnEitherSide) {
+  const auto row = draw_array<pm::Poly<K>, 2>(), v = draw_array<pm::Poly<K>, 2>();
+  const pm::Prepared<K> rows[1][2] = {{pm::prepare(row[0]), pm::prepare(row[1])}};
+  const std::array ready = {pm::prepare(v[0]), pm::prepare(v[1])};
+  pm::Workspace<K, pm::Poly<K>, pm::Poly<K>, 2> workspace;
+  pm::Poly<K> out[1];
+  pm::matvec(out, rows, v, workspace);
+  EXPECT_EQ(values(out[0]), expected_dot(row, v));
+  EXPECT_EQ(values(pm::matvec(rows, ready)[0]), expected_dot(row, v));
+  EXPECT_EQ(values(pm::matvec(std::span(&row, 1), ready)[0]), expected_dot(row, v));
+  EXPECT_EQ(values(pm::matvec<pm::simd::Portable>(rows, ready)[0]), expected_dot(row, v));
+}
+
+TEST(Matvec, TheOutputMayBeTheVectorOrARow) {
+  constexpr std::size_t size = 20;
+  std::vector<std::vector<pm::Poly<K>>> rows(size);
+  std::vector<pm::Poly<K>> v;
+  for (auto& row : rows) {
+    v.push_back(draw<pm::Poly<K>>());
+    while (row.size() < size) row.push_back(draw<pm::Poly<K>>());
+  }
+  const std::vector<pm::Poly<K>> expected = pm::matvec(rows, v);
+  for (std::size_t i = 0; i < size; ++i) EXPECT_EQ(values(expected[i]), expected_dot(rows[i], v));
+  auto copy = v;
+  pm::matvec(copy, rows, copy);
+  pm::matvec(rows[1], rows, v);
+  EXPECT_TRUE(copy == expected && rows[1] == expected);
+}
+
+TEST(LinearDeathTest, LengthsThatDifferNameTheirCause) {
+  const std::vector<pm::Poly<K>> two(2), three(3);
+  std::vector<pm::Poly<K>> out(3);
+  const std::vector<std::vector<pm::Poly<K>>> ragged = {two, three};
+  EXPECT_DEATH(pm::dot(two, three), "dot needs vectors of one length");
+  EXPECT_DEATH(pm::matvec(ragged, two), "every row to be as long as the vector");
+  EXPECT_DEATH(pm::matvec(out, ragged, two), "one output for each row");
+  EXPECT_DEATH(pm::matvec(pm::transposed(ragged), two), "rows of one length");
+}
+
+}  // namespace
+}  // namespace compiled

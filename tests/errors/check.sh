@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Each case of cases.txt must fail to compile with one error, and show its sentence in the first ten lines.
+# shellcheck source=tests/binary/common.sh
+source "$(dirname "$0")/../binary/common.sh"
+
+echo '#include <polymul/polymul.hpp>' >"$work/library.hpp"
+compile -x c++-header "$work/library.hpp" -o "$work/library.hpp.gch"
+
+while read -r code && read -r sentence; do
+  echo "namespace pm = polymul; int main() { $code }" >"$work/case.cpp"
+  if compile -include "$work/library.hpp" -fsyntax-only "$work/case.cpp" 2>"$work/output"; then fail "this compiled: $code"; fi
+  head -n 10 "$work/output" | tr -d "\\\\" >"$work/top"
+  grep -qF "$sentence" "$work/top" || { cut -c 1-400 "$work/top"; fail "no \"$sentence\" for: $code"; }
+  (($(grep -c ' error: ' "$work/output") == 1)) || fail "more than one error for: $code"
+done < <(grep -v '^#' "$here/cases.txt")

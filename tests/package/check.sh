@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Builds a user's project against an installed polymul, and against one fetched from a git URL.
+# shellcheck source=tests/binary/common.sh
+source "$(dirname "$0")/../binary/common.sh"
+
+use() {
+  cmake -S "$here" -B "$work/$1" -G Ninja -DCMAKE_CXX_COMPILER="$compiler" "$2"
+  cmake --build "$work/$1"
+  "$work/$1/user"
+}
+
+cmake -S "$root" -B "$work/library" -G Ninja -DCMAKE_CXX_COMPILER="$compiler"
+cmake --install "$work/library" --prefix "$work/prefix" >/dev/null
+use installed -DCMAKE_PREFIX_PATH="$work/prefix"
+
+mkdir "$work/remote"
+cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,include,tests,examples,benchmarks} "$work/remote"
+git -C "$work/remote" init -q -b main
+git -C "$work/remote" add .
+git -C "$work/remote" -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -q -m "Copy the tree"
+use fetched -DPOLYMUL_URL="file://$work/remote"
+(($(find "$work/fetched" -name '*.o' | wc -l) == 1)) || fail "fetching polymul built more than the user's program"

@@ -1,0 +1,68 @@
+#include <gtest/gtest.h>
+
+#include <polymul/plan/primes.hpp>
+
+#include "../support/interpreted.hpp"
+
+namespace interpreted {
+namespace {
+
+using oracle::Int;
+
+oracle::Ring binomial(Int q, std::size_t n, Int constant) {
+  Coefficients f(n + 1);
+  f.front() = constant, f.back() = 1;
+  return {q, f};
+}
+
+TEST(Search, ARingWithRootsOfUnityKeepsItsOwnModulus) {
+  // The second constant is minus a 32nd power, and the third modulus is 7681 · 12289.
+  for (const oracle::Ring& ring :
+       {binomial(7937, 256, 1), binomial(9473, 256, -engine::power_mod(5, 64, 9473)),
+        binomial(94391809, 256, 1)}) {
+    for (const auto& [name, target] : targets()) {
+      const engine::Plan plan = plan_for(job_for(ring), target);
+      EXPECT_FALSE(plan.switched || plan.start.embedded) << name << ", " << describe(ring);
+      EXPECT_EQ(check(ring, plan, 1), "");
+    }
+  }
+}
+
+TEST(Search, ASmallOperandMakesASwitchedPlanCheaper) {
+  const oracle::Ring ring = binomial(10007, 256, 1);
+  for (const auto& [name, target] : targets()) {
+    EXPECT_LT(plan_for(job_for(ring, 1, 2), target).cost, plan_for(job_for(ring), target).cost) << name;
+  }
+}
+
+TEST(Search, TheChosenPrimesHoldExactlyAsManyProductsAsTheySay) {
+  for (const Int q : {1000, 8192, 1000000007}) {
+    const oracle::Ring ring = binomial(q, 32, -1);
+    for (const auto& [name, target] : targets()) {
+      engine::Plan plan = plan_for(job_for(ring, 5), target);
+      if (!plan.switched) continue;
+      oracle::Wide product = 1;
+      for (const engine::Channel& channel : plan.channels) product *= channel.q;
+      EXPECT_TRUE(oracle::Wide{q / 2} * 5 * 32 * plan.capacity * 2 < product) << name << ", q = " << q;
+      plan.job.count = std::min(plan.capacity, 300);
+      EXPECT_EQ(check(ring, plan, 1, true), "") << name << ", q = " << q;
+    }
+  }
+}
+
+TEST(Search, APrimeThatIsTooSmallIsRefusedAndWouldBeWrong) {
+  const oracle::Ring ring = binomial(8192, 256, 1);
+  engine::Request request{};
+  request.primes.push(6984193);
+  const engine::Target target = targets().back().target;
+  EXPECT_NE(
+      std::string(plan_for(job_for(ring, 5), target, request).refusal.chars).find("Switch is too small"),
+      std::string::npos);
+  engine::Plan forced = plan_for(job_for(ring, 3), target, request);
+  EXPECT_EQ(check(ring, forced, 1), "");
+  forced.job.right.bound = 5;
+  EXPECT_EQ(check(ring, forced, 1), "wrong product on pattern 1");
+}
+
+}  // namespace
+}  // namespace interpreted

@@ -1,0 +1,89 @@
+#include <gtest/gtest.h>
+
+#include <memory>
+
+#include <polymul/simd/dispatch.hpp>
+#include <polymul/simd/interpreter.hpp>
+#include <polymul/simd/recorder.hpp>
+
+#include "../support/oracle.hpp"
+
+namespace polymul::detail {
+namespace {
+
+constexpr int lanes = 65536;
+
+/// Records `out[i] = body(in[i])` over every 16-bit lane, with the input said to be in `range`.
+template <class Body>
+std::unique_ptr<Routine> record(Int q, Range range, const Body& body) {
+  auto routine = std::make_unique<Routine>();
+  routine->machine = Avx2::machine(16);
+  const auto e = std::make_unique<Emitter>(*routine, lanes / 16, 1);
+  const auto r = std::make_unique<Recorder>(*e, q, best_policy(routine->machine, q));
+  const int out = e->add_stream({0, 0, 32, 0}), in = e->add_stream({1, 0, 32, 0});
+  e->store(out, 0, Element::i16, body(*r, r->value(e->load(in, 0, Element::i16, range))));
+  e->finish();
+  return routine;
+}
+
+struct Outcome {
+  std::string fault;
+  std::vector<std::int16_t> in, out;
+};
+
+Outcome run(const Routine& routine, Range inputs, std::size_t output_lanes = lanes) {
+  Outcome o{"", std::vector<std::int16_t>(lanes), std::vector<std::int16_t>(output_lanes)};
+  for (std::size_t i = 0; i < lanes; ++i)
+    o.in[i] = static_cast<std::int16_t>(inputs.low + static_cast<Int>(i) % (inputs.high - inputs.low + 1));
+  const auto bytes = [](std::vector<std::int16_t>& v) {
+    return Interpreter::Bytes(reinterpret_cast<unsigned char*>(v.data()), 2 * v.size());
+  };
+  o.fault = Interpreter(routine).run({bytes(o.out), bytes(o.in)}).chars;
+  return o;
+}
+
+Word doubled(Recorder& r, Value v, int times) {
+  for (int i = 0; i < times; ++i) v = v + v;
+  return r.word(v);
+}
+
+TEST(Recorder, ReducesOnlyWhenASumCouldOverflow) {
+  const auto reductions = [](int times) {
+    return record(3329, symmetric(2000), [&](Recorder& r, Value v) { return doubled(r, v, times); })
+               ->tally.reductions /
+           (lanes / 16);
+  };
+  EXPECT_EQ(reductions(4), 0);
+  EXPECT_EQ(reductions(5), 1);
+}
+
+TEST(Recorder, RecordsNothingForZerosAndUnits) {
+  const auto routine = record(3329, symmetric(2000), [](Recorder& r, Value v) {
+    return r.word((v * 1 + v * 0 - Value{}) * 17 * inverse_mod(17, 3329) - -v);
+  });
+  EXPECT_EQ(routine->ops.size, 3) << "a load, one sum and a store";
+}
+
+TEST(Recorder, NormalizesEveryLaneUnderModuliOfEveryKind) {
+  for (const Int q : {2, 3, 6, 251, 3329, 4096, 10922, 12289, 16385, 21846, 32766, 32767, 32768}) {
+    const Range any = lane_range(16);
+    const Outcome canonical = run(*record(q, any, [](Recorder& r, Value v) { return r.canonical(v); }), any);
+    const Outcome centre =
+        run(*record(q, any, [](Recorder& r, Value v) { return r.centre(v + v * 3 - v); }), any);
+    ASSERT_EQ(canonical.fault + centre.fault, "") << q;
+    for (std::size_t i = 0; i < lanes; ++i) {
+      ASSERT_EQ(canonical.out[i], oracle::mod(canonical.in[i], q));
+      ASSERT_EQ(centre.out[i], oracle::centre(Int{3} * centre.in[i], q));
+    }
+  }
+}
+
+TEST(Interpreter, ReportsABrokenRangeAndAStrayAddress) {
+  const auto routine = record(3329, symmetric(2000), [](Recorder& r, Value v) { return doubled(r, v, 1); });
+  EXPECT_EQ(run(*routine, symmetric(2000)).fault, "");
+  EXPECT_NE(run(*routine, symmetric(2001)).fault.find("outside [-2000, 2000]"), std::string::npos);
+  EXPECT_NE(run(*routine, symmetric(2000), lanes - 1).fault.find("outside a buffer"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace polymul::detail

@@ -1,0 +1,93 @@
+// Checks the compiled library, through its public interface, against the oracle.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <polymul/polymul.hpp>
+
+#include "oracle.hpp"
+
+namespace compiled {
+
+namespace pm = polymul;
+using oracle::Coefficients;
+using oracle::Int;
+using oracle::Pattern;
+
+/// Returns the ring whose f has these exponents and coefficients, the leading one first.
+inline oracle::Ring ring(Int q, std::initializer_list<std::pair<std::size_t, Int>> terms) {
+  Coefficients f(terms.begin()->first + 1);
+  for (const auto& [exponent, coefficient] : terms) f[exponent] = coefficient;
+  return {q, f};
+}
+
+template <class R>
+oracle::Ring negacyclic() {
+  return ring(R::modulus, {{R::degree, 1}, {0, 1}});
+}
+template <class R>
+oracle::Ring cyclic() {
+  return ring(R::modulus, {{R::degree, 1}, {0, -1}});
+}
+template <class R>
+oracle::Ring ntru_prime() {
+  return ring(R::modulus, {{R::degree, 1}, {1, -1}, {0, -1}});
+}
+
+template <class T>
+Coefficients values(const T& a) {
+  Coefficients result(T::ring::degree);
+  a.copy_to(result);
+  return result;
+}
+
+/// An operand, and the integers that it was made from.
+template <class T>
+struct Sample {
+  Sample(std::mt19937_64& random, Pattern pattern) {
+    using R = typename T::ring;
+    if constexpr (requires { T::bound; }) {
+      integers = oracle::sample(random, pattern, R::modulus, R::degree, T::bound, T::weight);
+      EXPECT_TRUE(pm::declassify(value.assign(integers)));
+    } else {
+      integers = oracle::sample(random, pattern, R::modulus, R::degree, R::modulus, R::degree);
+      value.assign(integers);
+    }
+  }
+
+  Coefficients integers;
+  T value;
+};
+
+/// Multiplies a Poly by a Right on every pattern of input, on the portable back end and the best one.
+template <class R, class Right = pm::Poly<R>, class... Options>
+void check_products(const oracle::Ring& ring) {
+  ASSERT_EQ(ring.degree(), R::degree);
+  std::mt19937_64 random(R::degree);
+  for (const Pattern pattern : oracle::patterns) {
+    SCOPED_TRACE(testing::Message() << "q = " << R::modulus << ", n = " << R::degree << ", pattern "
+                                    << static_cast<int>(pattern));
+    const Sample<pm::Poly<R>> a(random, pattern);
+    const Sample<Right> b(random, pattern);
+    const Coefficients expected = ring.multiply(a.integers, b.integers);
+    pm::Poly<R> best = a.value, portable = a.value;
+    pm::multiply<Options...>(best, a.value, b.value);
+    pm::multiply<pm::simd::Portable, Options...>(portable, a.value, b.value);
+    ASSERT_EQ(values(best), expected);
+    ASSERT_EQ(values(portable), expected);
+    ASSERT_TRUE(best == pm::Poly<R>::from(expected)) << "the padding is not zero";
+  }
+}
+
+template <class R, Int Bound, std::size_t Weight = R::degree>
+void check_small_products(const oracle::Ring& ring) {
+  check_products<R, pm::Small<R, Bound, Weight>>(ring);
+}
+
+template <Int Q, int N>
+void check_negacyclic() {
+  using R = pm::Ring<Q, pm::negacyclic(N)>;
+  check_products<R>(negacyclic<R>());
+}
+
+}  // namespace compiled

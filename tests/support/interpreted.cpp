@@ -1,0 +1,209 @@
+#include "interpreted.hpp"
+
+#include <memory>
+
+#include <polymul/plan/division.hpp>
+#include <polymul/plan/finish.hpp>
+#include <polymul/plan/pointwise.hpp>
+#include <polymul/plan/search.hpp>
+#include <polymul/plan/transform.hpp>
+#include <polymul/simd/dispatch.hpp>
+#include <polymul/simd/interpreter.hpp>
+
+namespace interpreted {
+namespace {
+
+using engine::Int;
+using engine::Range;
+using engine::Side;
+using Bytes = std::vector<unsigned char>;
+
+/// A buffer full of a value that no zero-filled one would hide.
+Bytes dirty(int size) {
+  return Bytes(static_cast<std::size_t>(size), 0x7B);
+}  // NOLINT(modernize-return-braced-init-list)
+
+struct Program {
+  template <class Record>
+  explicit Program(const Record& record) : routine(new engine::Routine()) {
+    record(*routine);
+    interpreter = std::make_unique<engine::Interpreter>(*routine);
+  }
+
+  std::unique_ptr<engine::Routine> routine;
+  std::unique_ptr<engine::Interpreter> interpreter;
+};
+
+class Multiplier {
+ public:
+  Multiplier(const engine::Plan& plan, bool running) : plan_(plan), group_(running ? 1 : plan.job.count) {
+    Range ranges[engine::max_channels] = {};
+    for (int c = 0; c < plan.channels.size; ++c) {
+      const engine::Layout& layout = layouts_.emplace_back(engine::lay_out(plan, c));
+      if (!layout.refusal.empty()) {
+        fault = layout.refusal.chars;
+        return;
+      }
+      const auto add = [&](const auto& record) { return programs_.emplace_back(record).routine->output; };
+      const Int limit = plan.job.count > 1 ? engine::reuse_limit(layout, plan.job.count) : engine::int_max;
+      const Range left = add([&](auto& r) {
+        engine::Transform(r, plan, layout, Side::left).forward(plan.job.left, running ? 0 : limit);
+      });
+      const Range right = add(
+          [&](auto& r) { engine::Transform(r, plan, layout, Side::right).forward(plan.job.right, limit); });
+      if (group_ > engine::largest_group(layout)) group_ = 1;
+      const Range sum = add([&](auto& r) {
+        engine::record_pointwise(r, layout, left, right, group_, group_ < plan.job.count);
+      });
+      ranges[c] = add([&](auto& r) {
+        engine::Transform(r, plan, layout, Side::result).inverse(sum, !engine::needs_finish(plan));
+      });
+    }
+    if (engine::needs_finish(plan))
+      programs_.emplace_back([&](auto& r) { engine::Finish(r, plan).record(ranges, plan.job.count); });
+  }
+
+  /// Returns the `finished_length` coefficients of Σ left[i]·right[i], and their padding.
+  Coefficients multiply(const std::vector<Coefficients>& left, const std::vector<Coefficients>& right) {
+    const int size = engine::coefficient_bytes(plan_.job.ring.q), stride = engine::result_bytes(plan_);
+    Bytes out = dirty(engine::padded(engine::finished_length(plan_)) * size),
+          results = dirty(stride * plan_.channels.size);
+    for (std::size_t c = 0; c < layouts_.size() && fault.empty(); ++c) {
+      const int bytes = layouts_[c].image_bytes;
+      Bytes spare = dirty(engine::needs_spare(layouts_[c]) ? bytes : 0), sum(static_cast<std::size_t>(bytes));
+      std::vector<Bytes> images(2 * left.size(), dirty(bytes));
+      std::vector<engine::Interpreter::Bytes> arguments{sum};
+      for (std::size_t i = 0; i < images.size(); ++i) {
+        Bytes operand =
+            i % 2 == 0 ? encode(left[i / 2], plan_.job.left) : encode(right[i / 2], plan_.job.right);
+        run(4 * c + i % 2, {images[i], operand, spare});
+        arguments.emplace_back(images[i]);
+        if (std::ssize(arguments) == 2 * group_ + 1) run(4 * c + 2, arguments), arguments.resize(1);
+      }
+      const auto slot =
+          std::span(results).subspan(c * static_cast<std::size_t>(stride), static_cast<std::size_t>(stride));
+      run(4 * c + 3, {engine::needs_finish(plan_) ? slot : std::span(out), sum, spare});
+    }
+    Bytes high = dirty(engine::fold_bytes(plan_));
+    if (engine::needs_finish(plan_)) run(programs_.size() - 1, {out, results, high});
+    Coefficients product(out.size() / static_cast<std::size_t>(size));
+    for (std::size_t i = 0; i < product.size(); ++i)
+      std::memcpy(&product[i], &out[i * static_cast<std::size_t>(size)], static_cast<std::size_t>(size));
+    return product;
+  }
+
+  std::string fault;
+
+ private:
+  Bytes encode(const Coefficients& a, const engine::Operand& operand) const {
+    const Int q = plan_.job.ring.q;
+    const auto size = static_cast<std::size_t>(engine::coefficient_bytes(q));
+    Bytes bytes(static_cast<std::size_t>(engine::padded(plan_.job.ring.degree)) * size);
+    for (std::size_t i = 0; i < a.size(); ++i) {
+      const Int x = operand.centred ? oracle::centre(a[i], q) : oracle::mod(a[i], q);
+      std::memcpy(&bytes[i * size], &x, size);
+    }
+    return bytes;
+  }
+
+  void run(std::size_t index, const std::vector<engine::Interpreter::Bytes>& arguments) {
+    if (!fault.empty()) return;
+    const engine::Message message = programs_[index].interpreter->run(arguments);
+    if (!message.empty()) fault = "routine " + std::to_string(index) + ", " + message.chars;
+  }
+
+  engine::Plan plan_;
+  int group_;
+  std::vector<engine::Layout> layouts_;
+  std::vector<Program> programs_;
+};
+
+/// Reduces a whole product mod a dense f as the library does.
+Coefficients divide(const oracle::Ring& ring, Multiplier& whole, const Coefficients& c) {
+  using Word = std::uint32_t;
+  const int n = static_cast<int>(ring.degree());
+  const auto size = static_cast<std::size_t>(engine::padded(n));
+  std::vector<Word> f(ring.f.begin(), ring.f.end() - 1), g(size), out(size), part(size), product(2 * size),
+      in(c.begin(), c.end());
+  engine::write_reciprocal(ring.q, n, f.data(), g.data());
+  const auto multiply = [&](Word* to, const Word* a, bool by_f) {
+    const std::vector<Word>& b = by_f ? f : g;
+    for (const Int x : whole.multiply({{b.begin(), b.end()}}, {{a, a + size}})) *to++ = static_cast<Word>(x);
+  };
+  const auto subtract = [&](Word* to, const Word* a, const Word* b) {
+    for (std::size_t i = 0; i < size; ++i) to[i] = static_cast<Word>(oracle::mod(Int{a[i]} - b[i], ring.q));
+  };
+  engine::take_remainder(n, engine::padded(n), out.data(), in.data(), part.data(), product.data(), multiply,
+                         subtract);
+  return {out.begin(), out.end()};
+}
+
+}  // namespace
+
+const std::vector<NamedTarget>& targets() {
+  static const std::vector<NamedTarget> all = {{"Portable", engine::Portable::machine},
+                                               {"Avx2", engine::Avx2::machine}};
+  return all;
+}
+
+engine::Job job_for(const oracle::Ring& ring, Int right_bound, int right_weight, int count) {
+  const int n = static_cast<int>(ring.degree());
+  const Coefficients f = [&] {
+    Coefficients reduced = ring.f;
+    for (Int& x : reduced) x = oracle::mod(x, ring.q);
+    return reduced;
+  }();
+  const engine::Quotient quotient = engine::Quotient::of(ring.q, n, f.data());
+  const engine::Operand small{std::min(right_bound, ring.q / 2), right_weight == 0 ? n : right_weight, true};
+  return {quotient, quotient.any_element(), right_bound == 0 ? quotient.any_element() : small, count, 2};
+}
+
+engine::Plan plan_for(const engine::Job& job, engine::Target target, const engine::Request& request) {
+  return engine::choose_plan(job, target, request);
+}
+
+std::string describe(const oracle::Ring& ring) {
+  std::string text = "q = " + std::to_string(ring.q) + ", f = x^" + std::to_string(ring.degree());
+  for (std::size_t k = ring.degree(); k-- > 0 && text.size() < 120;) {
+    if (ring.f[k] != 0) text += " + " + std::to_string(ring.f[k]) + " x^" + std::to_string(k);
+  }
+  return text;
+}
+
+std::string check(const oracle::Ring& given, const engine::Plan& plan, std::uint64_t seed, bool running) {
+  if (!plan.refusal.empty()) return plan.refusal.chars;
+  oracle::Ring ring = given;
+  for (Int& x : ring.f) x = oracle::mod(x, ring.q);
+  const engine::Job& job = plan.job;
+  Multiplier multiplier(plan, running);
+  std::unique_ptr<Multiplier> whole;
+  if (plan.ending == engine::Ending::divide) {
+    const engine::Quotient dense{ring.q, job.ring.degree, true, 0, {}};
+    const engine::Job products{dense, dense.any_element(), dense.any_element(), 1, 2};
+    whole =
+        std::make_unique<Multiplier>(plan_for(products, targets()[seed % targets().size()].target), false);
+  }
+  std::mt19937_64 random(seed);
+  for (const oracle::Pattern pattern : oracle::patterns) {
+    std::vector<Coefficients> left, right;
+    Coefficients expected;
+    const auto draw = [&](const engine::Operand& operand) {
+      return oracle::sample(random, pattern, ring.q, ring.degree(), operand.bound,
+                            static_cast<std::size_t>(operand.weight));
+    };
+    for (int i = 0; i < job.count; ++i) {
+      left.push_back(draw(job.left));
+      right.push_back(draw(job.right));
+      expected = ring.add(expected, ring.multiply(left.back(), right.back()));
+    }
+    Coefficients product = multiplier.multiply(left, right);
+    if (!multiplier.fault.empty()) return multiplier.fault;
+    if (whole) product = divide(ring, *whole, product);
+    if (whole && !whole->fault.empty()) return whole->fault;
+    expected.resize(product.size());
+    if (product != expected) return "wrong product on pattern " + std::to_string(static_cast<int>(pattern));
+  }
+  return {};
+}
+
+}  // namespace interpreted

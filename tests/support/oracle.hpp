@@ -1,0 +1,88 @@
+// Schoolbook arithmetic that shares no code with the library, and inputs to feed it.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <random>
+#include <vector>
+
+namespace oracle {
+
+using Int = std::int64_t;
+using Coefficients = std::vector<Int>;
+__extension__ using Wide = __int128;
+
+inline Int mod(Wide a, Int q) { return static_cast<Int>((a % q + q) % q); }
+inline Int centre(Int a, Int q) { return 2 * mod(a, q) >= q ? mod(a, q) - q : mod(a, q); }
+
+/// Z_q[x]/(f). The last coefficient of f is 1.
+struct Ring {
+  Int q;
+  Coefficients f;
+
+  std::size_t degree() const { return f.size() - 1; }
+
+  Coefficients reduce(std::vector<Wide> c) const {
+    const std::size_t n = degree();
+    std::vector<std::size_t> exponents;
+    for (std::size_t k = 0; k < n; ++k) {
+      if (f[k] != 0) exponents.push_back(k);
+    }
+    for (std::size_t i = c.size(); i-- > n;) {
+      const Int top = mod(c[i], q);
+      for (const std::size_t k : exponents) c[i - n + k] -= Wide{top} * f[k];
+    }
+    c.resize(n);
+    Coefficients result(n);
+    std::transform(c.begin(), c.end(), result.begin(), [&](Wide x) { return mod(x, q); });
+    return result;
+  }
+
+  Coefficients reduce(const Coefficients& c) const { return reduce(std::vector<Wide>(c.begin(), c.end())); }
+
+  Coefficients multiply(const Coefficients& a, const Coefficients& b) const {
+    std::vector<Wide> c(a.size() + b.size());
+    for (std::size_t i = 0; i < a.size(); ++i) {
+      Wide* const row = c.data() + i;
+      const Int x = a[i];
+      const Int* const y = b.data();
+      for (std::size_t j = 0, end = x == 0 ? 0 : b.size(); j < end; ++j) row[j] += Wide{x} * y[j];
+    }
+    return reduce(c);
+  }
+
+  /// Returns a + k·b.
+  Coefficients add(Coefficients a, const Coefficients& b, Int k = 1) const {
+    a.resize(degree());
+    for (std::size_t i = 0; i < b.size(); ++i) a[i] = mod(a[i] + Wide{k} * b[i], q);
+    return a;
+  }
+};
+
+/// The kinds of input: random, and those that push sums to their extremes.
+enum class Pattern : std::uint8_t { random, lowest, highest, alternating, random_extremes, minus_one };
+inline constexpr Pattern patterns[] = {Pattern::random,      Pattern::lowest,          Pattern::highest,
+                                       Pattern::alternating, Pattern::random_extremes, Pattern::minus_one};
+
+/// Returns n centred coefficients within ±bound, of which at most `weight` are not zero.
+inline Coefficients sample(std::mt19937_64& random, Pattern pattern, Int q, std::size_t n, Int bound,
+                           std::size_t weight) {
+  const Int low = -std::min(bound, q / 2), high = std::min(bound, (q - 1) / 2);
+  Coefficients a(n);
+  for (std::size_t i = 0; i < std::min(n, weight); ++i) {
+    switch (pattern) {
+      case Pattern::random:
+        a[i] = low + static_cast<Int>(random() % static_cast<std::uint64_t>(high - low + 1));
+        break;
+      case Pattern::lowest: a[i] = low; break;
+      case Pattern::highest: a[i] = high; break;
+      case Pattern::alternating: a[i] = i % 2 == 0 ? low : high; break;
+      case Pattern::random_extremes: a[i] = random() % 2 == 0 ? low : high; break;
+      case Pattern::minus_one: a[i] = std::max<Int>(low, -1); break;
+    }
+  }
+  if (pattern == Pattern::random) std::shuffle(a.begin(), a.end(), random);
+  return a;
+}
+
+}  // namespace oracle
