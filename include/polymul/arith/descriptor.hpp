@@ -119,30 +119,36 @@ constexpr Message monic_refusal(const Expansion& f, Int q) {
   return {};
 }
 
-template <class T, std::size_t N>
-constexpr Message expand_text(const T (&data)[N], Int q, Expansion& out) {
-  char text[N] = {};
-  for (std::size_t i = 0; i < N; ++i) text[i] = static_cast<char>(data[i]);
+constexpr Message modulus_refusal(Int q) {
+  if (q < 2) return say("the modulus q must be at least 2");
+  return unless(q <= ModulusArgument::limit, "the modulus q is past the limit of 2^31");
+}
+
+constexpr Message read_text(const char* text, Int q, Expansion& out) {
   Parser parser(text);
   Message cause = parser.read(q, out.f);
   out.degree = parser.degree();
   if (cause.empty()) cause = monic_refusal(out, q);
   if (cause.empty()) return {};
   Writer<60> shown;
-  for (const char c : text) {
-    if (c != 0) shown.put(c);
-  }
-  return say("cannot read \"", shown.text, N > 61 ? "...\": " : "\": ", cause);
+  const char* at = text;
+  for (; *at != 0 && at - text < 59; ++at) shown.put(*at);
+  return say("cannot read \"", shown.text, *at != 0 ? "...\": " : "\": ", cause);
+}
+
+template <class T, std::size_t N>
+constexpr Message expand_text(const T (&data)[N], Int q, Expansion& out) {
+  char text[N] = {};
+  for (std::size_t i = 0; i < N; ++i) text[i] = static_cast<char>(data[i]);
+  return read_text(text, q, out);
 }
 
 /// Returns f mod q. A refused ring is replaced by a valid one, so that the refusal is the only error.
 template <class T, std::size_t N>
 constexpr Expansion expand(Int q, const PolynomialArgument<T, N>& given) {
   Expansion out{};
-  if (q < 2) {
-    out.refusal = say("the modulus q must be at least 2");
-  } else if (q > ModulusArgument::limit) {
-    out.refusal = say("the modulus q is past the limit of 2^31");
+  if (const Message cause = modulus_refusal(q); !cause.empty()) {
+    out.refusal = cause;
   } else if constexpr (PolynomialArgument<T, N>::listed == Spelling::text) {
     out.refusal = expand_text(given.data, q, out);
   } else if constexpr (std::integral<T>) {

@@ -35,6 +35,12 @@ struct Zq {
   constexpr Range centre() const { return {-(q / 2), (q - 1) / 2}; }
 };
 
+/// Returns the range of a - floor(a/2^k)·q. With a = t·2^k + low, that is t·(2^k - q) + low.
+constexpr Range shift_reduced_range(Int q, Range a, int k) {
+  const Int gap = two_to(k) - q, x = (a.low >> k) * gap, y = (a.high >> k) * gap;
+  return {smaller(x, y), larger(x, y) + two_to(k) - 1};
+}
+
 /// What a policy may assume of a constant factor when it states a range.
 struct Factor {
   bool known;  ///< False if the factor comes from a table, and so may be any residue.

@@ -101,7 +101,7 @@ constexpr Int divide_exponent(Int exponent, Int r, Int order) {
   return exponent / r;
 }
 
-inline constexpr int max_steps = 20;
+inline constexpr int max_steps = 24;
 
 /// One unit for each piece of a decomposition. The piece that took branch d[i] at step i has
 /// generator^(first + Σ d[i]·step[i]), so a few numbers describe every twiddle of a layer.

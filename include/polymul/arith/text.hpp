@@ -11,6 +11,7 @@ struct Text {
   char chars[static_cast<unsigned>(Capacity)];
 
   constexpr bool empty() const { return chars[0] == 0; }
+  friend constexpr bool operator==(const Text&, const Text&) = default;
 };
 
 /// Appends strings and numbers to a `Text`.
@@ -63,20 +64,46 @@ constexpr Message unless(bool condition, const Parts&... cause) {
 namespace polymul::detail {
 
 /// C++20 has no computed static_assert message, but compilers print a template argument.
+/// The assertion is in a function's body so that its failure spoils no other expression, and is the only
+/// error.
 template <auto Sentence>
-struct Error {
-  static_assert(Sentence.empty(), "polymul: the sentence in Error<...> gives the cause");
-  static constexpr bool reported = true;
+void report() {
+  static_assert(sizeof(Sentence) == 0, "polymul: the sentence in the template argument gives the cause");
+}
+
+#ifdef __clang__
+/// Clang cuts a string of more than 36 characters short, and shows one with spare room as numbers. So it gets
+/// the sentence in pieces, padded with spaces.
+struct Clauses {
+  char pieces[10][37];
 };
+
+constexpr Clauses headline(const Message& cause) {
+  const Message sentence = say("polymul: ", cause);
+  Clauses clauses{};
+  const char* at = sentence.chars;
+  for (char* piece : clauses.pieces) {
+    int length = 0, space = 0, clause = 0;
+    for (; at[length] != 0 && length < 36; ++length) {
+      if (at[length] == ' ') space = length;
+      if (at[length] == ' ' && length > 8 && (at[length - 1] == ':' || at[length - 1] == ','))
+        clause = length;
+    }
+    if (length == 36) length = clause != 0 ? clause : space != 0 ? space : 35;
+    for (int i = 0; i < 36 && length > 0; ++i) piece[i] = i < length ? *at++ : ' ';
+    if (*at == ' ') ++at;
+  }
+  return clauses;
+}
+#else
+constexpr Message headline(const Message& cause) { return say("polymul: ", cause); }
+#endif
 
 /// Compiles only if `Cause` is empty.
 template <Message Cause>
-consteval bool require() {
-  if constexpr (Cause.empty()) {
-    return true;
-  } else {
-    return Error<say("polymul: ", Cause)>::reported;
-  }
+constexpr bool require() {
+  if constexpr (!Cause.empty()) static_cast<void>(&report<headline(Cause)>);
+  return true;
 }
 
 }  // namespace polymul::detail

@@ -17,6 +17,7 @@ struct Avx2 {
     Machine m{"AVX2", bits, 256 / bits, 128 / bits, 8, narrow ? WideProduct::pairs : WideProduct::even_odd,
               {}};
     for (int& cost : m.cost) cost = 4;
+    m.set_cost(seek, 2);
     m.set_cost(load, 2);
     m.set_cost(broadcast, 1);
     m.set_cost(literal, 1);
@@ -41,14 +42,17 @@ struct Avx2 {
 
   template <int Bits, Primitive Kind, int Variant>
   POLYMUL_AVX2 static POLYMUL_INLINE void execute(__m256i& result, const __m256i& a, const __m256i& b,
-                                                  char* const& stream, std::ptrdiff_t immediate) {
+                                                  char** streams, std::ptrdiff_t stream,
+                                                  std::ptrdiff_t immediate) {
     using enum Primitive;
-    if constexpr (Kind == load) {
-      result = read<Bits, static_cast<Element>(Variant)>(stream + immediate);
+    if constexpr (Kind == seek) {
+      seek_address<Bits, Variant>(streams, stream, immediate);
+    } else if constexpr (Kind == load) {
+      result = read<Bits, static_cast<Element>(Variant)>(streams[stream] + immediate);
     } else if constexpr (Kind == store) {
-      write<Bits, static_cast<Element>(Variant)>(stream + immediate, a);
+      write<Bits, static_cast<Element>(Variant)>(streams[stream] + immediate, a);
     } else if constexpr (Kind == broadcast) {
-      result = _mm256_broadcastd_epi32(_mm_loadu_si32(stream + immediate));
+      result = _mm256_broadcastd_epi32(_mm_loadu_si32(streams[stream] + immediate));
     } else if constexpr (Kind == bit_and) {
       result = _mm256_and_si256(a, b);
     } else if constexpr (Kind == zip_low || Kind == zip_high) {
@@ -60,7 +64,8 @@ struct Avx2 {
     }
 #ifndef __clang__
     // Keeps g++ from reassociating sums, which adds instructions. It makes clang's code worse.
-    if constexpr (Kind == add || Kind == sub || Kind == add_wide) __asm__("" : "+x"(result));
+    if constexpr (Variant == 0 && (Kind == add || Kind == sub || Kind == add_wide))
+      __asm__("" : "+x"(result));
 #endif
   }
 

@@ -8,11 +8,12 @@ namespace polymul::detail::inline POLYMUL_ISA {
 /// A register holds signed lanes of `bits` bits, and R is 2^bits. Arithmetic wraps. A wide lane is lanes 2i
 /// (low half) and 2i + 1 (high half); a back end with one lane keeps the high half beside it.
 enum class Primitive : std::uint8_t {
+  seek,          ///< Points `sought_stream` at a stream plus `variant` bytes times the index at `immediate`.
   load,          ///< Consecutive `Element`s, extended to lanes.
   store,         ///< a, truncated to `Element`s.
   broadcast,     ///< One table entry in every lane.
   literal,       ///< `immediate` in every lane; with variant 1, in every wide lane.
-  add,           ///< a + b
+  add,           ///< a + b. With variant 1, here and in `sub`, the compiler may regroup it with other sums.
   sub,           ///< a - b
   mul_low,       ///< a·b mod R
   mul_high,      ///< floor(a·b / R). Variant 1 promises that b's lanes 2i and 2i + 1 are equal.

@@ -1,6 +1,7 @@
 // Chooses the back end, once per operation.
 #pragma once
 
+#include <polymul/arith/text.hpp>
 #include <polymul/simd/avx2.hpp>
 #include <polymul/simd/portable.hpp>
 
@@ -35,7 +36,7 @@ POLYMUL_INLINE decltype(auto) dispatch(const Task& task) {
 
 /// Returns the largest `size(Backend{})` among the back ends that `dispatch` may choose.
 template <class Chosen = Automatic, class Size>
-consteval auto largest_over_backends(const Size& size) {
+constexpr auto largest_over_backends(const Size& size) {
   if constexpr (std::is_same_v<Chosen, Automatic>) {
     return larger(size(Tuned{}), size(Portable{}));
   } else {

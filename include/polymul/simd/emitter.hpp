@@ -1,7 +1,7 @@
-// Builds one pass from primitives: tracks ranges, shares repeated work, drops dead work, assigns slots.
+// Builds one pass from primitives, tracking ranges and sharing repeated work.
 #pragma once
 
-#include <polymul/simd/routine.hpp>
+#include <polymul/simd/assembler.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -29,6 +29,7 @@ class Emitter {
 
   constexpr int add_stream(Stream stream) { return pass_.streams.push(stream); }
   constexpr int add_family(const Family& family) { return pass_.table.families.push(family); }
+  constexpr void set_index_table(const IndexTable& table) { pass_.indices = table; }
   constexpr int iterations() const { return pass_.outer; }
   constexpr void count_reduction() { ++reductions_; }
 
@@ -41,11 +42,12 @@ class Emitter {
     return w;
   }
 
-  constexpr Word load(int stream, int offset, Element element, Range range) {
-    return push({Primitive::load, static_cast<int>(element), 0, 0, 0, stream, offset, range});
+  constexpr Word load(Address at, Element element, Range range) {
+    return indexed(push({Primitive::load, static_cast<int>(element), 0, 0, 0, at.stream, at.offset, range}),
+                   at);
   }
-  constexpr void store(int stream, int offset, Element element, Word w) {
-    push({Primitive::store, static_cast<int>(element), 0, w.id, 0, stream, offset, any});
+  constexpr void store(Address at, Element element, Word w) {
+    indexed(push({Primitive::store, static_cast<int>(element), 0, w.id, 0, at.stream, at.offset, any}), at);
   }
   constexpr Word broadcast(int stream, int offset, Range range) {
     return paired(shared({Primitive::broadcast, 0, 0, 0, 0, stream, offset, range}));
@@ -55,18 +57,20 @@ class Emitter {
     return paired(shared({Primitive::literal, 0, 0, 0, 0, 0, value, {value, value}}));
   }
 
-  /// Loads both parts of `scale` times the unit that a family has in a row.
-  constexpr void constant(int family, int row, Int scale, Precompute precompute, Word* parts) {
+  /// Loads both parts of `scale` times a power of the unit that a family has in a row.
+  constexpr void constant(int family, int row, int power, Int scale, Precompute precompute, Word* parts) {
     Table& table = pass_.table;
     const Family& source = table.families.items[family];
     int index = table.columns.size - 1;
     for (const Column* c = table.columns.items; index >= 0; --index) {
-      if (c[index].row == row && c[index].family == family && c[index].scale == scale) break;
+      if (c[index].row == row && c[index].family == family && c[index].scale == scale &&
+          c[index].power == power)
+        break;
     }
     const bool per_lane = source.across > 1;
     if (index < 0) {
       index = table.columns.push(
-          {family, row, scale, precompute, 0, per_lane ? machine.lanes : broadcast_width(machine)});
+          {family, row, power, scale, precompute, 0, per_lane ? machine.lanes : broadcast_width(machine)});
     }
     for (int part = 0; part < 2; ++part) {
       parts[part] = shared({per_lane ? Primitive::load : Primitive::broadcast,
@@ -77,6 +81,11 @@ class Emitter {
 
   constexpr Word add(Word a, Word b) { return apply(Primitive::add, a, b, or_any(range(a) + range(b))); }
   constexpr Word sub(Word a, Word b) { return apply(Primitive::sub, a, b, or_any(range(a) - range(b))); }
+  /// Mod a power of two there are long plain sums, which the compiler may regroup.
+  constexpr Word wrapping(Primitive kind, Word a, Word b) {
+    return push({kind, 1, 0, a.id, b.id, 0, 0,
+                 or_any(kind == Primitive::add ? range(a) + range(b) : range(a) - range(b))});
+  }
   constexpr Word mul_low(Word a, Word b) { return apply(Primitive::mul_low, a, b, any); }
   constexpr Word mul_round(Word a, Word b) { return apply(Primitive::mul_round, a, b, any); }
   constexpr Word mul_high(Word a, Word b) {
@@ -112,21 +121,7 @@ class Emitter {
   }
 
   /// Ends the pass.
-  constexpr void finish() {
-    const Buffer<int> last_use(size_);
-    for (int i = size_ - 1; i > 0; --i) {
-      const Op& op = ops_[i];
-      if (op.kind == Primitive::store) last_use.data[i] = i;
-      if (last_use.data[i] == 0) continue;
-      if (last_use.data[op.a] == 0) last_use.data[op.a] = i;
-      if (last_use.data[op.b] == 0) last_use.data[op.b] = i;
-    }
-    place_columns();
-    const Int cost = append_live(last_use.data), trips = Int{pass_.outer} * pass_.inner;
-    const int table_lanes = pass_.table.lanes() + pass_.literal_count;
-    routine_.tally +=
-        {cost * trips, pass_.op_count * trips, reductions_ * trips, Int{table_lanes} * machine.lane_bytes()};
-  }
+  constexpr void finish() { Assembler(routine_, ops_, size_, indexed_).run(reductions_); }
 
  private:
   static constexpr int buckets = 509;
@@ -158,65 +153,16 @@ class Emitter {
     return push(op);
   }
 
-  /// Lays out an iteration's entries, whole vectors first so that they stay aligned.
-  constexpr void place_columns() {
-    Table& table = pass_.table;
-    for (Column& column : table.columns) {
-      if (column.width == machine.lanes) column.offset = table.stride, table.stride += 2 * column.width;
-    }
-    const int alignment = table.stride > 0 ? machine.lanes : 1;
-    for (Column& column : table.columns) {
-      if (column.width != machine.lanes) column.offset = table.stride, table.stride += 2 * column.width;
-    }
-    table.stride = round_up(table.stride, alignment);
-  }
-
-  /// Gives a constant its address. A vector literal is read from memory: compilers would otherwise build it
-  /// from an integer register, or replace a product with it by slower shifts.
-  constexpr void place_constant(Op& op) {
-    if (op.stream == table_stream) {
-      const Column& column = pass_.table.columns.items[op.immediate / 2];
-      op.immediate = (column.offset + op.immediate % 2 * column.width) * machine.lane_bytes();
-    } else if (machine.lanes > 1) {
-      routine_.literals.push(wrap(op.immediate, machine.bits));
-      if (broadcast_width(machine) == 2)
-        routine_.literals.push(op.variant == 1 ? op.immediate >> 16 : op.immediate);
-      op.kind = Primitive::broadcast;
-      op.stream = literal_stream;
-      op.variant = 0;
-      op.immediate = Int{pass_.literal_count} * machine.lane_bytes();
-      pass_.literal_count += broadcast_width(machine);
-    }
-  }
-
-  /// Copies the live operations to the routine, reusing slots, and returns their cost. Slot 0 is a dummy.
-  constexpr Int append_live(const int* last_use) {
-    pass_.first_op = routine_.ops.size;
-    pass_.first_literal = routine_.literals.size;
-    const Buffer<int> slot_of(size_), free(size_);
-    int* const slot = slot_of.data;
-    int free_count = 0, slots = 1;
-    Int cost = 0;
-    for (int i = 1; i < size_; ++i) {
-      if (last_use[i] == 0) continue;
-      Op& op = ops_[i];
-      if (op.a != 0 && last_use[op.a] == i) free.data[free_count++] = slot[op.a];
-      if (op.b != 0 && op.b != op.a && last_use[op.b] == i) free.data[free_count++] = slot[op.b];
-      if (op.kind != Primitive::store) slot[i] = free_count > 0 ? free.data[--free_count] : slots++;
-      op.result = slot[i], op.a = slot[op.a], op.b = slot[op.b];
-      if (op.stream == table_stream || op.kind == Primitive::literal) place_constant(op);
-      cost += machine.cost[static_cast<int>(op.kind)];
-      routine_.ops.push(op);
-    }
-    pass_.op_count = routine_.ops.size - pass_.first_op;
-    pass_.slots = slots;
-    return cost;
+  constexpr Word indexed(Word w, const Address& at) {
+    if (at.unit != 0) indexed_[w.id] = {at.unit, at.entry};
+    return w;
   }
 
   Routine& routine_;
   Pass& pass_;
   Op ops_[max_codelet]{};
   bool paired_[max_codelet]{};
+  Indexing indexed_[max_codelet]{};
   int bucket_[buckets]{};
   int size_ = 1;
   int reductions_ = 0;

@@ -19,6 +19,7 @@ class Interpreter {
   explicit Interpreter(const Routine& routine) : routine_(routine), m_(routine.machine) {
     for (const Pass& pass : routine.passes) {
       tables_.push_back(encode(pass.table.lanes(), [&](Int* lanes) { pass.table.fill(lanes); }));
+      indices_.push_back(encode(pass.indices.lanes(), [&](Int* lanes) { pass.indices.fill(lanes); }));
       literals_.push_back(
           encode(pass.literal_count, [&](Int* lanes) { routine.fill_literals(pass, lanes); }));
     }
@@ -93,6 +94,8 @@ class Interpreter {
                  stream.offset + i * stream.outer + j * stream.inner};
       }
       at[table_stream] = {tables_[static_cast<std::size_t>(index)], i * pass.table.stride * m_.lane_bytes()};
+      at[index_stream] = {indices_[static_cast<std::size_t>(index)],
+                          j * pass.indices.stride() * m_.lane_bytes()};
       at[literal_stream] = {literals_[static_cast<std::size_t>(index)], 0};
     };
     if (pass.clear_bytes != 0) {
@@ -106,6 +109,12 @@ class Interpreter {
       seek(trip / pass.inner, trip % pass.inner);
       for (int k = 0; k < pass.op_count && fault_.empty(); ++k) {
         const Op& op = routine_.ops[pass.first_op + k];
+        if (op.kind == Primitive::seek) {
+          const unsigned char* entry = reach(at[index_stream], op.immediate, m_.lane_bytes());
+          at[sought_stream] = at[op.stream];
+          if (entry != nullptr) at[sought_stream].offset += get(entry, m_.lane()) * op.variant;
+          continue;
+        }
         const Register result = execute(op, slots.data[op.a], slots.data[op.b], at[op.stream]);
         for (int l = 0; l < m_.lanes; ++l) {
           const Int x = result.lane[l];
@@ -199,6 +208,7 @@ class Interpreter {
   const Routine& routine_;
   const Machine& m_;
   std::vector<std::vector<unsigned char>> tables_;
+  std::vector<std::vector<unsigned char>> indices_;
   std::vector<std::vector<unsigned char>> literals_;
   Message fault_{};
 };

@@ -37,6 +37,11 @@ struct Policy {
   Word (*multiply)(Emitter& e, Zq z, Word a, const Word* parts);
   Word (*count)(CostCounter& e, Zq z, Word a, const Word* parts);
 
+  /// A policy may have a way of its own to reduce a sum.
+  bool reduces;
+  Range (*reduced_range)(Zq z, Range a);
+  Word (*reduce)(Emitter& e, Zq z, Word a);
+
   constexpr int cost(const Machine& machine, Int q) const {
     CostCounter counter{machine};
     const Word parts[2] = {};
@@ -46,12 +51,26 @@ struct Policy {
 };
 
 template <class P>
-inline constexpr Policy policy_of = {P::name,
-                                     P::refusal,
-                                     P::precompute,
-                                     P::range,
-                                     P::template multiply<Emitter, Word>,
-                                     P::template multiply<CostCounter, Word>};
+constexpr Policy make_policy() {
+  Policy policy{P::name,
+                P::refusal,
+                P::precompute,
+                P::range,
+                P::template multiply<Emitter, Word>,
+                P::template multiply<CostCounter, Word>,
+                false,
+                nullptr,
+                nullptr};
+  if constexpr (requires { P::reduced_range(Zq{}, Range{}); }) {
+    policy.reduces = true;
+    policy.reduced_range = P::reduced_range;
+    policy.reduce = P::template reduce<Emitter, Word>;
+  }
+  return policy;
+}
+
+template <class P>
+inline constexpr Policy policy_of = make_policy<P>();
 
 /// Returns how many of a policy's results add up within a lane, in sixteenths.
 constexpr Int headroom(const Policy& policy, Zq z) {

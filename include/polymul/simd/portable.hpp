@@ -28,18 +28,20 @@ struct Portable {
 
   template <int Bits, Primitive Kind, int Variant>
   static POLYMUL_INLINE void execute(Register<Bits>& result, const Register<Bits>& a, const Register<Bits>& b,
-                                     char* const& stream, std::ptrdiff_t immediate) {
+                                     char** streams, std::ptrdiff_t stream, std::ptrdiff_t immediate) {
     using enum Primitive;
     using Wide = Register<Bits>;
     using Lane = LaneOf<Bits>;
     using Unsigned = std::make_unsigned_t<Lane>;
-    if constexpr (Kind == load || Kind == broadcast) {
+    if constexpr (Kind == seek) {
+      seek_address<Bits, Variant>(streams, stream, immediate);
+    } else if constexpr (Kind == load || Kind == broadcast) {
       Stored<Kind == load ? static_cast<Element>(Variant) : element_of(Bits / 8, true)> x;
-      std::memcpy(&x, stream + immediate, sizeof x);
+      std::memcpy(&x, streams[stream] + immediate, sizeof x);
       result = static_cast<Lane>(x);  // NOLINT(bugprone-signed-char-misuse): a number, not a character
     } else if constexpr (Kind == store) {
       const auto x = static_cast<Stored<static_cast<Element>(Variant)>>(a);
-      std::memcpy(stream + immediate, &x, sizeof x);
+      std::memcpy(streams[stream] + immediate, &x, sizeof x);
     } else if constexpr (Kind == literal) {
       result = static_cast<Lane>(immediate);
     } else if constexpr (Kind == add) {

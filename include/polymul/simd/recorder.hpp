@@ -7,15 +7,16 @@ namespace polymul::detail::inline POLYMUL_ISA {
 
 class Recorder;
 
-/// A public factor: `scale`, times the unit that a `Family` has in a row if it is `tabled`.
+/// A public factor: `scale`, times a power of the unit that a `Family` has in a row if it is `tabled`.
 struct Constant {
   Int scale;
   bool tabled;
   int family;
   int row;
+  int power;
 };
 
-constexpr Constant known(Int value) { return {value, false, 0, 0}; }
+constexpr Constant known(Int value) { return {value, false, 0, 0, 0}; }
 
 /// A vector of residues. The default is zero, on which arithmetic records nothing.
 struct Value {
@@ -68,8 +69,8 @@ class Recorder {
     for (;;) {
       const Word x = word(a), y = word(b);
       const Range p = e.range(x), r = e.range(y);
-      if (z.wraps() || e.any.contains(subtract ? p - r : p + r))
-        return value(subtract ? e.sub(x, y) : e.add(x, y));
+      if (z.wraps()) return value(e.wrapping(subtract ? Primitive::sub : Primitive::add, x, y));
+      if (e.any.contains(subtract ? p - r : p + r)) return value(subtract ? e.sub(x, y) : e.add(x, y));
       if (!reduce(p.magnitude() >= r.magnitude() ? a : b)) fail("a sum cannot be kept within its lane");
     }
   }
@@ -124,11 +125,13 @@ class Recorder {
 
   constexpr Word record_product(int source, Constant c) {
     const Value v{this, source};
+    while (!reducer.takes(word(v)) && reduce(v)) {
+    }
     const Word a = word(v);
     if (c.tabled) {
       Word parts[2] = {};
-      e.constant(c.family, c.row, c.scale, reducer.policy.precompute, parts);
-      return reducer.multiply(a, parts, {});
+      e.constant(c.family, c.row, c.power, c.scale, reducer.policy.precompute, parts);
+      return reducer.multiply(a, parts);
     }
     const Int b = centred(c.scale, z.q);
     if (b == -1) return e.sub(e.literal(0), z.wraps() ? a : within(v, e.any.high));

@@ -8,24 +8,20 @@ namespace polymul::detail::inline POLYMUL_ISA {
 class Reducer {
  public:
   constexpr Reducer(Emitter& emitter, Int q, const Policy& chosen)
-      : e(emitter), z{q, emitter.machine.bits}, policy(chosen) {}
+      : e(emitter), z{q, emitter.machine.bits}, policy(chosen), general_(best_policy(emitter.machine, q)) {}
 
   Emitter& e;
   const Zq z;
   const Policy policy;
 
-  /// Returns a·b for a known centred b.
-  constexpr Word multiply(Word a, Int b) {
-    Int values[2] = {};
-    policy.precompute(z, b, values);
-    const Word parts[2] = {e.literal(values[0]), e.literal(values[1])};
-    return multiply(a, parts, {true, b});
-  }
+  /// False if the policy's result could overflow for so large a factor.
+  constexpr bool takes(Word a) const { return e.any.contains(policy.range(z, e.range(a), {})); }
 
-  constexpr Word multiply(Word a, const Word* parts, Factor b) {
-    const Range range = policy.range(z, e.range(a), b);
-    return e.assume(policy.multiply(e, z, a, parts), range);
-  }
+  /// Returns a·b for a known centred b.
+  constexpr Word multiply(Word a, Int b) { return multiply(policy, a, b); }
+
+  /// Returns a·b for a b from a table.
+  constexpr Word multiply(Word a, const Word* parts) { return multiply(policy, a, parts, {}); }
 
   /// False if `reduce` has nothing to gain.
   constexpr bool can_reduce(Word a) const { return e.range(a).magnitude() > z.q / 2; }
@@ -33,7 +29,7 @@ class Reducer {
   /// True if `reduce` would take a quarter or more off the magnitude, at the price of one estimate.
   constexpr bool worth_reducing(Word a) const {
     const Range r = e.range(a);
-    return !z.wraps() && 4 * smaller(quick_range(r).magnitude(), policy.range(z, r, one()).magnitude()) <=
+    return !z.wraps() && 4 * smaller(quick_range(r).magnitude(), general_.range(z, r, one()).magnitude()) <=
                              3 * r.magnitude();
   }
 
@@ -42,8 +38,8 @@ class Reducer {
     if (!worth_reducing(a)) return centre(a);
     const Range r = e.range(a);
     const Int quick = quick_range(r).magnitude();
-    return estimate(a,
-                    4 * quick <= 3 * r.magnitude() && 8 * quick <= 9 * policy.range(z, r, one()).magnitude());
+    return estimate(
+        a, 4 * quick <= 3 * r.magnitude() && 8 * quick <= 9 * general_.range(z, r, one()).magnitude());
   }
 
   /// Returns a mod q in [0, q). If q is 2^bits, that is the lane read as unsigned.
@@ -89,17 +85,27 @@ class Reducer {
   constexpr int shift() const { return smaller(floor_log2(z.q + z.q / 2), z.bits - 1); }
 
   constexpr Range quick_range(Range r) const {
-    if (rounds()) return Barrett::range(z, r, one());
-    // With a = t·2^k + low, a - t·q = t·(2^k - q) + low.
-    const int k = shift();
-    const Int gap = two_to(k) - z.q, x = (r.low >> k) * gap, y = (r.high >> k) * gap;
-    return {smaller(x, y), larger(x, y) + two_to(k) - 1};
+    if (policy.reduces) return policy.reduced_range(z, r);
+    return rounds() ? Barrett::range(z, r, one()) : shift_reduced_range(z.q, r, shift());
   }
 
-  /// Subtracts an estimated multiple of q: in three primitives if `quick`, or else by the policy.
+  constexpr Word multiply(const Policy& by, Word a, Int b) {
+    Int values[2] = {};
+    by.precompute(z, b, values);
+    const Word parts[2] = {e.literal(values[0]), e.literal(values[1])};
+    return multiply(by, a, parts, {true, b});
+  }
+
+  constexpr Word multiply(const Policy& by, Word a, const Word* parts, Factor b) {
+    const Range range = by.range(z, e.range(a), b);
+    return e.assume(by.multiply(e, z, a, parts), range);
+  }
+
+  /// Subtracts an estimated multiple of q: in three primitives if `quick`, or else by a product with 1.
   constexpr Word estimate(Word a, bool quick) {
     e.count_reduction();
-    if (!quick) return multiply(a, 1);
+    if (!quick) return multiply(general_, a, 1);
+    if (policy.reduces) return e.assume(policy.reduce(e, z, a), quick_range(e.range(a)));
     const Word quotient = rounds() ? e.mul_round(a, e.literal(divide_nearest(two_to(z.bits - 1), z.q)))
                                    : e.shift_right(a, shift());
     return e.assume(e.sub(a, e.mul_low(quotient, e.literal(z.q))), quick_range(e.range(a)));
@@ -113,6 +119,9 @@ class Reducer {
     if (!goal.contains(e.range(a))) fail("the policy's range is too wide to reduce from");
     return a;
   }
+
+  /// Reductions fall back on this, because a chosen policy's range may be wider than its input's.
+  const Policy general_;
 };
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -35,30 +35,42 @@ struct PassOf {
   static constexpr int bits = routine.machine.bits;
   static constexpr int outer = pass.outer, inner = pass.inner, slots = pass.slots;
   using Lane = LaneOf<bits>;
-  using Entries = Lanes<Lane, pass.table.lanes()>;
 
-  static consteval Entries make_table() {
-    Entries entries{};
-    pass.table.fill(entries.lanes);
-    return entries;
-  }
-
-  static consteval auto make_literals() {
+  static constexpr auto make_literals() {
     Lanes<Lane, pass.literal_count> entries{};
     routine.fill_literals(pass, entries.lanes);
     return entries;
   }
 
+  template <bool Indices>
+  static constexpr const auto& description() {
+    if constexpr (Indices) {
+      return pass.indices;
+    } else {
+      return pass.table;
+    }
+  }
+
+  template <bool Indices>
+  static constexpr auto make_table() {
+    Lanes<Lane, description<Indices>().lanes()> entries{};
+    description<Indices>().fill(entries.lanes);
+    return entries;
+  }
+
+  /// Returns the entries of the pass's `IndexTable` or of its `Table`.
+  template <bool Indices>
   static POLYMUL_INLINE const Lane* table() {
-    if constexpr (pass.table.lanes() == 0) {
+    constexpr int count = description<Indices>().lanes();
+    if constexpr (count == 0) {
       return nullptr;
-    } else if constexpr (pass.table.lanes() <= max_compiled_table) {
-      static constexpr Entries entries = make_table();
+    } else if constexpr (count <= max_compiled_table) {
+      static constexpr auto entries = make_table<Indices>();
       return opaque(+entries.lanes);
     } else {
-      static constexpr Table description = pass.table;
-      static Entries entries;
-      [[maybe_unused]] static const bool filled = (description.fill(entries.lanes), true);
+      static constexpr auto copy = description<Indices>();
+      static Lanes<Lane, count> entries;
+      [[maybe_unused]] static const bool filled = (copy.fill(entries.lanes), true);
       return entries.lanes;
     }
   }
@@ -89,7 +101,8 @@ struct PassOf {
       ((start[S] =
             static_cast<char*>(arguments[fixed<pass.streams[S].argument>]) + fixed<pass.streams[S].offset>),
        ...);
-      start[table_stream] = reinterpret_cast<char*>(const_cast<Lane*>(table()));
+      start[table_stream] = reinterpret_cast<char*>(const_cast<Lane*>(table<false>()));
+      start[index_stream] = reinterpret_cast<char*>(const_cast<Lane*>(table<true>()));
       at[literal_stream] = reinterpret_cast<char*>(const_cast<Lane*>(literals()));
     }
     template <int... S>
@@ -97,9 +110,18 @@ struct PassOf {
                              std::integer_sequence<int, S...> /*streams*/) {
       ((at[S] = start[S] + i * fixed<pass.streams[S].outer> + j * fixed<pass.streams[S].inner>), ...);
       at[table_stream] = start[table_stream] + i * fixed<pass.table.stride * bits / 8>;
+      at[index_stream] = start[index_stream] + j * fixed<pass.indices.stride() * bits / 8>;
     }
   };
 };
+
+/// Executes `Primitive::seek`, which is the same on every back end.
+template <int Bits, int Unit>
+POLYMUL_INLINE void seek_address(char** streams, std::ptrdiff_t stream, std::ptrdiff_t entry) {
+  LaneOf<Bits> index;
+  std::memcpy(&index, streams[index_stream] + entry, sizeof index);
+  streams[sought_stream] = streams[stream] + std::ptrdiff_t{index} * Unit;
+}
 
 /// Defines a back end's `run_pass`. It is a macro because the loop must carry the back end's target
 /// attribute. The codelet expands in an array initializer, since clang limits a fold to 256 terms.
@@ -113,8 +135,8 @@ struct PassOf {
         cursor.seek(i, j);                                                                                \
         [[maybe_unused]] const char order[] = {                                                           \
             (execute<P::bits, P::ops[I].kind, P::ops[I].variant>(                                         \
-                 v[fixed<P::ops[I].result>], v[fixed<P::ops[I].a>], v[fixed<P::ops[I].b>],                \
-                 cursor.at[fixed<P::ops[I].stream>], fixed<P::ops[I].immediate>),                         \
+                 v[fixed<P::ops[I].result>], v[fixed<P::ops[I].a>], v[fixed<P::ops[I].b>], cursor.at,     \
+                 fixed<P::ops[I].stream>, fixed<P::ops[I].immediate>),                                    \
              '\0')...};                                                                                   \
       }                                                                                                   \
     }                                                                                                     \

@@ -1,7 +1,7 @@
 // A routine is a list of passes, and a pass is two nested loops over one codelet.
 #pragma once
 
-#include <polymul/simd/table.hpp>
+#include <polymul/simd/mapping.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -15,10 +15,20 @@ struct Stream {
 
 inline constexpr int max_arguments = 18;
 
-/// The streams that read a pass's `Table` and its literals.
+/// The streams that read a pass's `Table`, its literals and its `IndexTable`, and the one that `seek` sets.
 inline constexpr int table_stream = max_arguments;
 inline constexpr int literal_stream = max_arguments + 1;
-inline constexpr int stream_count = max_arguments + 2;
+inline constexpr int index_stream = max_arguments + 2;
+inline constexpr int sought_stream = max_arguments + 3;
+inline constexpr int stream_count = max_arguments + 4;
+
+/// A stream plus `offset` bytes, plus `unit` bytes times an entry of the index table if `unit` is not 0.
+struct Address {
+  int stream;
+  int offset;
+  int unit = 0;
+  int entry = 0;
+};
 
 struct Pass {
   int outer;
@@ -31,6 +41,7 @@ struct Pass {
   int first_literal;
   int literal_count;
   Table table;
+  IndexTable indices;
 };
 
 /// What a routine costs, summed over its loops.
@@ -49,12 +60,12 @@ struct Tally {
   }
 };
 
-inline constexpr int max_codelet = 6000;
+inline constexpr int max_codelet = 12000;
 
 struct Routine {
   Machine machine;
-  List<Pass, 32> passes;
-  List<Op, 2 * max_codelet> ops;
+  List<Pass, 56> passes;
+  List<Op, max_codelet + 4000> ops;
   List<Int, 2048> literals;  ///< `broadcast_width` lanes for each.
   Range output;              ///< Holds every lane that the routine leaves in argument 0.
   Tally tally;

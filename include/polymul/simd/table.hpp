@@ -20,6 +20,8 @@ struct Family {
   int across;
   int rows_per_iteration;
   int lane_weight[4];  ///< What each bit of a lane's number adds to its place in a row.
+  int listed;          ///< If not 0, an exponent is instead an index into a list of this many constants.
+  Int list[16];
 
   /// Returns the unit at one place in the array.
   constexpr Int at(int place) const {
@@ -29,11 +31,13 @@ struct Family {
       exponent += row % branches[i] * roots.step[i];
       place = row / branches[i] * across_then[i] + place % across_then[i];
     }
-    return group.power(exponent);
+    return listed != 0 ? list[exponent] : group.power(exponent);
   }
 
   /// Writes the first `count` units, at one modular product each.
   constexpr void expand(int count, Int* units) const {
+    for (int place = 0; listed != 0 && place < count; ++place) units[place] = at(place);
+    if (listed != 0) return;
     int counts[max_steps + 1] = {};
     counts[roots.depth] = count;
     for (int i = roots.depth - 1; i >= 0; --i) {
@@ -55,10 +59,11 @@ struct Family {
   }
 };
 
-/// One constant of a codelet: `scale` times the unit of a row. Its two parts lie side by side.
+/// One constant of a codelet: `scale` times a power of the unit of a row. Its two parts lie side by side.
 struct Column {
   int family;
   int row;
+  int power;
   Int scale;
   Precompute precompute;
   int offset;  ///< In lanes, from the start of an iteration's entries.
@@ -71,8 +76,8 @@ constexpr int broadcast_width(const Machine& machine) { return machine.lanes == 
 
 /// The constants that change from one iteration of a pass's outer loop to the next.
 struct Table {
-  List<Family, 16> families;
-  List<Column, 96> columns;
+  List<Family, 24> families;
+  List<Column, 192> columns;
   int bits;
   int iterations;
   int stride;  ///< Lanes per iteration.
@@ -103,7 +108,11 @@ struct Table {
     Int parts[16][2] = {};
     for (int i = 0; i < iterations; ++i) {
       const Int* row = units + (i * family.rows_per_iteration + column.row) * across;
-      for (int k = 0; k < across; ++k) column.precompute(z, centred(row[k] * column.scale, z.q), parts[k]);
+      for (int k = 0; k < across; ++k)
+        column.precompute(
+            z,
+            centred((column.power == 1 ? row[k] : power_mod(row[k], column.power, z.q)) * column.scale, z.q),
+            parts[k]);
       Lane* entry = out + i * stride + column.offset;
       for (int lane = 0; lane < width; ++lane)
         entry[lane] = static_cast<Lane>(parts[place[lane]][0]),
