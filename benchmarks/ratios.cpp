@@ -79,8 +79,7 @@ race::Races races() {
           "ML-DSA"),
       neighbour<pm::Ring<seeded_prime(3, 1 << 13, 1 << 14, 512, 12289), pm::negacyclic(512)>,
                 pm::Ring<12289, "x^512 + 1">>("Falcon-512"),
-      neighbour<pm::Ring<seeded_prime(4, 4096, 8192, 2, 4621), "x^653 - x - 1">,
-                pm::Ring<4621, "x^653 - x - 1">>("sntrup653"),
+      neighbour<pm::Ring<seeded_prime(4, 2048, 8192, 102, 4591), "x^761 - x - 1">, NtruPrime>("sntrup761"),
       neighbour<pm::Ring<pm::pow2(11 + mix(5) % 2), pm::cyclic(678 + mix(5) % 20)>,
                 pm::Ring<2048, "x^677 - 1">>("NTRU 677"),
   };

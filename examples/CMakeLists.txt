@@ -6,3 +6,4 @@ function(polymul_example name)
 endfunction()
 
 polymul_example(demo)
+polymul_example(plan)

@@ -58,8 +58,9 @@ class Accumulator {
         detail::goes_left(detail::Traits<Left>::operand, detail::Traits<Right>::operand);
     using First = detail::Entry<std::conditional_t<a_is_left, A, B>, true>;
     using Second = detail::Entry<std::conditional_t<a_is_left, B, A>, true>;
-    static constexpr detail::Input left{detail::Side::left, First::operand, First::use},
-        right{detail::Side::right, Second::operand, Second::use};
+    static constexpr detail::Input left{detail::Side::left, First::operand, First::use,
+                                        First::use == detail::Use::prepared},
+        right{detail::Side::right, Second::operand, Second::use, Second::use == detail::Use::prepared};
   };
 
   template <std::size_t Size, class Task>
@@ -71,7 +72,7 @@ class Accumulator {
     });
   }
 
-  alignas(detail::scratch_alignment) detail::Byte images_[detail::reuse_images_bytes<R, Left, Right>];
+  alignas(detail::scratch_alignment) detail::Byte images_[detail::reuse_sums_bytes<R, Left, Right>];
   Poly<R> total_;
   int pending_ = 0;
 };

@@ -25,6 +25,12 @@ struct Explained {
   static constexpr Tally tally = K::template tally<Pair::left, Pair::right>();
   static constexpr std::size_t scratch_bytes = Summation<Pair, Backend, 1>::scratch_bytes;
 
+  static constexpr Description candidates = [] {
+    Description out;
+    describe_candidates(out, Pair::job, Backend::machine, Pair::Chosen::request());
+    return out;
+  }();
+
   template <int... C>
   static constexpr Description describe(std::integer_sequence<int, C...> /*channels*/) {
     Description out;
@@ -35,12 +41,18 @@ struct Explained {
           PointwiseOf<P, C, Pair::left, Pair::right, 1, false>::routine.output}),
      ...);
     describe_end(out, P::plan, tally, static_cast<Int>(scratch_bytes));
+    out.write(candidates.text);
     return out;
   }
 
   static constexpr Description description = describe(std::make_integer_sequence<int, P::channels>());
+  static constexpr auto text = [] {
+    Writer<description.size + 1> exact;
+    exact.write(description.text);
+    return exact.text;
+  }();
   static constexpr Explanation explanation{P::plan.machine.name,
-                                           description.text.chars,
+                                           text.chars,
                                            static_cast<std::size_t>(tally.primitives),
                                            static_cast<std::size_t>(tally.reductions),
                                            scratch_bytes,

@@ -18,7 +18,7 @@ concept VectorIn = Vector<V> && std::same_as<RingOfVector<V>, R>;
 template <class Pair, class Backend, std::size_t Count, class Rows, class V>
 void multiply_rows(Poly<typename Pair::R>* out, const Rows& rows, const V& v, Byte* scratch) {
   using Sum = Summation<Pair, Backend, Count>;
-  constexpr std::size_t stride = Sum::K::images_bytes;
+  constexpr std::size_t stride = Sum::K::template images_bytes<Pair::second>;
   const std::size_t columns = std::size(v);
   Byte* const rest = scratch + shared_bytes<Pair, Backend>(columns);
   if constexpr (Pair::second.use == Use::reused) {

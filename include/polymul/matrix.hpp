@@ -65,7 +65,7 @@ struct Transposed {
 
 /// The length that two types agree on, or 0 if neither fixes one.
 template <class U, class V>
-consteval std::size_t common_extent() {
+constexpr std::size_t common_extent() {
   constexpr std::size_t u = extent_of<U>, v = extent_of<V>;
   static_assert(require<unless(u == v || u == std::dynamic_extent || v == std::dynamic_extent,
                                "the lengths of the operands differ")>());

@@ -1,8 +1,9 @@
-// What a user may fix instead of leaving it to the planner: the back end, the policy and the plan. Each is a
-// template argument of `multiply`, `dot`, `matvec` or `explain`, in any order.
+// What a user may fix instead of leaving it to the planner: the back end, the policy, the goal and the plan.
+// Each is a template argument of `multiply`, `dot`, `matvec` or `explain`, in any order.
 #pragma once
 
 #include <polymul/plan/compiled.hpp>
+#include <polymul/plan/vocabulary.hpp>
 #include <polymul/simd/dispatch.hpp>
 
 namespace polymul {
@@ -15,21 +16,12 @@ struct BackendOption {
 
 template <class P>
 struct PolicyOption {
-  static constexpr void add_to(Request& request) {
-    request.has_policy = true;
-    request.policy = policy_of<P>;
-  }
+  static constexpr void add_to(Request& request) { add_policy<P>(request); }
 };
 
-template <class B, int Parameter, int Times>
+template <class B, int First = 0, int Second = 0, int Times = 1>
 struct StepOption {
-  static_assert(
-      detail::require<detail::unless(Times >= 0 && Times <= max_steps, "a plan has from 0 to 20 steps")>());
-
-  static constexpr void add_to(Request& request) {
-    request.has_steps = true;
-    for (int i = 0; i < Times; ++i) request.steps.push({&block_of<B>, Parameter});
-  }
+  static constexpr void add_to(Request& request) { add_steps<B>(request, {First, Second, 0}, Times); }
 };
 
 template <class T>
@@ -90,38 +82,35 @@ namespace policy {
 struct Montgomery : detail::PolicyOption<detail::Montgomery> {};
 struct Barrett : detail::PolicyOption<detail::Barrett> {};
 struct FloorBarrett : detail::PolicyOption<detail::FloorBarrett> {};
+struct ApproximateBarrett : detail::PolicyOption<detail::ApproximateBarrett> {};
+struct Plantard : detail::PolicyOption<detail::Plantard> {};
+struct KRed : detail::PolicyOption<detail::KRed<1>> {};
+struct KRed2x : detail::PolicyOption<detail::KRed<2>> {};
+struct SpecialForm : detail::PolicyOption<detail::SpecialForm> {};
+struct Fermat : detail::PolicyOption<detail::Fermat> {};
 
 }  // namespace policy
 
-/// The steps of a plan.
-namespace fft {
+/// What the planner should choose by.
+namespace goal {
 
-/// Multiplies over the integers, through these primes and the Chinese remainder theorem.
-template <std::int64_t... Primes>
-struct Switch {
-  static_assert(
-      detail::require<detail::unless(sizeof...(Primes) >= 1 && sizeof...(Primes) <= detail::max_channels,
-                                     "Switch takes from 1 to 6 primes")>());
-
-  static constexpr void add_to(detail::Request& request) {
-    request.primes = {{Primes...}, sizeof...(Primes)};
-  }
+/// The default.
+struct Speed {
+  static constexpr void add_to(detail::Request& request) { request.least_memory = false; }
 };
 
-/// Multiplies mod x^Length - Weight, which must be long enough for the whole product, and then reduces mod f.
-template <int Length, std::int64_t Weight = 1>
-struct Embed {
-  static constexpr void add_to(detail::Request& request) {
-    request.has_start = true;
-    request.start = {detail::Form::binomial, Length, Weight, true};
-  }
+/// The least scratch and tables together.
+struct LeastMemory {
+  static constexpr void add_to(detail::Request& request) { request.least_memory = true; }
 };
 
-/// Splits x^(Radix·m) - w into Radix factors x^m - w', `Layers` times over.
-template <int Radix, int Layers = 1>
-struct CooleyTukey : detail::StepOption<detail::CooleyTukey, Radix, Layers> {};
+/// The plan that comes so many places after the best, for timing the planner's candidates.
+template <int Rank>
+struct RunnerUp {
+  static constexpr void add_to(detail::Request& request) { detail::add_rank(request, Rank); }
+};
 
-}  // namespace fft
+}  // namespace goal
 
 /// A plan, or the part of one that the user wants to fix. The planner supplies the rest.
 template <detail::Option... Parts>

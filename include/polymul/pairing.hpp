@@ -36,21 +36,24 @@ constexpr bool goes_left(const Operand& a, const Operand& b) {
 }
 
 template <class R>
-constexpr Job job_of(const Operand& a, const Operand& b, std::size_t count, std::size_t forwards) {
+constexpr Job job_of(const Operand& a, const Operand& b, std::size_t count, std::size_t forwards,
+                     bool reuses) {
   const bool left = goes_left(a, b);
-  return {RingFacts<R>::quotient, left ? a : b, left ? b : a, static_cast<int>(count),
-          static_cast<int>(forwards)};
+  return {RingFacts<R>::quotient,     left ? a : b, left ? b : a, static_cast<int>(count),
+          static_cast<int>(forwards), reuses,       false};
 }
 
 /// The job that a Prepared is made for: a row of a typical matrix, with one transform to share.
 template <class R>
 constexpr Job reuse_job(const Operand& a, const Operand& b) {
-  return job_of<R>(a, b, 4, 1);
+  Job job = job_of<R>(a, b, 4, 1, true);
+  job.symmetric = a == b;
+  return job;
 }
 
 /// True if `A` is a Prepared whose images can meet a `B` as it is.
 template <class A, class B>
-consteval bool expects() {
+constexpr bool expects() {
   if constexpr (!Traits<A>::prepared) {
     return false;
   } else if constexpr (Traits<B>::prepared) {
@@ -87,6 +90,7 @@ template <class A, class B, std::size_t Count, bool SharedB, class... Options>
 struct Pairing {
   using R = typename Traits<A>::Ring;
   using Backend = BackendOf<Options...>;
+  using Chosen = ChoiceOf<Options...>;
 
   static constexpr bool a_leads =
       sizeof...(Options) == 0 && (expects<A, B>() || (Traits<B>::prepared && expects<A, Poly<R>>()));
@@ -97,7 +101,7 @@ struct Pairing {
   static constexpr bool restores = First::restored || Second::restored;
 
   /// The operands that the job is planned for, in the order A, B.
-  static consteval Operand planned(bool first) {
+  static constexpr Operand planned(bool first) {
     if constexpr (a_leads) {
       return first ? Traits<A>::operand : Traits<A>::other;
     } else if constexpr (b_leads) {
@@ -108,20 +112,22 @@ struct Pairing {
   }
 
   static constexpr std::size_t terms = Count == 0 ? 4 : smaller<std::size_t>(Count, max_group);
-  static constexpr Job job =
-      a_leads || b_leads ? reuse_job<R>(planned(true), planned(false))
-                         : job_of<R>(planned(true), planned(false), terms, SharedB ? terms + 1 : 2 * terms);
+  static constexpr Job job = a_leads || b_leads ? reuse_job<R>(planned(true), planned(false))
+                                                : job_of<R>(planned(true), planned(false), terms,
+                                                            SharedB ? terms + 1 : 2 * terms, SharedB);
 
   // Between equals, the Prepared that leads is on the left.
   static constexpr bool a_is_left =
       b_leads ? !goes_left(planned(false), planned(true)) : goes_left(planned(true), planned(false));
-  static constexpr Input first{a_is_left ? Side::left : Side::right, First::operand, First::use};
+  static constexpr Input first{a_is_left ? Side::left : Side::right, First::operand, First::use,
+                               First::use == Use::prepared};
   static constexpr Input second{a_is_left ? Side::right : Side::left, Second::operand,
-                                SharedB&& Second::use == Use::once ? Use::reused : Second::use};
+                                SharedB&& Second::use == Use::once ? Use::reused : Second::use,
+                                Second::use == Use::prepared || (SharedB && First::use != Use::prepared)};
   static constexpr Input left = a_is_left ? first : second, right = a_is_left ? second : first;
 
   template <class Machine>
-  using Kernel = typename KernelOf<Machine, R, job, ChoiceOf<Options...>>::Type;
+  using Kernel = typename KernelOf<Machine, R, job, Chosen>::Type;
 
   /// Writes Σ a[i]·b[i] for i < N, given each operand's `Access::data`.
   template <class K, int N>

@@ -6,7 +6,10 @@
 
 #include <polymul/accumulator.hpp>
 #include <polymul/arithmetic.hpp>
+#include <polymul/blocks.hpp>
 #include <polymul/compare.hpp>
+#include <polymul/custom_block.hpp>
+#include <polymul/custom_policy.hpp>
 #include <polymul/explain.hpp>
 #include <polymul/linear.hpp>
 #include <polymul/multiply.hpp>

@@ -10,8 +10,14 @@ template <class R, class Self, class Other, class Backend>
 using ReuseKernel = typename Pairing<Prepared<R, Self, Other>, Other, 1, false>::template Kernel<Backend>;
 
 template <class R, class Self, class Other>
-inline constexpr std::size_t reuse_images_bytes = largest_over_backends(
-    []<class Backend>(Backend) { return ReuseKernel<R, Self, Other, Backend>::images_bytes; });
+inline constexpr std::size_t reuse_images_bytes = largest_over_backends([]<class Backend>(Backend) {
+  return ReuseKernel<R, Self, Other, Backend>::template images_bytes<
+      Pairing<Prepared<R, Self, Other>, Other, 1, false>::first>;
+});
+
+template <class R, class Self, class Other>
+inline constexpr std::size_t reuse_sums_bytes = largest_over_backends(
+    []<class Backend>(Backend) { return ReuseKernel<R, Self, Other, Backend>::sums_bytes; });
 
 }  // namespace detail::inline POLYMUL_ISA
 

@@ -61,23 +61,25 @@ template <class R>
 concept RingType = requires { detail::RingFacts<R>::degree; };
 
 /// The modulus 2^k.
-consteval detail::ModulusArgument pow2(int k) { return k < 0 ? 0 : detail::two_to(detail::smaller(k, 62)); }
+POLYMUL_TAGGED constexpr detail::ModulusArgument pow2(int k) {
+  return k < 0 ? 0 : detail::two_to(detail::smaller(k, 62));
+}
 
 /// x^n + 1.
 template <std::integral T>
-consteval detail::PolynomialArgument<detail::Int, 1> negacyclic(T n) {
+POLYMUL_TAGGED constexpr detail::PolynomialArgument<detail::Int, 1> negacyclic(T n) {
   return {detail::Spelling::negacyclic, detail::ModulusArgument(n).value};
 }
 
 /// x^n - 1.
 template <std::integral T>
-consteval detail::PolynomialArgument<detail::Int, 1> cyclic(T n) {
+POLYMUL_TAGGED constexpr detail::PolynomialArgument<detail::Int, 1> cyclic(T n) {
   return {detail::Spelling::cyclic, detail::ModulusArgument(n).value};
 }
 
 /// The m-th cyclotomic polynomial.
 template <std::integral T>
-consteval detail::PolynomialArgument<detail::Int, 1> cyclotomic(T m) {
+POLYMUL_TAGGED constexpr detail::PolynomialArgument<detail::Int, 1> cyclotomic(T m) {
   return {detail::Spelling::cyclotomic, detail::ModulusArgument(m).value};
 }
 

@@ -27,7 +27,7 @@ struct RunningSum {
     if (pending == 0) return;
     K::settle(scratch, images, scratch + K::poly_bytes);
     elementwise<R, Elementwise::add>(Access::data(total), Access::data(total), scratch);
-    std::memset(images, 0, K::images_bytes);
+    std::memset(images, 0, K::sums_bytes);
     pending = 0;
   }
 };
@@ -41,7 +41,7 @@ struct Summation {
   static constexpr bool at_once = K::sums_at_once(Count) && (Count == 1 || !Pair::restores);
   static constexpr std::size_t scratch_bytes =
       at_once ? K::sum_bytes(Pair::left.use, Pair::right.use, Count)
-              : K::images_bytes + K::poly_bytes + RunningSum<K, R>::scratch_bytes;
+              : K::sums_bytes + K::poly_bytes + RunningSum<K, R>::scratch_bytes;
 
   /// `a(i)` and `b(i)` return something that has `Access::data`. `out` is written last, so it may be an
   /// operand.
@@ -62,9 +62,9 @@ struct Summation {
       Pair::template sum<K, static_cast<int>(Count)>(out, first, second, scratch);
     } else {
       int pending = 0;
-      std::memset(scratch, 0, K::images_bytes);
-      const RunningSum<K, R> sum{scratch, *new (scratch + K::images_bytes) Poly<R>(), pending};
-      Byte* const rest = scratch + K::images_bytes + K::poly_bytes;
+      std::memset(scratch, 0, K::sums_bytes);
+      const RunningSum<K, R> sum{scratch, *new (scratch + K::sums_bytes) Poly<R>(), pending};
+      Byte* const rest = scratch + K::sums_bytes + K::poly_bytes;
       for (std::size_t i = 0; i < count; ++i) {
         const auto& x = a(i);
         const auto& y = b(i);

@@ -9,11 +9,13 @@ namespace detail::inline POLYMUL_ISA {
 /// The scratch for the images of a matvec's vector.
 template <class Pair, class Backend>
 constexpr std::size_t shared_bytes(std::size_t columns) {
-  return Pair::second.use == Use::reused ? columns * Pair::template Kernel<Backend>::images_bytes : 0;
+  return Pair::second.use == Use::reused
+             ? columns * Pair::template Kernel<Backend>::template images_bytes<Pair::second>
+             : 0;
 }
 
 template <class A, class B, std::size_t Count, bool SharedB, class... Options>
-consteval std::size_t operation_bytes(std::size_t columns) {
+constexpr std::size_t operation_bytes(std::size_t columns) {
   using Pair = Pairing<A, B, Count, SharedB, Options...>;
   return largest_over_backends<typename Pair::Backend>([&]<class Backend>(Backend) {
     return shared_bytes<Pair, Backend>(columns) + Summation<Pair, Backend, Count>::scratch_bytes;
@@ -21,7 +23,7 @@ consteval std::size_t operation_bytes(std::size_t columns) {
 }
 
 template <class A, class B, std::size_t Columns, class... Options>
-consteval std::size_t workspace_bytes() {
+constexpr std::size_t workspace_bytes() {
   using Ready = Prepared<typename A::ring, A, B>;
   return std::max(
       {operation_bytes<A, B, 1, false, Options...>(0), operation_bytes<A, B, Columns, false, Options...>(0),

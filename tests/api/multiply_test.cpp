@@ -39,11 +39,10 @@ TEST(Multiply, ANamedPlanIsFollowed) {
       pm::Plan<pm::fft::Switch<7681, 10753, 12289>, pm::fft::Embed<128, -1>, pm::fft::CooleyTukey<2, 5>>;
   check_products<R, P, Complete, pm::policy::Montgomery>(negacyclic<R>());
   check_products<Folded, pm::Poly<Folded>, Switched>(ntru_prime<Folded>());
-  EXPECT_NE(
-      fmt::format("{}", pm::explain<R, Complete>()).find("CooleyTukey<2> x 7 -> 128 pieces mod x^2 - w"),
-      std::string::npos);
+  EXPECT_NE(fmt::format("{}", pm::explain<R, Complete>()).find("CooleyTukey<2>, 7 times -> 128 x (x^2 - w)"),
+            std::string::npos);
   EXPECT_NE(fmt::format("{}", pm::explain<Folded, Switched>())
-                .find("embed in x^128 + 1\n  switch to 7681 * 10753 * 12289"),
+                .find("embed in length 128\n  switch to 7681 * 10753 * 12289"),
             std::string::npos);
 }
 

@@ -18,7 +18,7 @@ class RingSource {
     const Int n = degree(), q = modulus(n);
     oracle::Coefficients f(static_cast<std::size_t>(n + 1));
     const auto set = [&](Int exponent, Int value) { f[static_cast<std::size_t>(exponent)] = value; };
-    switch (between(0, 8)) {
+    switch (between(0, 9)) {
       case 0: set(0, -1); break;
       case 1:
       case 2: set(0, 1); break;
@@ -29,6 +29,9 @@ class RingSource {
         for (Int terms = between(0, 18); terms > 0; --terms) set(between(0, n * 2 / 3), between(0, q - 1));
         break;
       case 7: set(0, between(-3, 3)), set(between(0, n - 1), between(-3, 3)); break;
+      case 8:
+        for (Int k = 0, gap = n % 16 == 0 ? n / 16 : n % 4 == 0 ? n / 4 : 1; k < n; k += gap) set(k, 1);
+        break;
       default:
         for (Int k = 0; k < n; ++k) set(k, between(0, q - 1));
     }

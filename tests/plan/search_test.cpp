@@ -52,8 +52,7 @@ TEST(Search, TheChosenPrimesHoldExactlyAsManyProductsAsTheySay) {
 
 TEST(Search, APrimeThatIsTooSmallIsRefusedAndWouldBeWrong) {
   const oracle::Ring ring = binomial(8192, 256, 1);
-  engine::Request request{};
-  request.primes.push(6984193);
+  const char* const request = "Switch<6984193>";
   const engine::Target target = targets().back().target;
   EXPECT_NE(
       std::string(plan_for(job_for(ring, 5), target, request).refusal.chars).find("Switch is too small"),

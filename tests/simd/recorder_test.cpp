@@ -21,7 +21,7 @@ std::unique_ptr<Routine> record(Int q, Range range, const Body& body) {
   const auto e = std::make_unique<Emitter>(*routine, lanes / 16, 1);
   const auto r = std::make_unique<Recorder>(*e, q, best_policy(routine->machine, q));
   const int out = e->add_stream({0, 0, 32, 0}), in = e->add_stream({1, 0, 32, 0});
-  e->store(out, 0, Element::i16, body(*r, r->value(e->load(in, 0, Element::i16, range))));
+  e->store({out, 0}, Element::i16, body(*r, r->value(e->load({in, 0}, Element::i16, range))));
   e->finish();
   return routine;
 }

@@ -3,10 +3,8 @@
 #include <memory>
 
 #include <polymul/plan/division.hpp>
-#include <polymul/plan/finish.hpp>
-#include <polymul/plan/pointwise.hpp>
-#include <polymul/plan/search.hpp>
-#include <polymul/plan/transform.hpp>
+#include <polymul/plan/reader.hpp>
+#include <polymul/plan/recording.hpp>
 #include <polymul/simd/dispatch.hpp>
 #include <polymul/simd/interpreter.hpp>
 
@@ -14,7 +12,6 @@ namespace interpreted {
 namespace {
 
 using engine::Int;
-using engine::Range;
 using engine::Side;
 using Bytes = std::vector<unsigned char>;
 
@@ -23,44 +20,15 @@ Bytes dirty(int size) {
   return Bytes(static_cast<std::size_t>(size), 0x7B);
 }  // NOLINT(modernize-return-braced-init-list)
 
-struct Program {
-  template <class Record>
-  explicit Program(const Record& record) : routine(new engine::Routine()) {
-    record(*routine);
-    interpreter = std::make_unique<engine::Interpreter>(*routine);
-  }
-
-  std::unique_ptr<engine::Routine> routine;
-  std::unique_ptr<engine::Interpreter> interpreter;
-};
-
 class Multiplier {
  public:
-  Multiplier(const engine::Plan& plan, bool running) : plan_(plan), group_(running ? 1 : plan.job.count) {
-    Range ranges[engine::max_channels] = {};
-    for (int c = 0; c < plan.channels.size; ++c) {
-      const engine::Layout& layout = layouts_.emplace_back(engine::lay_out(plan, c));
-      if (!layout.refusal.empty()) {
-        fault = layout.refusal.chars;
-        return;
-      }
-      const auto add = [&](const auto& record) { return programs_.emplace_back(record).routine->output; };
-      const Int limit = plan.job.count > 1 ? engine::reuse_limit(layout, plan.job.count) : engine::int_max;
-      const Range left = add([&](auto& r) {
-        engine::Transform(r, plan, layout, Side::left).forward(plan.job.left, running ? 0 : limit);
-      });
-      const Range right = add(
-          [&](auto& r) { engine::Transform(r, plan, layout, Side::right).forward(plan.job.right, limit); });
-      if (group_ > engine::largest_group(layout)) group_ = 1;
-      const Range sum = add([&](auto& r) {
-        engine::record_pointwise(r, layout, left, right, group_, group_ < plan.job.count);
-      });
-      ranges[c] = add([&](auto& r) {
-        engine::Transform(r, plan, layout, Side::result).inverse(sum, !engine::needs_finish(plan));
-      });
+  Multiplier(const engine::Plan& plan, bool running) : plan_(plan), recording_(plan, running) {
+    for (const auto& channel : recording_.channels) {
+      for (const engine::Routine* routine :
+           {&channel->left, &channel->right, &channel->pointwise, &channel->inverse})
+        programs_.emplace_back(*routine);
     }
-    if (engine::needs_finish(plan))
-      programs_.emplace_back([&](auto& r) { engine::Finish(r, plan).record(ranges, plan.job.count); });
+    if (engine::needs_finish(plan)) programs_.emplace_back(*recording_.finish);
   }
 
   /// Returns the `finished_length` coefficients of Σ left[i]·right[i], and their padding.
@@ -68,17 +36,23 @@ class Multiplier {
     const int size = engine::coefficient_bytes(plan_.job.ring.q), stride = engine::result_bytes(plan_);
     Bytes out = dirty(engine::padded(engine::finished_length(plan_)) * size),
           results = dirty(stride * plan_.channels.size);
-    for (std::size_t c = 0; c < layouts_.size() && fault.empty(); ++c) {
-      const int bytes = layouts_[c].image_bytes;
-      Bytes spare = dirty(engine::needs_spare(layouts_[c]) ? bytes : 0), sum(static_cast<std::size_t>(bytes));
-      std::vector<Bytes> images(2 * left.size(), dirty(bytes));
+    for (std::size_t c = 0; c < recording_.channels.size() && fault.empty(); ++c) {
+      const auto& channel = *recording_.channels[c];
+      const engine::Layout& layout = channel.layout;
+      Bytes spare = dirty(engine::spare_bytes(layout)),
+            sum(static_cast<std::size_t>(layout.image_bytes(Side::result)));
+      std::vector<Bytes> images;
+      for (std::size_t i = 0; i < left.size(); ++i) {
+        images.push_back(dirty(layout.image_bytes(Side::left) * (channel.weighted ? 2 : 1)));
+        images.push_back(dirty(layout.image_bytes(Side::right)));
+      }
       std::vector<engine::Interpreter::Bytes> arguments{sum};
       for (std::size_t i = 0; i < images.size(); ++i) {
         Bytes operand =
             i % 2 == 0 ? encode(left[i / 2], plan_.job.left) : encode(right[i / 2], plan_.job.right);
         run(4 * c + i % 2, {images[i], operand, spare});
         arguments.emplace_back(images[i]);
-        if (std::ssize(arguments) == 2 * group_ + 1) run(4 * c + 2, arguments), arguments.resize(1);
+        if (std::ssize(arguments) == 2 * channel.group + 1) run(4 * c + 2, arguments), arguments.resize(1);
       }
       const auto slot =
           std::span(results).subspan(c * static_cast<std::size_t>(stride), static_cast<std::size_t>(stride));
@@ -108,14 +82,13 @@ class Multiplier {
 
   void run(std::size_t index, const std::vector<engine::Interpreter::Bytes>& arguments) {
     if (!fault.empty()) return;
-    const engine::Message message = programs_[index].interpreter->run(arguments);
+    const engine::Message message = programs_[index].run(arguments);
     if (!message.empty()) fault = "routine " + std::to_string(index) + ", " + message.chars;
   }
 
   engine::Plan plan_;
-  int group_;
-  std::vector<engine::Layout> layouts_;
-  std::vector<Program> programs_;
+  engine::Recording recording_;
+  std::vector<engine::Interpreter> programs_;
 };
 
 /// Reduces a whole product mod a dense f as the library does.
@@ -155,10 +128,14 @@ engine::Job job_for(const oracle::Ring& ring, Int right_bound, int right_weight,
   }();
   const engine::Quotient quotient = engine::Quotient::of(ring.q, n, f.data());
   const engine::Operand small{std::min(right_bound, ring.q / 2), right_weight == 0 ? n : right_weight, true};
-  return {quotient, quotient.any_element(), right_bound == 0 ? quotient.any_element() : small, count, 2};
+  return {quotient, quotient.any_element(),    right_bound == 0 ? quotient.any_element() : small,
+          count,    count > 1 ? count + 1 : 2, count > 1,
+          false};
 }
 
-engine::Plan plan_for(const engine::Job& job, engine::Target target, const engine::Request& request) {
+engine::Plan plan_for(const engine::Job& job, engine::Target target, std::string_view options) {
+  engine::Request request{};
+  const engine::OptionReader reader(options, request);
   return engine::choose_plan(job, target, request);
 }
 
@@ -178,8 +155,7 @@ std::string check(const oracle::Ring& given, const engine::Plan& plan, std::uint
   Multiplier multiplier(plan, running);
   std::unique_ptr<Multiplier> whole;
   if (plan.ending == engine::Ending::divide) {
-    const engine::Quotient dense{ring.q, job.ring.degree, true, 0, {}};
-    const engine::Job products{dense, dense.any_element(), dense.any_element(), 1, 2};
+    const engine::Job products = engine::division_job(ring.q, job.ring.degree);
     whole =
         std::make_unique<Multiplier>(plan_for(products, targets()[seed % targets().size()].target), false);
   }

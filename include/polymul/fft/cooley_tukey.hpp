@@ -1,39 +1,75 @@
 // Cooley–Tukey forward and Gentleman–Sande back: R[x]/(x^rm - t^r) is the product of the R[x]/(x^m - t·ω^k).
+// The blocks here differ in how they take the transform of size r.
 #pragma once
 
-#include <polymul/fft/block.hpp>
+#include <polymul/fft/small_dft.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-struct CooleyTukey {
-  static constexpr const char* name = "CooleyTukey";
+using Dft = void (*)(Recorder& r, const Value* in, Value* out, int n, Int omega);
 
-  static constexpr Geometry geometry(int r) { return {r, r, 2, 1}; }
+template <Dft Transform>
+struct Radix : BlockDefaults {
+  static constexpr bool is_transform = true;
 
-  static constexpr Split split(const Shape& shape, int r) {
+  static constexpr int divisor(Arguments a) { return a.first * larger(a.second, 1); }
+
+  static constexpr Split split(const Shape& shape, Arguments a) {
+    const int r = divisor(a);
     const Int order = shape.group.order;
-    if (r != 2) return refuse("has radix 2 only");
-    if (shape.degree % r != 0)
-      return refuse("needs a degree that ", r, " divides, and the pieces have degree ", shape.degree);
-    if (order % r != 0)
-      return refuse("needs a principal ", r, ordinal(r), " root of unity, and there is none mod ", shape.z.q);
+    if (r < 2 || r > max_dft) return refuse("needs a size from 2 to ", max_dft);
+    if (shape.form != Form::binomial && shape.form != Form::chunked)
+      return refuse("needs pieces mod x^m - w");
+    if (shape.degree % r != 0) return refuse(needs_multiple(shape, r));
+    if (order % r != 0 || (r > 2 && smooth_part(r) != r)) return refuse(needs_unity(shape, r));
     if (shape.scale != 1 || !shape.weight.has_root(r, order)) {
       return refuse("needs a ", r, ordinal(r), " root of w in each x^", shape.degree,
                     " - w, and there is none mod ", shape.z.q);
     }
-    const Roots t = shape.weight.root(r, order);
-    return {{}, {shape.z, shape.group, Form::binomial, shape.degree / r, t.branch(order / r)}, t, r};
+    Split result{{}, shape, {r, r}, shape.weight.root(r, order), r};
+    result.piece.degree /= r;
+    // Chunks are transformed along a Good–Thomas axis, which leaves the other axis cyclic.
+    if (shape.form == Form::binomial) result.piece.weight = result.twiddle.branch(order / r);
+    return result;
   }
 
   static constexpr void forward(Site& site) {
-    const Value t = site.in[1] * site.twiddle();
-    site.out[1] = site.in[0] - t;
-    site.out[0] = site.in[0] + t;
+    const int r = divisor(site.arguments);
+    for (int j = 1; j < r; ++j) site.in[j] = site.in[j] * site.twiddle(j);
+    Transform(site.recorder, site.in, site.out, r, r == 2 ? site.shape.z.q - 1 : site.unity(r));
   }
 
   static constexpr void inverse(Site& site) {
-    site.out[1] = (site.in[0] - site.in[1]) * site.twiddle(-1);
-    site.out[0] = site.in[0] + site.in[1];
+    const int r = divisor(site.arguments);
+    Transform(site.recorder, site.in, site.out, r, r == 2 ? site.shape.z.q - 1 : site.unity(r, -1));
+    for (int j = 1; j < r; ++j) site.out[j] = site.out[j] * site.twiddle(-j);
+  }
+};
+
+struct CooleyTukey : Radix<small_dft> {
+  static constexpr const char* name = "CooleyTukey";
+};
+
+/// The transform as a matrix, each row a sum in double width.
+struct DenseDft : Radix<dense_dft> {
+  static constexpr const char* name = "DenseDft";
+};
+
+struct Rader : Radix<rader_dft> {
+  static constexpr const char* name = "Rader";
+
+  static constexpr Split split(const Shape& shape, Arguments a) {
+    return a.first > 2 && is_prime(a.first) ? Radix::split(shape, a) : refuse("needs an odd prime");
+  }
+};
+
+/// One layer along each of two coprime dimensions at once, so that a value meets one twiddle instead of two.
+struct VectorRadix : Radix<small_dft> {
+  static constexpr const char* name = "VectorRadix";
+
+  static constexpr Split split(const Shape& shape, Arguments a) {
+    const bool coprime = a.first > 1 && a.second > 1 && gcd(a.first, a.second) == 1;
+    return coprime ? Radix::split(shape, a) : refuse("needs two coprime radices");
   }
 };
 

@@ -26,6 +26,7 @@ struct Input {
   Side side;
   Operand operand;
   Use use;
+  bool weighted;  ///< True if the image should keep a weighted copy, where the plan has a use for one.
 };
 
 /// A user's options: each has `static constexpr void add_to(Request&)`.
@@ -51,22 +52,27 @@ struct Planned {
   static constexpr Layout layout = lay_out(plan, C);
 };
 
-template <class P, int C, Side S, Operand O, Int Limit>
+template <class P, int C, Side S, Operand O, Int Limit, bool Weighted>
 struct ForwardRoutine {
-  static constexpr Routine routine =
-      recorded([](Routine& r) { Transform(r, P::plan, P::template layout<C>, S).forward(O, Limit); });
+  static constexpr Routine routine = recorded([](Routine& r) {
+    Transform(r, P::plan, P::template layout<C>, S).forward(O, Limit);
+    if (Weighted) record_weighted(r, P::template layout<C>);
+  });
+  static constexpr Image image{routine.output, Weighted};
 };
 
 /// Inputs that need the same routine share it.
 template <class P, int C, Input I>
 struct Forward {
+  static constexpr const Layout& layout = P::template layout<C>;
   static constexpr Operand operand = I.operand;
   static constexpr bool as_is = I.use == Use::once || (I.use == Use::reused && P::plan.job.count == 1);
-  static constexpr Int limit = as_is ? int_max
-                               : I.use == Use::prepared
-                                   ? 0
-                                   : reuse_limit(P::template layout<C>, P::plan.job.count);
-  using Type = ForwardRoutine<P, C, Side::left, operand, limit>;
+  static constexpr Int limit = as_is || layout.z().wraps() ? int_max
+                               : I.use == Use::prepared    ? 0
+                                                           : reuse_limit(layout, P::plan.job.count);
+  static constexpr bool weighted = I.weighted && can_keep_weighted(layout);
+  static constexpr int bytes = layout.image_bytes(I.side) * (weighted ? 2 : 1);
+  using Type = ForwardRoutine<P, C, layout.symmetric() ? Side::left : I.side, operand, limit, weighted>;
 };
 
 // The aliases take an Input as `auto`: g++ 12 crashes on one alias of another with a parameter of class type.
@@ -76,7 +82,7 @@ using ForwardOf = typename Forward<P, C, I>::Type;
 template <class P, int C, class Left, class Right, int Count, bool Running>
 struct PointwiseRoutine {
   static constexpr Routine routine = recorded([](Routine& r) {
-    record_pointwise(r, P::template layout<C>, Left::routine.output, Right::routine.output, Count, Running);
+    record_pointwise(r, P::template layout<C>, Left::image, Right::image, Count, Running);
   });
 };
 

@@ -1,7 +1,8 @@
-// Estimates a channel's cost without recording it, so that the search can afford many candidates.
+// Estimates a recipe's cost without recording it, so that the search can afford many candidates.
 #pragma once
 
 #include <polymul/plan/layout.hpp>
+#include <polymul/plan/recipe.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -10,88 +11,199 @@ struct Prices {
   constexpr Prices(const Machine& m, Int q, const Policy& policy)
       : z{q, m.bits},
         sum(m.cost_of(Primitive::add)),
+        low(m.cost_of(Primitive::mul_low)),
         product(policy.cost(m, q)),
-        reduction(z.wraps() ? 0 : 2 * m.cost_of(Primitive::mul_low) + sum),
-        memory(m.cost_of(Primitive::load) + m.cost_of(Primitive::store)),
+        reduction(z.wraps() ? 0 : 2 * low + sum),
+        zip(m.cost_of(Primitive::zip_low)),
+        load(m.cost_of(Primitive::load)),
+        memory(load + m.cost_of(Primitive::store)),
+        term((m.cost_of(Primitive::mul_wide) + sum) * (m.wide == WideProduct::even_odd ? 2 : 1)),
+        total(m.wide == WideProduct::even_odd
+                  ? 2 * term - sum
+                  : low + m.cost_of(Primitive::mul_high) + (m.lanes > 1 ? 4 * zip - sum : sum)),
         limit(two_to(m.bits - 1)),
-        fresh(z.wraps() ? 0 : policy.range(z, symmetric(smaller(limit / 2, 4 * q)), {}).magnitude()) {}
+        fresh(z.wraps()
+                  ? 0
+                  : smaller(policy.range(z, symmetric(smaller(limit / 2, 4 * q)), {}).magnitude(), limit)) {}
 
   Zq z;
   Int sum;
-  Int product;
+  Int low;      ///< A product that wraps.
+  Int product;  ///< A modular product by a constant.
   Int reduction;
-  Int memory;
-  Int limit;  ///< The magnitude at which a lane overflows.
-  Int fresh;  ///< The magnitude of a modular product.
+  Int zip;
+  Int load;
+  Int memory;  ///< A load and a store.
+  Int term;    ///< One product of a sum in double width,
+  Int total;   ///< and the reduction of that sum.
+  Int limit;   ///< The magnitude at which a lane overflows.
+  Int fresh;   ///< The magnitude of a modular product.
+
+  constexpr Int of(const Work& w) const {
+    return w.sums * sum + w.products * product + w.terms * term + w.totals * (total + zip);
+  }
 };
 
-/// Returns the cost of one value of a sum of `count` base products of the given degree.
-constexpr Int base_cost(const Machine& m, const Prices& p, int degree, int count) {
-  const Int terms = Int{degree} * count, wide = m.cost_of(Primitive::mul_wide),
-            zip = m.cost_of(Primitive::zip_low);
-  const bool paired = is_paired(m, p.z.q, degree);
-  const int length = paired ? degree / 2 : degree;
-  Int cost = count * (p.product * (paired ? degree : degree - 1) / degree + p.memory);
-  // Operands that outnumber the registers are loaded again for each use.
-  if (3 * length > 2 * m.tile) cost += terms * m.cost_of(Primitive::load);
-  if (p.z.wraps()) return cost + terms * (m.cost_of(Primitive::mul_low) + p.sum);
+/// Returns the cost of one base product where lanes wrap.
+constexpr Int wrapping_base_cost(const Machine& m, const Prices& p, int n, bool whole) {
+  // Values that outnumber the registers go through the stack.
+  const Int traffic = 3 * n > 2 * m.tile ? p.load : 0;
+  if (!halves_base(p.z, n))
+    return Int{n} * n * (p.low + p.sum + (n > m.tile ? traffic : 0)) - n * p.sum * (whole ? 2 : 1) +
+           3 * n * traffic;
+  return 3 * wrapping_base_cost(m, p, n / 2, whole) + n * (whole ? 7 : 6) / 2 * (p.sum + p.memory * 3 / 4);
+}
+
+/// Returns the cost of one row of a job's sum of base products, whose operands have the given magnitude.
+constexpr Int base_cost(const Machine& m, const Prices& p, const Job& job, Form form, int degree,
+                        Int magnitude) {
+  const bool paired = can_pair(m, p.z.q, form, degree), whole = form == Form::whole;
+  const Int length = paired ? degree / 2 : degree, outputs = whole ? 2 * length : length;
+  Int each = length * p.load * (form == Form::toeplitz ? 3 : 2);
+  const Int stores = outputs * (p.memory - p.load);
+  // A codelet of thousands of instructions outruns the processor's decoder.
+  if (p.z.wraps())
+    return job.count * (each + wrapping_base_cost(m, p, degree, whole) * larger(degree + 24, 48) / 56) +
+           stores;
+  const Int weighted = paired ? length : length - 1, terms = Int{degree} * job.count;
+  if (form == Form::binomial) each += weighted * (job.reuses && m.lanes > 1 ? p.load : p.product);
+  each += length * (paired                         ? 3 * p.zip
+                    : m.wide == WideProduct::pairs ? 5 * p.zip
+                    : m.lanes > 1                  ? 3 * p.zip
+                                                   : 0);
+  if (3 * length > 2 * m.tile) each += length * length * p.load * (m.lanes > 1 ? 2 : 1);
   const Int flushes = divide_up(terms, larger<Int>(wide_limit(p.z) / (p.z.q * p.z.q / 3 + 1), 1));
-  if (p.fresh * p.fresh > wide_limit(p.z) / (16 * terms)) cost += count * p.reduction * (flushes > 1 ? 2 : 1);
-  const Int montgomery = m.cost_of(Primitive::mul_low) + m.cost_of(Primitive::mul_high) + p.sum;
-  switch (m.wide) {
-    case WideProduct::scalar: return cost + terms * (wide + p.sum) + flushes * montgomery;
-    case WideProduct::even_odd:
-      return cost + terms * 2 * (wide + p.sum) + count * 2 * zip + flushes * 4 * (wide + p.sum);
-    default:
-      if (terms == 1) return cost + 2 * wide + montgomery;
-      return cost + round_up<Int>(terms, 2) * (wide + p.sum) + count * (paired ? 3 : 6) * zip +
-             flushes * (montgomery + 2 * zip);
+  if (!job.reuses && magnitude * magnitude > wide_limit(p.z) / terms) {
+    each += length * p.reduction * (magnitude * p.z.q / 2 > wide_limit(p.z) / terms ? 2 : 1);
   }
+  if (terms == 1 && m.wide == WideProduct::pairs) return 2 * p.load + stores + 4 * p.low + p.sum;
+  const Int products = m.wide == WideProduct::pairs ? round_up<Int>(terms, 2) : terms;
+  return job.count * each + stores + length * products * p.term + outputs * flushes * p.total;
 }
 
-/// Follows the magnitude of a transform's values, to count its reductions in eighths per value.
-struct Growth {
-  Int magnitude;
-  Int eighths = 0;
-
-  /// Forward, a value gains fresh products; back, it is a sum of its like.
-  constexpr void step(const Prices& p, int parts, bool back) {
-    const auto grown = [&] { return back ? magnitude * parts : magnitude + (parts - 1) * p.fresh; };
-    if (grown() > p.limit) {
-      magnitude = back ? p.fresh : p.z.q / 2;
-      eighths += (back ? 6 : 4) * (grown() > p.limit ? 4 : 1);
-    }
-    magnitude = smaller(grown(), p.limit);
-  }
+struct Estimate {
+  Int cost;  ///< `int_max` if the base product is too large.
+  Int image_bytes;
+  Int table_bytes;
 };
 
-/// Returns the estimated cost of one result of `job` in one channel, or `int_max` if the base is too large.
-constexpr Int channel_cost(const Machine& m, const Job& job, const Start& start, const Steps& steps,
-                           const Prices& p) {
-  int degree = start.degree;
-  for (const Step& step : steps) degree /= step.geometry().parts;
-  const bool paired = is_paired(m, p.z.q, degree);
-  if ((paired ? degree / 2 : degree) > (m.lanes == 1 ? 8 : 12)) return int_max;
-  const int total = floor_log2(m.lanes) - (paired ? 1 : 0), transforms = job.forwards + 1;
-  Grid grid{1, start.degree / m.lanes, 0};
-  Growth forward{p.fresh}, back{p.fresh};
-  Int cost = 0;
-  const auto exchange = [&](int count) {
-    grid = grid.padded_for(count).exchanged(count);
-    cost += Int{transforms} * count * grid.vectors() * m.cost_of(Primitive::zip_low);
-  };
-  for (int i = 0; i < steps.size; ++i) {
-    const Geometry g = steps.items[i].geometry();
-    exchange(grid.exchanges_for(g.parts, total));
-    const Int each = g.sums * p.sum + g.products * p.product +
-                     p.memory * g.pieces * floor_log2(g.parts + 1) / floor_log2(m.tile);
-    cost += each * transforms * grid.vectors() / g.parts;
-    if (!p.z.wraps()) forward.step(p, g.parts, false), back.step(p, g.parts, true);
-    grid = grid.split(g);
+/// Walks a recipe, pricing one result of a job in one channel.
+class Estimator {
+ public:
+  constexpr Estimator(const Machine& m, const Job& job, const Recipe& recipe, const Prices& prices)
+      : m_(m),
+        job_(job),
+        recipe_(recipe),
+        p_(prices),
+        form_(recipe.start.form == Form::whole ? Form::whole : Form::binomial) {}
+
+  constexpr Estimate run() {
+    const int degree = recipe_.base_degree();
+    const bool paired = can_pair(m_, p_.z.q, form_, degree);
+    if (degree > (p_.z.wraps() ? (m_.lanes > 1 ? 48 : 12) : paired ? 24 : m_.lanes > 1 ? 12 : 8))
+      return {int_max, 0, 0};
+    const int vectors = grid_.vectors();
+    if (recipe_.cyclotomic != 0) cyclotomic_step();
+    for (int i = 0; i < recipe_.radices.size; ++i) radix_step(recipe_.radices.items[i]);
+    if (recipe_.toeplitz) {
+      form_ = Form::toeplitz;
+      cost_ += job_.forwards * vectors *
+               (recipe_.start.form == Form::quotient
+                    ? 2 * (p_.memory + p_.low) * (recipe_.start.linear != 0 ? 6 : 2)
+                    : p_.sum) /
+               2;
+    }
+    for (int i = 0; i < recipe_.tooms.size; ++i) toom_step(recipe_.tooms.items[i]);
+    exchange(floor_log2(m_.lanes) - (paired ? 1 : 0) - grid_.exchanges);
+    cost_ += grid_.rows * base_cost(m_, p_, job_, form_, degree, forward_);
+    cost_ += vectors *
+             (p_.product * (recipe_.start.weight == 1 ? 2 : 1) / 2 + (job_.forwards + 1) * p_.memory / 2);
+    const Int image = Int{grid_.vectors()} * m_.vector_bytes();
+    return {cost_, image * (form_ == Form::binomial ? 3 : 6), table_lanes_ * m_.lane_bytes()};
   }
-  exchange(total - grid.exchanges);
-  cost += (job.forwards * forward.eighths + back.eighths) * p.reduction * grid.vectors() / 8;
-  return cost + grid.vectors() * base_cost(m, p, degree, job.count) + p.product * start.degree / m.lanes;
-}
+
+ private:
+  /// Returns how many vectors are transformed for each of the grid's, in halves.
+  constexpr Int half_widths() const {
+    return job_.forwards * (form_ == Form::toeplitz ? 3 : 2) + (form_ == Form::whole ? 4 : 2);
+  }
+
+  constexpr void exchange(int count) {
+    if (count <= 0) return;
+    grid_ = grid_.padded_for(count).exchanged(count);
+    const Int passes = form_ == Form::binomial ? p_.memory * count / 4 : p_.memory * (count + 1) / 3;
+    cost_ += half_widths() * grid_.vectors() * (count * p_.zip + passes) / 2;
+  }
+
+  /// Adds the reductions of a step that multiplies magnitudes by `growth` on the way back.
+  constexpr void grow(int growth) {
+    Int eighths = 0;
+    if (forward_ + (growth - 1) * p_.fresh > p_.limit)
+      eighths += job_.forwards * (growth * p_.fresh > p_.limit ? 12 : 4), forward_ = p_.z.q / 2;
+    if (back_ * growth > p_.limit) eighths += growth * p_.fresh > p_.limit ? 12 : 6, back_ = p_.z.q / 2;
+    forward_ = smaller(forward_ + (growth - 1) * p_.fresh, p_.limit);
+    back_ = smaller(back_ * growth, p_.limit);
+    cost_ += eighths * p_.reduction * grid_.vectors() / 8;
+  }
+
+  constexpr Int pass_share(int size) const {
+    return p_.memory * smaller(floor_log2(size + size / 2), 6) / floor_log2(m_.tile);
+  }
+
+  constexpr void cyclotomic_step() {
+    const int parts = recipe_.cyclotomic_parts();
+    exchange(grid_.exchanges_for(parts));
+    const Int each =
+        parts == 2 ? p_.of({3, 1, 0, 0}) : p_.of(small_dft_work(recipe_.cyclotomic)) + parts * p_.sum / 3;
+    cost_ += (job_.forwards + 1) * grid_.vectors() * (each / parts + pass_share(parts));
+    grow(smaller(parts, 4));
+    grid_ = grid_.split({parts, parts});
+    known_ = false;
+  }
+
+  constexpr void radix_step(int r) {
+    exchange(grid_.exchanges_for(r));
+    // In a cyclic ring's first pass, the first piece's twiddles are known to be 1.
+    known_ = known_ && grid_.rows * r <= m_.tile && grid_.exchanges == 0;
+    const Int twiddles = (r - 1) * (p_.product + p_.load * (grid_.exchanges > 0 ? 2 : 1) / 2) *
+                         (grid_.rows - (known_ ? 1 : 0)) / grid_.rows;
+    const Int each = p_.of(small_dft_work(r)) + twiddles, applications = grid_.vectors() / r;
+    // The upper half of an embedded operand is zero.
+    const bool padded = recipe_.start.embedded && grid_.rows == 1 && grid_.exchanges == 0;
+    cost_ += applications * (each + job_.forwards * (padded ? each - 2 * p_.sum * (r / 2) : each) +
+                             (job_.forwards + 1) * r * pass_share(r));
+    table_lanes_ += Int{4} * (r - 1) * grid_.rows * (grid_.exchanges > 0 ? m_.lanes : broadcast_width(m_));
+    grow(smaller(r, 4));
+    grid_ = grid_.split({r, r});
+  }
+
+  constexpr void toom_step(int parts) {
+    exchange(grid_.exchanges_for(parts));
+    const auto side = [&](Side s) {
+      const Work w = Toom::work(parts, form_, s);
+      const Int reductions =
+          p_.z.wraps() ? 0 : w.sums * p_.reduction * smaller<Int>(8 * p_.fresh, p_.limit) / (2 * p_.limit);
+      return p_.of(w) + reductions +
+             width_of(form_, s) *
+                 (parts * p_.load + (2 * parts - 1) * (p_.memory - p_.load) * (parts > 3 ? 2 : 1));
+    };
+    cost_ += grid_.vectors() / parts *
+             (job_.forwards * (side(Side::left) + side(Side::right)) / 2 + side(Side::result));
+    forward_ = smaller(forward_ * parts, p_.limit);
+    grid_ = grid_.split({parts, 2 * parts - 1});
+  }
+
+  const Machine& m_;
+  const Job& job_;
+  const Recipe& recipe_;
+  const Prices& p_;
+  Form form_;
+  Grid grid_{1, recipe_.start.degree / m_.lanes, 0};
+  bool known_ = recipe_.start.weight == 1;
+  Int forward_ = p_.fresh;  ///< The magnitudes of the values, each way.
+  Int back_ = p_.fresh;
+  Int cost_ = 0;
+  Int table_lanes_ = 0;
+};
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

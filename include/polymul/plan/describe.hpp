@@ -1,12 +1,11 @@
 // A plan in words.
 #pragma once
 
-#include <polymul/plan/layout.hpp>
-#include <polymul/plan/primes.hpp>
+#include <polymul/plan/search.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-using Description = Writer<4000>;
+using Description = Writer<8000>;
 
 /// The ranges that one channel's routines leave.
 struct ChannelRanges {
@@ -34,28 +33,84 @@ constexpr void describe_operand(Description& out, const char* name, const Operan
   if (operand.weight < degree) out.write(" with weight ", operand.weight);
 }
 
+constexpr void describe_pieces(Description& out, const Shape& shape, int count) {
+  const Int w = shape.common_weight();
+  out.write(count, " x ");
+  switch (shape.form) {
+    case Form::whole: return out.write("whole product of length ", shape.degree);
+    case Form::toeplitz: return out.write("Toeplitz matrix of size ", shape.degree);
+    case Form::trinomial: return out.write("(x^", shape.degree, " + a x^", shape.degree / 2, " + b)");
+    case Form::strided:
+      return out.write("whole product of ", shape.degree / shape.size, " terms of length ", shape.size);
+    case Form::chunked: return out.write(shape.degree / shape.size, " chunks mod x^", shape.size, " + 1");
+    default:
+      out.write("(x^", shape.degree);
+      w < 0 ? out.write(" - w") : describe_term(out, -centred(w, shape.z.q), 0);
+      out.write(')');
+  }
+}
+
 constexpr void describe_channel(Description& out, const Layout& layout, const ChannelRanges& ranges) {
-  out.write("  mod ", layout.z().q, ", policy ", layout.policy.name, '\n');
+  out.write("  mod ", layout.z().q, ", policy ", layout.policy.name);
+  if (layout.lost_bits > 0) out.write(", losing ", layout.lost_bits, " of the bits");
+  out.write('\n');
   int pieces = 1, repeats = 0;
-  for (int i = 0; i + 1 < layout.stages.size; ++i) {
-    const Stage& stage = layout.stages[i];
-    if (stage.kind != Stage::Kind::split) continue;
-    int next = i + 1;
-    while (layout.stages[next].kind == Stage::Kind::exchange || layout.stages[next].kind == Stage::Kind::pad)
-      ++next;
-    const Stage& after = layout.stages[next];
-    pieces *= stage.step.geometry().pieces;
+  for (int i = 0; i + 1 < layout.levels.size; ++i) {
+    const Level &level = layout.levels[i], &next = layout.levels[i + 1];
+    pieces *= level.geometry.pieces;
     ++repeats;
-    if (after.kind == Stage::Kind::split && after.step.same_as(stage.step)) continue;
-    out.write("    ", stage.step.block->name, '<', stage.step.parameter, '>');
-    if (repeats > 1) out.write(" x ", repeats);
-    out.write(" -> ", pieces, " pieces mod x^", after.shape.degree, " - w\n");
+    if (i + 2 < layout.levels.size && next.step.name() == level.step.name()) continue;
+    if (level.method != Method::none) {
+      out.write("    ", level.step.name());
+      if (repeats > 1) out.write(", ", repeats, " times");
+      out.write(" -> ");
+      describe_pieces(out, next.shape, pieces);
+      out.write('\n');
+    }
     repeats = 0;
   }
-  out.write("    base product of degree ", layout.base().shape.degree,
+  out.write("    base product of degree ", layout.base_shape().degree,
             layout.paired ? ", two coefficients at a time" : "");
-  out.write(": |a| <= ", ranges.left.magnitude(), ", |b| <= ", ranges.right.magnitude(),
-            ", |ab| <= ", ranges.product.magnitude(), '\n');
+  if (!layout.z().wraps())
+    out.write(": |a| <= ", ranges.left.magnitude(), ", |b| <= ", ranges.right.magnitude(),
+              ", |ab| <= ", ranges.product.magnitude());
+  out.write('\n');
+}
+
+/// Writes one of the planner's own plans as a user would spell it.
+constexpr void spell(Description& out, const Plan& plan) {
+  const char* separator = "";
+  const auto part = [&](const auto&... words) { out.write(separator, words...), separator = ", "; };
+  out.write("Plan<");
+  for (int i = 0; plan.switched && i < plan.channels.size; ++i)
+    part(i == 0 ? "Switch<" : "", plan.channels[i].q, i + 1 == plan.channels.size ? ">" : "");
+  const Start& start = plan.start;
+  if (start.form == Form::whole || start.form == Form::quotient) part("Pad<", start.degree, ">");
+  if (start.form == Form::binomial && start.embedded)
+    start.weight == 1 ? part("Embed<", start.degree, ">")
+                      : part("Embed<", start.degree, ", ", start.weight, ">");
+  const Steps& steps = plan.channels[0].steps;
+  for (int i = 0, repeats = 1; i < steps.size; ++i, ++repeats) {
+    if (i + 1 < steps.size && steps[i + 1].name() == steps[i].name()) continue;
+    repeats == 1 ? part(steps[i].name())
+                 : part(steps[i].block->name, "<", steps[i].arguments.first, ", ", repeats, ">");
+    repeats = 0;
+  }
+  out.write('>');
+}
+
+/// Lists the planner's leading candidates with its estimates, unless the steps were named.
+constexpr void describe_candidates(Description& out, const Job& job, Target target, const Request& request) {
+  if (request.has_steps) return;
+  const Search search(job, target, request, larger(request.rank + 1, 4));
+  out.write("  the planner's estimates:\n");
+  for (int i = 0; i < search.list.plans.size; ++i) {
+    const Plan& plan = search.list.plans[i];
+    out.write(i == request.rank ? "  * " : "    ", plan.cost / 16, " cycles, ", plan.bytes, " bytes, ",
+              plan.machine.bits, "-bit: ");
+    spell(out, plan);
+    out.write('\n');
+  }
 }
 
 /// Writes everything before the channels.
@@ -67,10 +122,10 @@ constexpr void describe_start(Description& out, const Plan& plan) {
   out.write(" and ");
   describe_operand(out, "b", job.right, job.ring.degree);
   out.write('\n');
-  if (plan.start.embedded) {
-    out.write("  embed in x^", plan.start.degree);
-    describe_term(out, -plan.start.weight, 0);
-    out.write('\n');
+  if (plan.start.form == Form::whole || plan.start.form == Form::quotient) {
+    out.write("  pad to length ", plan.start.degree, '\n');
+  } else if (plan.start.embedded) {
+    out.write("  embed in length ", plan.start.degree, '\n');
   }
   if (plan.switched) {
     const ProductBound bound = product_bound(job, plan.start);

@@ -35,9 +35,9 @@ constexpr Value load_integer(Recorder& r, int stream, int offset, Element input)
   const int bits = 8 * bytes_of(input);
   if (is_signed(input) || bits < r.z.bits) {
     return r.value(
-        e.load(stream, offset, input, is_signed(input) ? lane_range(bits) : Range{0, two_to(bits) - 1}));
+        e.load({stream, offset}, input, is_signed(input) ? lane_range(bits) : Range{0, two_to(bits) - 1}));
   }
-  const Word x = e.load(stream, offset, input, e.any);
+  const Word x = e.load({stream, offset}, input, e.any);
   if (r.z.wraps()) return r.value(x);
   return r.value(e.add(x, e.literal(e.any.low))) + r.value(e.literal(centred(-e.any.low, r.z.q)));
 }
@@ -60,13 +60,13 @@ constexpr void record_elementwise(Routine& routine, Target target, Elementwise o
     Word result{};
     if (operation == Elementwise::reduce) {
       result = r.canonical(load_integer(r, 1, i * in_bytes, input));
-    } else if (const Word a = e.load(1, i * in_bytes, input, range); operation == Elementwise::scale) {
+    } else if (const Word a = e.load({1, i * in_bytes}, input, range); operation == Elementwise::scale) {
       result = scale_by_secret(r, a, 2);
     } else {
-      const Value b = r.value(e.load(2, i * in_bytes, input, range));
+      const Value b = r.value(e.load({2, i * in_bytes}, input, range));
       result = r.canonical(r.combine(r.value(a), b, operation == Elementwise::subtract));
     }
-    e.store(0, i * out_bytes, stored, result);
+    e.store({0, i * out_bytes}, stored, result);
   }
   e.finish();
 }

@@ -11,7 +11,10 @@ constexpr bool needs_finish(const Plan& plan) { return plan.switched || plan.end
 
 /// The room for one channel's result. An unaligned load may run a vector past its end.
 constexpr int result_bytes(const Plan& plan) {
-  return round_up((plan.start.degree + plan.machine.lanes) * plan.machine.lane_bytes(), 32);
+  return round_up((round_up(plan.start.degree, plan.machine.lanes) * width_of(plan.start.form, Side::result) +
+                   plan.machine.lanes) *
+                      plan.machine.lane_bytes(),
+                  32);
 }
 
 /// The room for the high part of a product, between zeros.
@@ -44,7 +47,7 @@ class Finish {
   /// `ranges` holds each channel's result, which is a sum of at most `count` products.
   constexpr void record(const Range* ranges, int count) {
     const int n = ring_.degree;
-    int length = plan_.ending == Ending::none ? n : 2 * n - 1;
+    int length = plan_.start.embedded ? 2 * n - 1 : n;
     const bool folds = plan_.ending == Ending::fold && n > 1;
     routine_.output = ranges[0];
     if (plan_.switched || !folds) combine(ranges, count, length, !folds);
@@ -62,7 +65,7 @@ class Finish {
   constexpr Range store(Recorder& r, int stream, int vector, Value v, bool last) const {
     const Element element = last ? element_of(coefficient_bytes(ring_.q), false) : m_.lane();
     const Word word = last ? r.canonical(v) : r.word(v);
-    r.e.store(stream, vector * m_.lanes * bytes_of(element), element, word);
+    r.e.store({stream, vector * m_.lanes * bytes_of(element)}, element, word);
     return r.e.range(word);
   }
 
@@ -77,7 +80,7 @@ class Finish {
     Value sum{};
     for (Int radix = 1; const Channel& channel : plan_.channels) {
       const int i = primes.push(channel.q);
-      digits[i] = e.load(in, i * result_bytes(plan_), m_.lane(), ranges[i]);
+      digits[i] = e.load({in, i * result_bytes(plan_)}, m_.lane(), ranges[i]);
       if (plan_.switched) {
         Recorder mod_p(e, channel.q, channel.policy);
         Value digit = mod_p.value(digits[i]);
@@ -116,9 +119,9 @@ class Finish {
     Recorder r(e, ring_.q, policy_);
     const int low = e.add_stream({1, 0, m_.vector_bytes(), 0}), in = e.add_stream(shifted),
               out = add_output(e, last, 1);
-    Value sum = r.value(e.load(low, 0, m_.lane(), range));
+    Value sum = r.value(e.load({low, 0}, m_.lane(), range));
     for (int t = 0; t < ring_.term_count; ++t) {
-      sum = sum + r.value(e.load(in, -ring_.terms[t].exponent * lane, m_.lane(), range)) *
+      sum = sum + r.value(e.load({in, -ring_.terms[t].exponent * lane}, m_.lane(), range)) *
                       ring_.terms[t].coefficient;
     }
     routine_.output = store(r, out, 0, sum, last);
@@ -129,7 +132,7 @@ class Finish {
   constexpr void copy_high(int vectors, Stream to) {
     Emitter e(routine_, vectors, 1);
     const int in = e.add_stream({1, ring_.degree * m_.lane_bytes(), m_.vector_bytes(), 0});
-    e.store(e.add_stream(to), 0, m_.lane(), e.load(in, 0, m_.lane(), e.any));
+    e.store({e.add_stream(to), 0}, m_.lane(), e.load({in, 0}, m_.lane(), e.any));
     e.finish();
   }
 

@@ -44,14 +44,38 @@ struct Quotient {
       if (ring.term_count == max_terms) return {q, degree, true, 0, {}};
       ring.terms[ring.term_count++] = {i, centred(-f[i], q)};
     }
-    return ring.fold_rounds() <= 4 ? ring : Quotient{q, degree, true, 0, {}};
+    return ring.folds() || ring.cyclotomic_prime() != 0 ? ring : Quotient{q, degree, true, 0, {}};
   }
 
-  /// Returns how many times x^degree must be substituted to bring a product below that degree.
-  constexpr int fold_rounds() const { return divide_up(degree - 1, degree - top_exponent()); }
+  /// True if substituting for x^degree a few times brings a product below that degree.
+  constexpr bool folds() const { return !dense && divide_up(degree - 1, degree - top_exponent()) <= 4; }
 
   constexpr int top_exponent() const { return term_count == 0 ? 0 : terms[term_count - 1].exponent; }
   constexpr bool is_binomial() const { return term_count == 1 && terms[0].exponent == 0; }
+
+  /// Returns the coefficient of x^exponent in x^degree.
+  constexpr Int coefficient(int exponent) const {
+    for (int t = 0; t < term_count; ++t) {
+      if (terms[t].exponent == exponent) return terms[t].coefficient;
+    }
+    return 0;
+  }
+
+  /// True if x^degree is a sum of only x^exponent and a constant.
+  constexpr bool has_only(int exponent) const {
+    return !dense &&
+           term_count == (coefficient(0) != 0 ? 1 : 0) + (exponent > 0 && coefficient(exponent) != 0 ? 1 : 0);
+  }
+
+  /// Returns p if f is Φ_p(x^k) for a prime p > 3, and otherwise 0.
+  constexpr int cyclotomic_prime() const {
+    if (term_count < 4 || degree % term_count != 0 || !is_prime(term_count + 1)) return 0;
+    for (int t = 0; t < term_count; ++t) {
+      if (terms[t].exponent != t * (degree / term_count) || terms[t].coefficient != -1) return 0;
+    }
+    return term_count + 1;
+  }
+
   constexpr Operand any_element() const { return {q / 2, degree, false}; }
   constexpr Element element(const Operand& operand) const {
     return element_of(coefficient_bytes(q), operand.centred);
@@ -62,8 +86,16 @@ struct Job {
   Quotient ring;
   Operand left;
   Operand right;
-  int count;     ///< Products that are summed for one result.
-  int forwards;  ///< Operands that are transformed for one result.
+  int count;       ///< Products that are summed for one result.
+  int forwards;    ///< Operands that are transformed for one result.
+  bool reuses;     ///< True if one operand of each product is an image that was made for many.
+  bool symmetric;  ///< True if an image must serve as either operand.
 };
+
+/// The products that a division by a dense f takes.
+constexpr Job division_job(Int q, int degree) {
+  const Quotient ring{q, degree, true, 0, {}};
+  return {ring, ring.any_element(), ring.any_element(), 1, 2, false, false};
+}
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -3,6 +3,7 @@
 
 #include <polymul/plan/compiled.hpp>
 #include <polymul/plan/division.hpp>
+#include <polymul/plan/footprint.hpp>
 #include <polymul/plan/scratch.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -26,26 +27,22 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
   static constexpr bool finishes = needs_finish(P::plan);
   static constexpr bool divides = P::plan.ending == Ending::divide && !std::is_void_v<Divisor>;
   static constexpr int capacity = P::plan.capacity;
-  static constexpr Size poly_bytes = size<padded(J.ring.degree) * coefficient_bytes(J.ring.q)>;
+  static constexpr Footprint footprint = [] {
+    Footprint all(P::plan);
+    (all.add(P::template layout<C>), ...);
+    return all;
+  }();
+  static constexpr Size poly_bytes = footprint.poly, spare_bytes = footprint.spare;
 
-  /// Where a channel's image lies among an operand's.
+  /// Where a channel's image lies among an operand's, or among running sums.
+  template <int Channel, auto I>
+  static constexpr Size image_at = size<((C < Channel ? Forward<P, C, I>::bytes : 0) + ...)>;
   template <int Channel>
-  static constexpr Size image_at = size<((C < Channel ? P::template layout<C>.image_bytes : 0) + ...)>;
-  static constexpr Size images_bytes = image_at<P::channels>;
-  static constexpr Size image_bytes = size<std::max({P::template layout<C>.image_bytes...})>;
-  static constexpr Size spare_bytes = (needs_spare(P::template layout<C>) || ...) ? image_bytes : 0;
-
-  // Scratch starts with the channels' results. The rest is for images, and then for `conclude`.
-  static constexpr Size result_stride = finishes ? size<result_bytes(P::plan)> : 0;
-  static constexpr Size results_bytes = result_stride * sizeof...(C);
-
-  static constexpr Size conclusion_bytes() {
-    if constexpr (divides) {
-      return 2 * poly_bytes + larger(results_bytes, Division<Backend, J, Divisor>::scratch_bytes());
-    } else {
-      return results_bytes + size<round_up(fold_bytes(P::plan), 32)>;
-    }
-  }
+  static constexpr Size sum_at =
+      size<((C < Channel ? P::template layout<C>.image_bytes(Side::result) : 0) + ...)>;
+  template <auto I>
+  static constexpr Size images_bytes = image_at<P::channels, I>;
+  static constexpr Size sums_bytes = sum_at<P::channels>;
 
   /// True if `sum` takes this many products.
   static constexpr bool sums_at_once(Size count) {
@@ -53,14 +50,15 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
   }
 
   static constexpr Size sum_bytes(Use left, Use right, Size count) {
-    const Size images = 1 + (left == Use::once ? count : 0) + (right == Use::once ? count : 0);
-    return larger(results_at + results_bytes + spare_bytes + images * image_bytes, conclusion_bytes());
+    Size division = 0;
+    if constexpr (divides) division = Division<Backend, J, Divisor>::Whole::footprint.division();
+    return footprint.sum(left == Use::once ? count : 0, right == Use::once ? count : 0, division);
   }
 
   /// Writes an operand's images. Needs `spare_bytes` of scratch.
   template <Input I>
   static void transform(Byte* images, const void* coefficients, Byte* scratch) {
-    (replay<Backend, ForwardOf<P, C, I>>(images + image_at<C>, coefficients, scratch), ...);
+    (replay<Backend, ForwardOf<P, C, I>>(images + image_at<C, I>, coefficients, scratch), ...);
   }
 
   /// Writes Σ left[i]·right[i] for i < Count. Needs `sum_bytes` of scratch.
@@ -68,7 +66,7 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
   static void sum(void* out, const void* const* left, const void* const* right, Byte* scratch) {
     Byte* const spare = scratch + results_at + results_bytes;
     Byte* const total = spare + spare_bytes;
-    ((multiply<C, L, R, Count, false>(total, left, right, spare, total + image_bytes),
+    ((multiply<C, L, R, Count, false>(total, left, right, spare, total + image_bytes<Side::result>),
       invert<C, SumOf<C, L, R, Count>>(out, total, scratch)),
      ...);
     conclude<Count, SumOf<C, L, R, Count>...>(out, scratch);
@@ -77,12 +75,12 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
   /// Adds a product to `sums`, which are images that start as zeros. Needs `sum_bytes` for one product.
   template <Input L, Input R>
   static void accumulate(Byte* sums, const void* left, const void* right, Byte* scratch) {
-    (multiply<C, L, R, 1, true>(sums + image_at<C>, &left, &right, scratch, scratch + spare_bytes), ...);
+    (multiply<C, L, R, 1, true>(sums + sum_at<C>, &left, &right, scratch, scratch + spare_bytes), ...);
   }
 
   /// Writes the polynomial of at most `capacity` accumulated products, and overwrites `sums`.
   static void settle(void* out, Byte* sums, Byte* scratch) {
-    (invert<C, Running<C>>(out, sums + image_at<C>, scratch), ...);
+    (invert<C, Running<C>>(out, sums + sum_at<C>, scratch), ...);
     conclude<capacity, Running<C>...>(out, scratch);
   }
 
@@ -105,8 +103,10 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
   using SumOf = InverseRoutine<P, Channel, PointwiseOf<P, Channel, L, R, Count, false>::routine.output>;
 
  private:
-  /// A division keeps the whole product before the results.
   static constexpr Size results_at = divides ? 2 * poly_bytes : 0;
+  static constexpr Size results_bytes = footprint.results, result_stride = footprint.result_stride;
+  template <Side S>
+  static constexpr Size image_bytes = footprint.image_of(S);
 
   template <int Channel>
   using Running = InverseRoutine<P, Channel, running_range(P::template layout<Channel>.z())>;
@@ -115,10 +115,10 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
   static POLYMUL_INLINE const void* image(const void* operand, Byte* spare, Byte*& room) {
     if constexpr (I.use == Use::once) {
       replay<Backend, ForwardOf<P, Channel, I>>(room, operand, spare);
-      room += image_bytes;
-      return room - image_bytes;
+      room += image_bytes<I.side>;
+      return room - image_bytes<I.side>;
     } else {
-      return static_cast<const Byte*>(operand) + image_at<Channel>;
+      return static_cast<const Byte*>(operand) + image_at<Channel, I>;
     }
   }
 
@@ -154,16 +154,12 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
 /// Reduces whole products mod a dense f.
 template <class Backend, Int Q, int N, class Divisor>
 struct DivisionBy {
-  static constexpr Quotient ring{Q, N, true, 0, {}};
-  static constexpr Input fixed_side{Side::left, ring.any_element(), Use::reused},
-      other_side{Side::right, ring.any_element(), Use::once};
+  static constexpr Job job = division_job(Q, N);
+  static constexpr Input fixed_side{Side::left, job.left, Use::reused, false},
+      other_side{Side::right, job.right, Use::once, false};
   static constexpr auto length = static_cast<std::size_t>(padded(N));
-  using Whole = Kernel<Backend, Job{ring, ring.any_element(), ring.any_element(), 1, 2}, Choice<>, void>;
+  using Whole = Kernel<Backend, job, Choice<>, void>;
   using Coefficient = std::make_unsigned_t<LaneOf<8 * coefficient_bytes(Q)>>;
-
-  static constexpr std::size_t scratch_bytes() {
-    return 3 * Whole::poly_bytes + Whole::sum_bytes(Use::reused, Use::once, 1);
-  }
 
   static void reduce(void* out, const void* whole, Byte* scratch) {
     auto* const part = reinterpret_cast<Coefficient*>(scratch);
@@ -191,8 +187,8 @@ struct DivisionBy {
       Whole::template transform<fixed_side>(reciprocal, room + length, scratch);
     }
 
-    alignas(scratch_alignment) Byte f[Whole::images_bytes]{};
-    alignas(scratch_alignment) Byte reciprocal[Whole::images_bytes]{};
+    alignas(scratch_alignment) Byte f[Whole::template images_bytes<fixed_side>]{};
+    alignas(scratch_alignment) Byte reciprocal[Whole::template images_bytes<fixed_side>]{};
   };
 };
 

@@ -11,47 +11,89 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
+/// A side of width 2 has twice the columns.
 struct Grid {
   int rows;
   int columns;
   int exchanges;  ///< So far.
 
   /// Returns how many exchanges must come before a step that cuts a row into `parts`.
-  constexpr int exchanges_for(int parts, int total) const {
-    return smaller(larger(twos_in(parts) - twos_in(columns), 0), total - exchanges);
-  }
+  constexpr int exchanges_for(int parts) const { return larger(twos_in(parts) - twos_in(columns), 0); }
   constexpr Grid padded_for(int count) const { return {round_up(rows, 1 << count), columns, exchanges}; }
   constexpr Grid exchanged(int count) const { return {rows >> count, columns << count, exchanges + count}; }
-  constexpr Grid split(const Geometry& g) const { return {rows * g.pieces, columns / g.parts, exchanges}; }
+  constexpr Grid split(const Geometry& g) const {
+    return {rows * g.pieces, columns / g.parts * g.outputs, exchanges};
+  }
   constexpr int vectors() const { return rows * columns; }
 };
 
-/// True if the base product keeps two coefficients of a piece side by side, for `dot_pairs`.
-constexpr bool is_paired(const Machine& machine, Int q, int base_degree) {
-  return machine.wide == WideProduct::pairs && base_degree % 2 == 0 && !is_power_of_two(q);
+/// True if the base product can keep two coefficients of a piece side by side, for `dot_pairs`.
+constexpr bool can_pair(const Machine& machine, Int q, Form form, int base_degree) {
+  return machine.wide == WideProduct::pairs && base_degree % 2 == 0 && !is_power_of_two(q) &&
+         form != Form::trinomial;
 }
 
 /// One move of the data, with the state before it.
 struct Stage {
-  enum class Kind : std::uint8_t { split, exchange, pad, base };
+  enum class Kind : std::uint8_t { step, exchange, pad, base };
   Kind kind;
   Grid grid;
+  int level;  ///< How many steps came before.
+};
+
+/// One step, with the pieces before it. The last is the base product.
+struct Level {
   Step step;
   Shape shape;
+  Geometry geometry;
   Roots twiddle;
+  Method method;
+  int exchanges;
 };
 
 struct Layout {
   Message refusal;
   Machine machine;
   Policy policy;
+  List<Level, max_steps + 1> levels;
   List<Stage, max_steps + 10> stages;  ///< The last is the base product.
   bool paired;
-  Int gain;  ///< The factor that the steps and the base product leave.
-  int image_bytes;
+  Int gain;       ///< The factor that the steps and the base product leave is this,
+  int lost_bits;  ///< times 2 to this power if lanes wrap.
+  int margin;     ///< Bytes before and after an image, into which an unaligned load may reach.
 
   constexpr const Stage& base() const { return stages.back(); }
-  constexpr Zq z() const { return base().shape.z; }
+  constexpr const Shape& base_shape() const { return levels.back().shape; }
+  constexpr Zq z() const { return base_shape().z; }
+  constexpr const Level& level(int stage) const { return levels.items[stages.items[stage].level]; }
+
+  constexpr int columns(int stage, Side side) const {
+    return stages.items[stage].grid.columns * width_of(level(stage).shape.form, side);
+  }
+  constexpr int vectors(int stage, Side side) const {
+    return stages.items[stage].grid.rows * columns(stage, side);
+  }
+
+  /// The room that a side needs at its largest.
+  constexpr int image_bytes(Side side) const {
+    int most = 0;
+    for (int i = 0; i < stages.size; ++i) most = larger(most, vectors(i, side));
+    return round_up(most * machine.vector_bytes(), 32) + 2 * margin;
+  }
+
+  /// True if the two operands are transformed alike.
+  constexpr bool symmetric() const {
+    for (const Level& l : levels) {
+      if (l.shape.form == Form::toeplitz) return false;
+    }
+    return true;
+  }
+
+  /// Returns how many coefficients a piece is stored in.
+  constexpr int stored_degree(const Shape& shape) const {
+    return shape.granule == 0 ? shape.degree
+                              : shape.degree / shape.granule * round_up(shape.granule, machine.lanes);
+  }
 
   /// Returns the variant of `zip` for exchange number `index`, on the way forward or back. The segments go
   /// first. After them both ways use rising run lengths, so that the way back frees the pieces latest first.
@@ -62,16 +104,12 @@ struct Layout {
   }
 
   /// Returns the twiddles of a stage, for a pass that covers `rows` of its rows at a time.
-  constexpr Family family(int index, int rows, bool back) const {
-    const Stage& stage = stages[index];
-    const int exchanges = stage.grid.exchanges;
-    Family f{stage.shape.group, stage.twiddle, {}, {}, 1 << exchanges, rows, {}};
-    for (int i = 0, depth = 0; i < index; ++i) {
-      const Stage& earlier = stages.items[i];
-      if (earlier.kind != Stage::Kind::split) continue;
-      f.branches[depth] = earlier.step.geometry().pieces;
-      f.across_then[depth++] = 1 << earlier.grid.exchanges;
-    }
+  constexpr Family family(int stage, int rows, bool back) const {
+    const int exchanges = stages[stage].grid.exchanges, depth = stages[stage].level;
+    Family f{levels[depth].shape.group, levels[depth].twiddle, {}, {}, 1 << exchanges, rows, {}, 0, {}};
+    f.roots.depth = depth;
+    for (int i = 0; i < depth; ++i)
+      f.branches[i] = levels.items[i].geometry.pieces, f.across_then[i] = 1 << levels.items[i].exchanges;
     const int outside = floor_log2(machine.lanes / machine.segment),
               undone = back ? base().grid.exchanges - exchanges : 0;
     for (int e = 0; e < exchanges; ++e)
@@ -81,58 +119,111 @@ struct Layout {
 };
 
 constexpr Shape start_shape(const Start& start, Zq z) {
-  const Embedded roots = adjoin(roots_of_unity(z.q), residue(start.weight, z.q));
-  if (roots.exponent < 0) return {z, roots.group, start.form, start.degree, {}, residue(start.weight, z.q)};
-  return {z, roots.group, start.form, start.degree, {roots.exponent, {}, 0}};
+  const RootGroup roots = roots_of_unity(z.q);
+  Shape shape{z,
+              roots,
+              start.form,
+              start.degree,
+              {},
+              1,
+              start.size,
+              residue(start.linear, z.q),
+              start.embedded && start.form == Form::binomial};
+  const Int w = residue(start.weight, z.q);
+  if (start.form == Form::trinomial)
+    shape.trinomials = {0, {residue(-start.linear, z.q)}, {residue(-w, z.q)}};
+  if (start.form == Form::quotient) shape.scale = w;
+  if (start.form == Form::binomial) {
+    const Embedded found = adjoin(roots, w);
+    shape.group = found.group;
+    (found.exponent < 0 ? shape.scale : shape.weight.first) = found.exponent < 0 ? w : found.exponent;
+  }
+  return shape;
+}
+
+/// Applies a channel's steps to the shapes. Returns the cause if one does not apply.
+constexpr Message apply_steps(Layout& layout, const Start& start, Int ring_modulus, const Channel& channel) {
+  const Machine& m = layout.machine;
+  Shape shape = start_shape(start, {channel.q, m.bits});
+  const Zq z = shape.z;
+  if (!z.wraps() && z.q % 2 == 0) return say("a plan mod an even q that is no power of two needs Switch");
+  for (const Step& step : channel.steps) {
+    const Split result = step.block->split(shape, step.arguments);
+    if (!result.refusal.empty()) return say(step.name(), " ", result.refusal);
+    const bool plain = result.method != Method::mapping && result.piece.form == shape.form;
+    if (shape.granule != 0 &&
+        !((plain || shape.free) && shape.degree / shape.granule % result.geometry.parts == 0 &&
+          result.method != Method::mapping)) {
+      return say(step.name(), " needs a length that ", m.lanes, " divides on ", m.name);
+    }
+    layout.levels.push({step, shape, result.geometry, result.twiddle, result.method, 0});
+    const int twos = z.wraps() ? twos_in(result.gain) : 0;
+    layout.lost_bits += twos;
+    layout.gain = multiply_mod(layout.gain, residue(result.gain >> twos, z.q), z.q);
+    if (twos > 0 && layout.lost_bits + floor_log2(ring_modulus) > z.bits) {
+      return say(step.name(), " brings the bits lost to ", layout.lost_bits, ", and lanes of ", z.bits,
+                 " bits have only ", z.bits - floor_log2(ring_modulus), " to spare");
+    }
+    const bool stays_free = shape.free && result.piece.granule != shape.granule;
+    shape = result.piece;
+    shape.free = stays_free;
+    shape.weight.depth = layout.levels.size;
+  }
+  layout.levels.push({{}, shape, {}, shape.weight, Method::values, 0});
+  if (shape.form > Form::toeplitz || shape.form == Form::cyclotomic)
+    return say("the last step needs another after it, to multiply its pieces");
+  layout.gain = multiply_mod(layout.gain, product_stray(z), z.q);
+  return {};
+}
+
+/// Puts exchanges between the steps, each as late as it can be. Returns false if the lanes cannot stay
+/// paired.
+constexpr bool place_stages(Layout& layout) {
+  using enum Stage::Kind;
+  const int lanes = layout.machine.lanes, all = floor_log2(lanes), total = all - (layout.paired ? 1 : 0);
+  Grid grid{1, divide_up(layout.levels[0].shape.degree, lanes), 0};
+  layout.stages.size = 0;
+  for (int i = 0; i < layout.levels.size; ++i) {
+    Level& level = layout.levels.items[i];
+    const bool last = i + 1 == layout.levels.size, maps = level.method == Method::mapping;
+    const int next = last ? 0 : layout.stored_degree(layout.levels.items[i + 1].shape);
+    // A mapping works on lanes that are all coefficients, or all pieces.
+    const int count = last                                       ? total - grid.exchanges
+                      : !maps                                    ? grid.exchanges_for(level.geometry.parts)
+                      : grid.exchanges == 0 && next % lanes == 0 ? 0
+                                                                 : all - grid.exchanges;
+    if (grid.exchanges + count > total) return false;
+    if (grid.rows % (1 << count) != 0) layout.stages.push({pad, grid, i});
+    grid = grid.padded_for(count);
+    for (int e = 0; e < count; ++e, grid = grid.exchanged(1)) layout.stages.push({exchange, grid, i});
+    level.exchanges = grid.exchanges;
+    layout.stages.push({last ? base : step, grid, i});
+    if (maps && lanes > 1 && grid.exchanges == 0) layout.margin = round_up(layout.machine.vector_bytes(), 32);
+    grid = {grid.rows * level.geometry.pieces, (next << grid.exchanges) / lanes, grid.exchanges};
+  }
+  return true;
 }
 
 /// Lays out one channel of a plan, or says which of its steps does not apply.
 constexpr Layout lay_out(const Plan& plan, int index) {
-  using enum Stage::Kind;
-  const Machine& machine = plan.machine;
   const Channel& channel = plan.channels[index];
-  Layout layout{{}, machine, channel.policy, {}, false, 1, 0};
-  const auto refused = [&](const Message& cause) {
-    layout.refusal = cause;
-    return layout;
-  };
-  Shape shape = start_shape(plan.start, {channel.q, machine.bits});
-  if (shape.degree % machine.lanes != 0) {
-    return refused(say(machine.name, " needs a length that ", machine.lanes, " divides, not ", shape.degree));
+  Layout layout{{}, plan.machine, channel.policy, {}, {}, false, 1, 0, 0};
+  layout.refusal = apply_steps(layout, plan.start, plan.job.ring.q, channel);
+  if (!layout.refusal.empty()) return layout;
+  const Shape& shape = layout.base_shape();
+  layout.paired = can_pair(plan.machine, channel.q, shape.form, shape.degree);
+  if (!place_stages(layout)) layout.paired = false, place_stages(layout);
+  if (shape.degree > max_base_length(shape.z)) {
+    layout.refusal = say("the steps leave pieces of degree ", shape.degree,
+                         ", and the base product takes at most ", max_base_length(shape.z));
   }
-  int base_degree = shape.degree;
-  for (const Step& step : channel.steps) base_degree /= step.geometry().parts;
-  layout.paired = is_paired(machine, channel.q, base_degree);
-  const int total = floor_log2(machine.lanes) - (layout.paired ? 1 : 0);
-  Grid grid{1, shape.degree / machine.lanes, 0};
-  const auto run_exchanges = [&](int count) {
-    if (grid.rows % (1 << count) != 0) layout.stages.push({pad, grid, {}, shape, {}});
-    grid = grid.padded_for(count);
-    for (int i = 0; i < count; ++i, grid = grid.exchanged(1))
-      layout.stages.push({exchange, grid, {}, shape, {}});
-  };
-  for (int i = 0; i < channel.steps.size; ++i) {
-    const Step& step = channel.steps[i];
-    const Split result = step.block->split(shape, step.parameter);
-    if (!result.refusal.empty())
-      return refused(say("step ", i + 1, ", ", step.block->name, "<", step.parameter, ">, ", result.refusal));
-    const Geometry geometry = step.geometry();
-    run_exchanges(grid.exchanges_for(geometry.parts, total));
-    layout.stages.push({split, grid, step, shape, result.twiddle});
-    layout.gain = multiply_mod(layout.gain, residue(result.gain, channel.q), channel.q);
-    grid = grid.split(geometry);
-    shape = result.piece;
+  for (const Level& level : layout.levels) {
+    // An index table's entries are lanes.
+    if (level.method != Method::values &&
+        2 * layout.stored_degree(level.shape) > two_to(plan.machine.bits - 1)) {
+      layout.refusal = say(level.step.name(), " needs wider lanes at this length");
+    }
   }
-  run_exchanges(total - grid.exchanges);
-  if (grid.columns > max_base / 2) {
-    return refused(say("the steps leave pieces of degree ", shape.degree,
-                       ", and the base product takes at most ", max_base / 2));
-  }
-  layout.stages.push({base, grid, {}, shape, shape.weight});
-  layout.gain = multiply_mod(layout.gain, product_stray(shape.z), channel.q);
-  for (const Stage& stage : layout.stages)
-    layout.image_bytes = larger(layout.image_bytes, stage.grid.vectors() * machine.vector_bytes());
-  layout.image_bytes = round_up(layout.image_bytes, 32);
   return layout;
 }
 

@@ -6,12 +6,15 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// The polynomial modulus that the first block meets.
+/// The product that the first block meets. The fields are those of `Shape`.
 struct Start {
   Form form;
   int degree;
-  Int weight;     ///< Centred.
+  Int weight;     ///< x^degree = linear·x^(degree/2) + weight for a trinomial, and likewise for the others.
+                  ///< Centred.
   bool embedded;  ///< True if it is not f, but long enough to hold the whole product.
+  int size = 0;
+  Int linear = 0;
 };
 
 /// The work under one coefficient modulus.
@@ -27,6 +30,7 @@ using Primes = List<Int, max_channels>;
 /// How the product gets from the `Start` to Z_q[x]/(f).
 enum class Ending : std::uint8_t {
   none,    ///< It is there already.
+  trim,    ///< By dropping the padding.
   fold,    ///< By substituting for x^n, a few times.
   divide,  ///< By two more products, with f's reciprocal and with f.
 };
@@ -41,22 +45,27 @@ struct Plan {
   Ending ending;
   int capacity;  ///< Products that may be summed before the integers could outgrow the primes.
   Int cost;      ///< The planner's estimate, in the units of `Machine::cost`.
+  Int bytes;     ///< Its estimate of scratch and tables together.
 };
 
 /// The parts of a plan that a user has fixed.
 struct Request {
-  bool has_start;
-  Start start;
+  Message refusal;  ///< Why they make no sense together, if they do not.
+  int embedding;    ///< The length of an embedding, or 0.
+  Int embedding_weight;
+  int padding;  ///< The length to pad the operands to, or 0.
   Primes primes;
   bool has_steps;
   Steps steps;
   bool has_policy;
   Policy policy;
+  bool least_memory;
+  int rank;  ///< 0 for the best plan, 1 for the runner-up, and so on.
 };
 
 constexpr Ending ending_for(const Quotient& ring, const Start& start) {
-  if (!start.embedded) return Ending::none;
-  return ring.dense ? Ending::divide : Ending::fold;
+  if (!start.embedded) return start.form == Form::quotient ? Ending::trim : Ending::none;
+  return ring.folds() ? Ending::fold : Ending::divide;
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

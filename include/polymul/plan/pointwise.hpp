@@ -8,10 +8,15 @@ namespace polymul::detail::inline POLYMUL_ISA {
 /// The most products that one pass sums.
 inline constexpr int max_group = (max_arguments - 2) / 2;
 
+/// Returns how many values of a row are in use.
+constexpr int base_length(const Layout& layout) {
+  return layout.base_shape().degree / (layout.paired ? 2 : 1);
+}
+
 /// Returns how many products one pass may sum without its codelet growing too long.
 constexpr int largest_group(const Layout& layout) {
-  const int columns = layout.base().grid.columns;
-  return larger(1, smaller(max_group, 400 / (columns * columns)));
+  const int length = base_length(layout);
+  return larger(1, smaller(max_group, (layout.z().wraps() ? 800 : 400) / (length * length)));
 }
 
 /// The range that a running sum of images keeps.
@@ -23,45 +28,131 @@ constexpr Range running_range(Zq z) {
 /// Returns the magnitude above which an image that is used again and again should be reduced as it is made.
 constexpr Int reuse_limit(const Layout& layout, int count) {
   const Zq z = layout.z();
-  return z.wraps() ? int_max : wide_limit(z) / (Int{count} * layout.base().shape.degree * z.q);
+  return z.wraps() ? int_max : wide_limit(z) / (Int{count} * layout.base_shape().degree * z.q);
+}
+
+/// Asymmetric multiplication: an operand that is used again and again may keep w times its image after the
+/// image, which spares its products their modular multiplications. It doubles the image, so scalar back ends
+/// do without.
+constexpr bool can_keep_weighted(const Layout& layout) {
+  const Shape& shape = layout.base_shape();
+  return layout.machine.lanes > 1 && shape.form == Form::binomial && shape.degree > 1 && shape.sign() == 0;
+}
+
+/// What a pointwise product knows of an operand's image.
+struct Image {
+  Range range;
+  bool weighted;
+};
+
+/// Walks the base pieces, a few rows to an iteration.
+class BaseLoop {
+ public:
+  constexpr BaseLoop(Routine& routine, const Layout& layout, int count)
+      : layout_(layout),
+        stage_(layout.stages.size - 1),
+        rows(unrolled(count)),
+        e(routine, layout.base().grid.rows / rows, 1),
+        r(e, layout.z().q, layout.policy),
+        family_(layout.family(stage_, rows, false)),
+        site(r, layout.base_shape(), family_, {}, Side::right) {}
+
+  constexpr void add_stream(int argument, Side side) {
+    e.add_stream({argument, layout_.margin, rows * row_bytes(side), 0});
+  }
+
+  /// Returns where value i of the current row lies, in an image or in its weighted copy.
+  constexpr Address address(int stream, Side side, int i, bool weighted = false) const {
+    return {stream, site.row * row_bytes(side) + i * e.machine.vector_bytes() +
+                        (weighted ? layout_.image_bytes(side) : 0)};
+  }
+
+  constexpr void load(Value* values, int stream, Side side, Range range, bool weighted = false) {
+    const Address first = address(stream, side, 0, weighted);
+    for (int i = 0, end = base_length(layout_) * width_of(site.shape.form, side); i < end; ++i) {
+      values[i] =
+          r.value(e.load({stream, first.offset + i * e.machine.vector_bytes()}, e.machine.lane(), range));
+    }
+  }
+
+ private:
+  constexpr int row_bytes(Side side) const {
+    return layout_.columns(stage_, side) * e.machine.vector_bytes();
+  }
+
+  constexpr int unrolled(int count) const {
+    int n = 1;
+    while (2 * n * base_length(layout_) * count <= layout_.machine.tile / 2 &&
+           layout_.base().grid.rows % (2 * n) == 0)
+      n *= 2;
+    return n;
+  }
+
+  const Layout& layout_;
+  int stage_;
+
+ public:
+  const int rows;
+  Emitter e;
+  Recorder r;
+
+ private:
+  Family family_;
+
+ public:
+  Site site;
+};
+
+/// Appends to a forward transform the pass that writes the weighted copy of its image.
+constexpr void record_weighted(Routine& routine, const Layout& layout) {
+  BaseLoop loop(routine, layout, 1);
+  loop.add_stream(0, Side::left);
+  const Range range = routine.output;
+  for (loop.site.row = 0; loop.site.row < loop.rows; ++loop.site.row) {
+    Value b[max_base] = {};
+    loop.load(b, 0, Side::left, range);
+    for (int i = 0; i < base_length(layout); ++i) {
+      const Word word = loop.r.word(BaseProduct::weighted(loop.site, b[i]));
+      loop.e.store(loop.address(0, Side::left, i, true), layout.machine.lane(), word);
+      routine.output = routine.output | loop.e.range(word);
+    }
+  }
+  loop.e.finish();
 }
 
 /// Records argument 0 = Σ left[i]·right[i] for i < count, where the pairs of images follow as arguments. If
 /// `running`, argument 0 is added too, and stays in `running_range`.
-constexpr void record_pointwise(Routine& routine, const Layout& layout, Range left, Range right, int count,
+constexpr void record_pointwise(Routine& routine, const Layout& layout, Image left, Image right, int count,
                                 bool running) {
-  const Machine& m = routine.machine = layout.machine;
-  const Stage& base = layout.base();
-  const int length = base.grid.columns, bytes = m.vector_bytes();
-  int rows = 1;
-  while (2 * rows * length * count <= m.tile / 2 && base.grid.rows % (2 * rows) == 0) rows *= 2;
-  Emitter e(routine, base.grid.rows / rows, 1);
-  Recorder r(e, layout.z().q, layout.policy);
+  routine.machine = layout.machine;
+  BaseLoop loop(routine, layout, count);
+  Recorder& r = loop.r;
   for (int argument = 0; argument <= 2 * count; ++argument)
-    e.add_stream({argument, 0, rows * length * bytes, 0});
-  const Family family = layout.family(layout.stages.size - 1, rows, false);
-  Site site(r, base.shape, family, 0, Side::right);
-  const auto load = [&](int stream, int i, Range range) {
-    return r.value(e.load(stream, (site.row * length + i) * bytes, m.lane(), range));
-  };
+    loop.add_stream(argument, argument == 0 ? Side::result : argument % 2 != 0 ? Side::left : Side::right);
+  // The operand that has a weighted copy is the one that makes the matrix.
+  const int swap = left.weighted && !right.weighted ? 1 : 0,
+            outputs = base_length(layout) * width_of(layout.base_shape().form, Side::result);
+  const Image vector = swap == 1 ? right : left, matrix = swap == 1 ? left : right;
   routine.output = running ? running_range(r.z) : Range{0, 0};
-  for (site.row = 0; site.row < rows; ++site.row) {
-    BaseProduct product(site, length, layout.paired);
+  for (loop.site.row = 0; loop.site.row < loop.rows; ++loop.site.row) {
+    BaseProduct product(loop.site, base_length(layout), layout.paired);
     for (int term = 0; term < count; ++term) {
-      Value a[max_base] = {}, b[max_base] = {};
-      for (int i = 0; i < length; ++i) b[i] = load(2 * term + 2, i, right);
-      for (int i = 0; i < length; ++i) a[i] = load(2 * term + 1, i, left);
-      product.add(a, b, count);
+      Value a[max_base] = {}, b[2 * max_base] = {}, wrapped[max_base] = {};
+      loop.load(b, 2 * term + 2 - swap, Side::right, matrix.range);
+      if (matrix.weighted) loop.load(wrapped, 2 * term + 2 - swap, Side::right, matrix.range, true);
+      loop.load(a, 2 * term + 1 + swap, Side::left, vector.range);
+      product.add(a, b, wrapped, count);
     }
-    for (int k = 0; k < length; ++k) {
-      const Value sum = product.finish(k);
-      const Word word =
-          running ? r.within(sum + load(0, k, routine.output), routine.output.magnitude()) : r.word(sum);
-      e.store(0, (site.row * length + k) * bytes, m.lane(), word);
-      if (!running) routine.output = routine.output | e.range(word);
+    Value old[2 * max_base] = {};
+    if (running) loop.load(old, 0, Side::result, routine.output);
+    for (int k = 0; k < layout.columns(layout.stages.size - 1, Side::result); ++k) {
+      const Value sum = k < outputs ? product.finish(k) + old[k] : Value{};
+      const Word word = running ? r.within(sum, routine.output.magnitude()) : r.word(sum);
+      loop.e.store(loop.address(0, Side::result, k), layout.machine.lane(), word);
+      if (!running) routine.output = routine.output | loop.e.range(word);
     }
   }
-  e.finish();
+  loop.e.finish();
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

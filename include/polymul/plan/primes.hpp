@@ -12,7 +12,13 @@ struct ProductBound {
 };
 
 constexpr ProductBound product_bound(const Job& job, const Start& start) {
-  const Int growth = start.embedded ? 1 : absolute(start.weight);
+  // A cyclotomic f divides a binomial x^m ± 1, and reducing from there subtracts one more coefficient.
+  const Int w = absolute(start.weight), a = absolute(start.linear);
+  const bool cyclotomic =
+      start.form == Form::cyclotomic || (start.form == Form::trinomial && a == 1 && start.weight == -1);
+  Int growth = start.form == Form::trinomial ? saturating_product(1 + a, 1 + a + w) : larger<Int>(w, 1) + a;
+  if (cyclotomic || start.embedded) growth = start.embedded ? 1 : 2;
+  if (growth > 256) return {int_max, 1};
   return {job.left.bound * job.right.bound, larger(smaller(job.left.weight, job.right.weight), 1) * growth};
 }
 
@@ -20,7 +26,7 @@ constexpr ProductBound product_bound(const Job& job, const Start& start) {
 /// as large as their prime, which moves the last by less than 2.
 constexpr Int last_digit_bound(ProductBound bound, Int count, const Primes& primes) {
   const Int terms = saturating_product(bound.terms, count);
-  if (primes.size == 1) return saturating_product(bound.term, terms);
+  if (primes.size == 1 || bound.term == int_max) return saturating_product(bound.term, terms);
   Int whole = bound.term, extra = 0;
   for (int i = 0; i + 1 < primes.size; ++i) {
     const Int p = primes.items[i];

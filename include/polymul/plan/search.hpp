@@ -3,156 +3,200 @@
 
 #include <initializer_list>
 
-#include <polymul/fft/cooley_tukey.hpp>
-#include <polymul/plan/cost.hpp>
-#include <polymul/plan/primes.hpp>
+#include <polymul/plan/named.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
 class Search {
  public:
-  constexpr Search(const Job& job, Target target, const Request& request)
-      : job_(job), ring_(job.ring), request_(request), roots_(roots_of_unity(ring_.q)) {
-    best_.cost = int_max;
-    best_.refusal = say("no plan has all the parts that were named");
+  constexpr Search(const Job& job, Target target, const Request& request, int wanted)
+      : list(job, request, wanted),
+        job_(job),
+        ring_(job.ring),
+        request_(request),
+        order_(roots_of_unity(ring_.q).order),
+        whole_(2 * ring_.degree - 1) {
+    if (const Message cause = refusal(); !cause.empty()) {
+      list.note(cause);
+      return;
+    }
     for (const int bits : {16, 32}) {
       m_ = target(bits);
-      if (fits_lanes()) try_starts();
+      bool fits = Zq{ring_.q, bits}.fits();
+      for (const Int p : request.primes) fits = fits && Zq{p, bits}.fits();
+      if (fits) request.has_steps ? try_named(job, request, m_, list) : try_recipes();
     }
   }
 
-  constexpr const Plan& best() const { return best_; }
+  Shortlist list;
 
  private:
-  constexpr bool fits_lanes() {
-    for (const Int p : request_.primes) {
+  constexpr Message refusal() const {
+    if (!request_.refusal.empty()) return request_.refusal;
+    for (int i = 0; i < request_.primes.size; ++i) {
+      const Int p = request_.primes[i];
       if (p < 17 || p >= two_to(31) || !is_prime(p))
-        return note(say("Switch needs primes from 17 to 2^31, and ", p, " is not one"));
-      if (!Zq{p, m_.bits}.fits()) return false;
-    }
-    return Zq{ring_.q, m_.bits}.fits();
-  }
-
-  /// Keeps a cause to report if no plan is found.
-  constexpr bool note(const Message& cause) {
-    if (best_.cost == int_max) best_.refusal = cause;
-    return false;
-  }
-
-  constexpr void try_starts() {
-    const int n = ring_.degree, whole = 2 * n - 1;
-    if (request_.has_start) {
-      if (request_.start.degree >= whole) return try_depths(request_.start);
-      note(say("Embed<", request_.start.degree, "> is too short for a product, which has ", whole,
-               " coefficients"));
-      return;
-    }
-    if (ring_.is_binomial() && n % m_.lanes == 0) {
-      try_depths({Form::binomial, n, ring_.terms[0].coefficient, false});
-      // An embedding is twice as long, so it cannot beat a transform mod q itself.
-      if (request_.has_steps || (best_.cost != int_max && !best_.switched)) return;
-    }
-    if (request_.has_steps) {
-      int pieces = 1;
-      for (const Step& step : request_.steps) pieces *= step.geometry().parts;
-      return try_depths({Form::binomial,
-                         round_up(whole, static_cast<int>(pieces / gcd(pieces, m_.lanes)) * m_.lanes), 1,
-                         true});
-    }
-    for (int pieces = 1; pieces < 2 * whole; pieces *= 2) {
-      const int shortest = round_up(whole, larger(pieces, m_.lanes)), even = round_up(shortest, 2 * pieces);
-      if (shortest > 24 * pieces) continue;
-      try_pieces({Form::binomial, shortest, 1, true}, pieces);
-      if (even != shortest) try_pieces({Form::binomial, even, 1, true}, pieces);
-    }
-  }
-
-  constexpr void try_depths(const Start& start) {
-    if (request_.has_steps) {
-      int pieces = 1;
-      for (const Step& step : request_.steps) pieces *= step.geometry().pieces;
-      return try_moduli(start, request_.steps, pieces);
-    }
-    for (int pieces = 1; start.degree % pieces == 0; pieces *= 2) {
-      if (start.degree <= 24 * pieces) try_pieces(start, pieces);
-    }
-  }
-
-  constexpr void try_pieces(const Start& start, int pieces) {
-    Steps steps{};
-    for (int i = 1; i < pieces; i *= 2) steps.push({&block_of<CooleyTukey>, 2});
-    try_moduli(start, steps, pieces);
-  }
-
-  /// Tries a chain that needs roots of the start's weight for `pieces` pieces: mod q, and mod other primes.
-  constexpr void try_moduli(const Start& start, const Steps& steps, int pieces) {
-    const ProductBound bound = product_bound(job_, start);
-    const Int order = start.weight == 1 ? pieces : 2 * pieces;
-    const bool unit = absolute(start.weight) == 1;
-    if (request_.primes.size > 0) {
-      if (!primes_suffice(bound, 1, request_.primes)) {
-        note(say("Switch is too small: a coefficient of the product can reach ", bound.term, " * ",
-                 bound.terms, ", and the primes' product must exceed twice that"));
-      } else {
-        consider(start, steps, request_.primes, true);
+        return say("Switch needs primes from 17 to 2^31, and ", p, " is not one");
+      for (int j = 0; j < i; ++j) {
+        if (request_.primes[j] == p) return say("Switch names ", p, " twice");
       }
-      return;
     }
-    const bool has_roots = unit ? roots_.order % order == 0 || pieces == 1 : roots_.order % pieces == 0;
-    if ((has_roots || request_.has_steps) && (ring_.q % 2 != 0 || is_power_of_two(ring_.q))) {
-      if (consider(start, steps, {{ring_.q}, 1}, false) && !request_.has_policy) return;
+    if (request_.embedding != 0 && request_.embedding < whole_) {
+      return say("Embed<", request_.embedding, "> is too short for a product, which has ", whole_,
+                 " coefficients");
     }
-    if (!unit || request_.has_steps) return;
-    const Int ideal = channel_cost(m_, job_, start, steps, Prices(m_, 17, best_policy(m_, 17)));
-    for (int count = 1, found = 0; count <= max_channels && found < 2 && ideal < best_.cost / count;
-         ++count) {
-      const Primes primes = find_primes(bound, job_.count, count, order, m_.bits);
-      if (primes.size > 0) ++found, consider(start, steps, primes, true);
-    }
+    return unless(request_.padding == 0 || request_.has_steps,
+                  "Pad needs the steps that follow it to be named");
   }
 
-  /// Returns true if the candidate is a plan, or at least no better than the best.
-  constexpr bool consider(const Start& start, const Steps& steps, const Primes& moduli, bool switched) {
-    Plan plan{{}, job_, m_, start, switched, {}, ending_for(ring_, start), max_capacity, 0};
-    for (const Int q : moduli) {
-      const Policy policy = request_.has_policy ? request_.policy : best_policy(m_, q);
-      if (const Message cause = policy.refusal({q, m_.bits}); !cause.empty()) return note(cause);
-      const Prices prices(m_, q, policy);
-      Int cost = channel_cost(m_, job_, start, steps, prices);
-      if (cost == int_max && !request_.has_steps) return false;
-      cost = smaller(cost, int_max / 64);
-      if (switched)
-        cost += (prices.product + prices.sum) * (plan.channels.size + 2) * (start.degree / m_.lanes);
-      plan.cost += cost;
-      plan.channels.push({q, policy, steps});
+  /// The cheap candidates come first, so that they can rule out the others early.
+  constexpr void try_recipes() {
+    if (request_.embedding != 0) {
+      if (request_.embedding % m_.lanes != 0)
+        list.note(say("Embed<", request_.embedding, "> needs named steps, or a length that ", m_.lanes,
+                      " divides"));
+      if (request_.embedding % m_.lanes == 0)
+        try_start({Form::binomial, request_.embedding, request_.embedding_weight, true}, 0);
+      return;
     }
-    if (plan.ending == Ending::divide) plan.cost *= 2;
-    if (plan.cost >= best_.cost) return true;
-    // The search's own chains need no check, but for the roots of a weight other than ±1.
-    if (request_.has_steps || request_.has_start || request_.primes.size > 0 || absolute(start.weight) != 1) {
-      for (int i = 0; i < moduli.size; ++i) {
-        for (int j = 0; j < i; ++j) {
-          if (moduli[i] == moduli[j]) return note(say("Switch names ", moduli[i], " twice"));
+    if (const Start own = own_start(ring_); own.degree != 0 && own.degree % m_.lanes == 0) {
+      const bool third = own.form == Form::trinomial && own.weight == -1 && absolute(own.linear) == 1;
+      if (own.form != Form::trinomial || third) try_start(own, third ? (own.linear == 1 ? 6 : 3) : own.size);
+    }
+    if (request_.primes.size == 0 && (ring_.q % 2 != 0 || is_power_of_two(ring_.q))) {
+      for (const int m : {0, 5, 7, 13, 17}) {
+        if (m == 0 || order_ % m == 0) try_embeddings(m, order_ / larger(m, 1), false);
+      }
+      try_tooms();
+    }
+    try_embeddings(0, two_to(14), true);
+  }
+
+  /// Calls `visit` with each number of pieces that divides `pool`, and that the planner's radices can make.
+  template <class Visit>
+  static constexpr void for_each_count(Int pool, int least, int most, const Visit& visit) {
+    for (int seven = 1; seven <= 7 && pool % seven == 0; seven *= 7) {
+      for (int five = seven; five <= 25 * seven && pool % five == 0; five *= 5) {
+        for (int three = five; three <= most && pool % three == 0; three *= 3) {
+          for (int count = three; count <= most && pool % count == 0; count *= 2) {
+            if (count >= least) visit(count);
+          }
         }
-        if (const Message cause = lay_out(plan, i).refusal; !cause.empty()) return note(cause);
       }
     }
-    if (switched) plan.capacity = capacity_of(product_bound(job_, start), moduli);
-    best_ = plan;
-    return true;
+  }
+
+  /// Tries every depth of transform on one modulus, whose roots have order `cyclotomic` if that is not 0.
+  constexpr void try_start(const Start& start, int cyclotomic) {
+    Recipe recipe{start, cyclotomic, {}, false, {}};
+    const int degree = start.degree / recipe.cyclotomic_parts();
+    const bool unit = absolute(start.weight) == 1;
+    for_each_count(degree, divide_up(degree, 24), degree, [&](int pieces) {
+      recipe.cut_into(pieces);
+      const Int order = Int{pieces} * (cyclotomic != 0                         ? cyclotomic
+                                       : start.weight == -1 && pieces % 2 == 0 ? 2
+                                                                               : 1);
+      if (request_.primes.size == 0 && order_ % order == 0 && ring_.q % 2 != 0)
+        try_own_modulus(recipe, start.weight != 1 && order % 2 != 0 ? true : !unit);
+      if (unit && (pieces >> twos_in(pieces) <= 3 || degree % 32 != 0)) try_primes(recipe, order);
+    });
+  }
+
+  constexpr void try_embeddings(int cyclotomic, Int pool, bool switched) {
+    Recipe recipe{{Form::binomial, 0, 1, true}, cyclotomic, {}, false, {}};
+    const int parts = recipe.cyclotomic_parts();
+    for_each_count(pool, divide_up(whole_, 24 * parts), larger(2 * whole_ / parts, 1), [&](int pieces) {
+      const int all = pieces * parts,
+                shortest = round_up(whole_, static_cast<int>(all / gcd(all, m_.lanes)) * m_.lanes);
+      recipe.cut_into(pieces);
+      // An even base degree may pay for a longer transform.
+      for (int length = shortest, tries = shortest / all % 2; tries >= 0;
+           --tries, length = round_up(shortest + all,
+                                      static_cast<int>(2 * all / gcd(2 * all, m_.lanes)) * m_.lanes)) {
+        recipe.start.degree = length;
+        if (length > 3 * whole_ / 2 + 2 * m_.lanes) return;
+        switched ? try_primes(recipe, pieces) : try_own_modulus(recipe, false);
+      }
+    });
+  }
+
+  /// Up to two layers of Toom–Cook, and then Karatsuba until the base product can take over.
+  constexpr void try_tooms() {
+    const bool wraps = is_power_of_two(ring_.q);
+    // Mod an odd q the sums need reductions, and transforms win from a low degree on.
+    if (!wraps && ring_.degree > 256) return;
+    const bool toeplitz = ring_.has_only(1) && !job_.symmetric &&
+                          (ring_.has_only(0) || gcd(ring_.coefficient(0), ring_.q) == 1);
+    const int spare = wraps ? m_.bits - floor_log2(ring_.q) : 0,
+              least = toeplitz ? matrix_length(ring_) : ring_.degree;
+    constexpr int prefixes[][2] = {{1, 1}, {3, 1}, {4, 1}, {5, 1}, {3, 3}, {4, 3}, {5, 3}, {4, 4}, {5, 4}};
+    for (const auto& [first, second] : prefixes) {
+      Recipe recipe{{}, 0, {}, toeplitz, {}};
+      int lost = 0;
+      for (const int parts : {first, second})
+        lost += parts == 1 ? 0 : toom_algorithms[recipe.tooms[recipe.tooms.push(parts)] - 2].lost_bits();
+      if (lost > spare) continue;
+      for (int all = first * second, depths = 0; depths < 3 && all <= 2 * least && recipe.tooms.size < 9;
+           all *= 2, recipe.tooms.push(2)) {
+        if (least > all * (wraps && m_.lanes > 1 ? 48 : 12)) continue;
+        ++depths;
+        const int unit = static_cast<int>(all / gcd(all, m_.lanes)) * m_.lanes,
+                  shortest = round_up(least, unit);
+        for (int length = shortest; length <= shortest + shortest / 8 && length <= shortest + 2 * unit;
+             length += unit) {
+          recipe.start = toeplitz ? matrix_start(ring_, length) : Start{Form::whole, length, 1, true};
+          if (length == shortest || length / all % 4 == 0) try_own_modulus(recipe, false);
+        }
+      }
+    }
+  }
+
+  /// True if the recipe would be too slow even with no reductions, in so many channels.
+  constexpr bool hopeless(const Recipe& recipe, int channels) const {
+    int layers = floor_log2(recipe.start.degree / recipe.base_degree());
+    const Int each =
+        (job_.forwards + 1) * layers * 3 * m_.cost_of(Primitive::add) +
+        job_.count * recipe.base_degree() * 2 * m_.cost_of(Primitive::add) / (recipe.tooms.size > 0 ? 2 : 1);
+    return list.beats(each * channels * (recipe.start.degree / m_.lanes));
+  }
+
+  constexpr void try_own_modulus(const Recipe& recipe, bool verify) {
+    if (!hopeless(recipe, 1)) list.offer(m_, recipe, {{list.own_modulus(m_)}, 1}, false, verify);
+  }
+
+  /// Tries the fewest primes that have roots of the given order, and one more, since smaller primes reduce
+  /// less.
+  constexpr void try_primes(const Recipe& recipe, Int order) {
+    if (request_.primes.size > 0) return list.offer(m_, recipe, request_.primes, true, true);
+    const ProductBound bound = product_bound(job_, recipe.start);
+    const int bits = floor_log2(bound.term) + floor_log2(bound.terms * job_.count) + 1;
+    for (int count = divide_up(bits + 1, m_.bits - 1), found = 0;
+         count <= max_channels && found < 2 && !hopeless(recipe, count); ++count) {
+      const Primes primes = find_primes(bound, job_.count, count, order, m_.bits);
+      if (primes.size == 0) continue;
+      list.offer(m_, recipe, primes, true, false);
+      found += primes.back() < two_to(m_.bits - 3) ? 2 : 1;
+    }
   }
 
   const Job& job_;
   const Quotient& ring_;
   const Request& request_;
-  RootGroup roots_;
+  Int order_;  ///< Of the roots of unity mod q.
+  int whole_;  ///< The length of a product.
   Machine m_{};
-  Plan best_{};
 };
 
-/// Returns the cheapest plan that has the requested parts, or else one that holds only a refusal.
+/// Returns the plan that was requested, or else one that holds only a refusal.
 constexpr Plan choose_plan(const Job& job, Target target, const Request& request = {}) {
-  return Search(job, target, request).best();
+  const Search search(job, target, request, request.rank + 1);
+  const Shortlist& list = search.list;
+  if (list.plans.size > request.rank) return list.plans[request.rank];
+  Plan none{};
+  none.refusal = list.plans.size == 0 ? list.cause
+                                      : say("there is no runner-up ", request.rank, ": the planner found ",
+                                            list.plans.size, " in all");
+  return none;
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -1,83 +1,9 @@
-// Merges stages into passes, and records the merged stages on the values that one iteration holds.
+// Records merged stages on the values that one iteration of a pass holds.
 #pragma once
 
-#include <polymul/plan/layout.hpp>
+#include <polymul/plan/grouping.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
-
-/// Stages [first, last) as one pass. An iteration takes `rows` neighbouring rows, and `columns` evenly spaced
-/// vectors from each.
-struct Group {
-  int first;
-  int last;
-  int rows;
-  int columns;
-  int values;  ///< The most that an iteration holds at once.
-  int outer;
-  int inner;
-  bool in_place;
-};
-
-/// Returns the smallest tile that stages [first, last) can run on.
-constexpr Group smallest_group(const Layout& layout, int first, int last) {
-  const Grid grid = layout.stages[first].grid;
-  Group group{first, last, 1, 1, 0, 0, 0, false};
-  int rows = 1, columns = 1, most = 0;
-  for (int i = first; i < last; ++i) {
-    const Stage& stage = layout.stages.items[i];
-    if (stage.kind == Stage::Kind::exchange) {
-      if (rows % 2 != 0) group.rows *= 2, rows *= 2;
-      rows /= 2;
-    } else {
-      const Geometry g = stage.step.geometry();
-      const auto missing = static_cast<int>(g.parts / gcd(columns, g.parts));
-      group.columns *= missing;
-      columns = columns * missing / g.parts;
-      rows *= g.pieces;
-    }
-  }
-  if (grid.columns % group.columns != 0) group.columns = grid.columns;
-  group.outer = grid.rows / group.rows;
-  group.inner = grid.columns / group.columns;
-  for (int i = first; i <= last; ++i) most = larger(most, layout.stages.items[i].grid.vectors());
-  group.values = most / (group.outer * group.inner);
-  return group;
-}
-
-using Groups = List<Group, max_steps + 4>;
-
-/// Merges as many stages as the registers allow, from the front. A padding stage stands alone, and never
-/// first.
-constexpr Groups group_stages(const Layout& layout) {
-  const int end = layout.stages.size - 1, limit = layout.machine.tile;
-  const auto pads = [&](int i) { return layout.stages[i].kind == Stage::Kind::pad; };
-  Groups groups{};
-  for (int first = 0; first < end || groups.size == 0; first = groups.back().last) {
-    if (groups.size > 0 && pads(first)) {
-      groups.push({first, first + 1, 0, 0, 0, 0, 0, true});
-      continue;
-    }
-    Group group = smallest_group(layout, first, first < end && !pads(first) ? first + 1 : first);
-    while (group.last < end && !pads(group.last)) {
-      const Group longer = smallest_group(layout, first, group.last + 1);
-      if (longer.values > larger(limit + limit / 2, group.values)) break;
-      group = longer;
-    }
-    // A small tile is one long chain of latencies, so take several at once.
-    for (; 2 * group.values <= limit && (group.inner % 2 == 0 || group.outer % 2 == 0); group.values *= 2) {
-      if (group.inner % 2 == 0) {
-        group.inner /= 2, group.columns *= 2;
-      } else {
-        group.outer /= 2, group.rows *= 2;
-      }
-    }
-    const Grid before = layout.stages[first].grid, after = layout.stages[group.last].grid;
-    group.in_place =
-        before.vectors() == after.vectors() && (group.inner == 1 || before.exchanges == after.exchanges);
-    groups.push(group);
-  }
-  return groups;
-}
 
 /// The values of one iteration, row after row.
 class Tile {
@@ -88,23 +14,32 @@ class Tile {
         group_(group),
         side_(side),
         first_(group.values),
-        second_(group.values) {}
+        second_(group.values) {
+    if (!group.permutes) return;
+    const int across = layout.machine.lanes >> layout.stages[group.first].grid.exchanges;
+    r_.e.set_index_table(
+        {mapping_of(layout, group.first, side), across, 0, group.inner, size(group.first) / group.rows, {1}});
+  }
 
   /// How many values the tile has before a stage.
   constexpr int size(int stage) const {
-    return layout_.stages[stage].grid.vectors() / (group_.outer * group_.inner);
+    return layout_.vectors(stage, side_) / (group_.outer * group_.inner);
   }
   constexpr Value& operator[](int i) { return values_[i]; }
 
   /// Adds a stream over the matrix as it is before a stage.
-  constexpr int add_stream(int argument, int stage, int vector_bytes) const {
-    return r_.e.add_stream(
-        {argument, 0, size(stage) * group_.inner * vector_bytes, run(stage) * vector_bytes});
+  constexpr int add_stream(int argument, int offset, int stage, int vector_bytes) const {
+    return r_.e.add_stream({argument, offset, size(stage) * group_.inner * vector_bytes,
+                            permutes(stage) ? 0 : run(stage) * vector_bytes});
   }
 
-  /// Returns where value i lies in that stream, in vectors.
-  constexpr int place(int stage, int i) const {
-    return i / run(stage) * run(stage) * group_.inner + i % run(stage);
+  /// Returns where value i lies in that stream.
+  constexpr Address address(int stream, int stage, int i, int vector_bytes) const {
+    if (permutes(stage)) {
+      const int columns = size(stage) / group_.rows;
+      return {stream, i / columns * columns * group_.inner * vector_bytes, vector_bytes, i % columns};
+    }
+    return {stream, (i / run(stage) * run(stage) * group_.inner + i % run(stage)) * vector_bytes};
   }
 
   constexpr void forward() {
@@ -115,19 +50,24 @@ class Tile {
   }
 
  private:
+  constexpr bool permutes(int stage) const { return group_.permutes && stage == group_.first; }
+
   /// Each exchange doubles the number of a tile's vectors that lie side by side.
   constexpr int run(int stage) const {
-    return 1 << (layout_.stages[stage].grid.exchanges - layout_.stages[group_.first].grid.exchanges);
+    return 1 << (layout_.stages.items[stage].grid.exchanges -
+                 layout_.stages.items[group_.first].grid.exchanges);
   }
 
   constexpr void apply(int index, bool back) {
     const Stage& stage = layout_.stages[index];
-    const int rows = stage.grid.rows / group_.outer, columns = stage.grid.columns / group_.inner;
+    const int rows = stage.grid.rows / group_.outer;
     Value* const next = values_ == first_.data ? second_.data : first_.data;
     if (stage.kind == Stage::Kind::exchange) {
-      exchange(layout_.zip_level(stage.grid.exchanges, back), rows, columns, back, next);
+      exchange(layout_.zip_level(stage.grid.exchanges, back), rows, size(index) / rows, back, next);
+    } else if (layout_.level(index).method == Method::values) {
+      split(index, rows, back, next);
     } else {
-      split(index, rows, columns, back, next);
+      return;
     }
     values_ = next;
   }
@@ -144,16 +84,17 @@ class Tile {
     }
   }
 
-  constexpr void split(int index, int rows, int columns, bool back, Value* next) {
-    const Stage& stage = layout_.stages[index];
-    const Geometry g = stage.step.geometry();
+  constexpr void split(int index, int rows, bool back, Value* next) {
+    const Level& level = layout_.level(index);
     const Family family = layout_.family(index, rows, back);
-    Site site(r_, stage.shape, family, stage.step.parameter, side_);
-    const int span = columns / g.parts, reads = back ? g.pieces : g.parts, writes = back ? g.parts : g.pieces;
+    Site site(r_, level.shape, family, level.step.arguments, side_);
+    const int span = layout_.stages[index].grid.columns / group_.inner / level.geometry.parts;
+    const int before = size(index) / (rows * span), after = size(index + 1) / (rows * span);
+    const int reads = back ? after : before, writes = back ? before : after;
     for (site.row = 0; site.row < rows; ++site.row) {
       for (int x = 0; x < span; ++x) {
         for (int j = 0; j < reads; ++j) site.in[j] = values_[(site.row * reads + j) * span + x];
-        (back ? stage.step.block->inverse : stage.step.block->forward)(site);
+        (back ? level.step.block->inverse : level.step.block->forward)(site);
         for (int j = 0; j < writes; ++j) next[(site.row * writes + j) * span + x] = site.out[j];
       }
     }

@@ -5,29 +5,8 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// The arguments of a transform. The spare buffer is as large as an image, and is used only if `needs_spare`.
+/// The arguments of a transform. The spare buffer has `spare_bytes`.
 inline constexpr int destination = 0, source = 1, spare = 2;
-
-constexpr bool needs_spare(const Layout& layout) {
-  for (const Group& group : group_stages(layout)) {
-    if (!group.in_place) return true;
-  }
-  return false;
-}
-
-/// Records a load of a stored operand. A switched modulus must see the centred integers, whose bound chose
-/// it.
-constexpr Word load_operand(Emitter& e, const Plan& plan, const Operand& operand, int stream, int vector) {
-  const Quotient& ring = plan.job.ring;
-  const Zq z{ring.q, e.machine.bits};
-  const Element element = ring.element(operand);
-  Range range =
-      operand.centred ? Range{-operand.bound, smaller(operand.bound, z.centre().high)} : z.canonical();
-  if (!e.any.contains(range)) range = e.any;
-  const Word word = e.load(stream, vector * e.machine.lanes * bytes_of(element), element, range);
-  return plan.switched && !operand.centred ? Reducer(e, ring.q, best_policy(e.machine, ring.q)).centre(word)
-                                           : word;
-}
 
 /// Records one transform, pass by pass.
 class Transform {
@@ -35,43 +14,46 @@ class Transform {
   constexpr Transform(Routine& routine, const Plan& plan, const Layout& layout, Side side)
       : routine_(routine),
         plan_(plan),
+        ring_(plan.job.ring),
         layout_(layout),
         m_(layout.machine),
         side_(side),
-        groups_(group_stages(layout)) {
+        groups_(group_stages(layout, side)) {
     routine.machine = m_;
   }
 
   /// From an operand to its image, whose values are reduced if they exceed `limit`.
   constexpr void forward(const Operand& operand, Int limit) {
     int at = destination;
-    for (int g = 1; g < groups_.size; ++g) at = groups_[g].in_place ? at : other(at);
+    for (const Group& group : groups_) at = group.in_place ? at : destination + spare - at;
+    const bool gathers =
+        live_vectors() * m_.lanes > padded(ring_.degree) || groups_[0].kind == Group::Kind::map;
+    if (gathers) gather(operand, at);
     for (int g = 0; g < groups_.size; ++g) {
       const Group& group = groups_[g];
-      if (group.rows == 0) {
-        routine_.clear(at, bytes_before(group.first), bytes_before(group.last));
+      const int from = at;
+      at = group.in_place ? at : destination + spare - at;
+      const Goal goal{at, g + 1 == groups_.size ? limit : int_max, false, false};
+      if (group.kind == Group::Kind::pad) {
+        routine_.clear(at, end_of(group.first), end_of(group.last));
         routine_.output = routine_.output | Range{0, 0};
-        continue;
-      }
-      int from = at;
-      if (g == 0) {
-        from = reads_past_operand() ? gather(operand, group.in_place ? at : other(at)) : source;
-      } else if (!group.in_place) {
-        at = other(at);
-      }
-      Emitter e(routine_, group.outer, group.inner);
-      Recorder r(e, layout_.z().q, layout_.policy);
-      Tile tile(r, layout_, group, side_);
-      if (from == source) {
-        const int stream = tile.add_stream(source, 0, m_.lanes * bytes_of(plan_.job.ring.element(operand)));
-        for (int i = 0; i < live_columns(); ++i)
-          tile[i] = r.value(load_operand(e, plan_, operand, stream, tile.place(0, i)));
+      } else if (group.kind == Group::Kind::map) {
+        map(group, from, goal, false);
       } else {
-        load(r, tile, from, group.first, g == 0 ? live_columns() : tile.size(group.first));
+        Emitter e(routine_, group.outer, group.inner);
+        Recorder r(e, layout_.z().q, layout_.policy);
+        Tile tile(r, layout_, group, side_);
+        if (g == 0 && !gathers) {
+          const int bytes = m_.lanes * bytes_of(ring_.element(operand)),
+                    stream = tile.add_stream(source, 0, 0, bytes);
+          for (int i = 0; i < live_vectors() / group.inner; ++i)
+            tile[i] = r.value(load_operand(e, operand, tile.address(stream, 0, i, bytes)));
+        } else {
+          load(r, tile, from, group.first, g == 0 ? live_vectors() / group.inner : tile.size(group.first));
+        }
+        tile.forward();
+        store(r, tile, group.last, goal);
       }
-      tile.forward();
-      for (int i = 0; i < tile.size(group.last) && g + 1 == groups_.size; ++i) r.tidy(tile[i], limit);
-      store(r, tile, at, group.last);
     }
   }
 
@@ -81,73 +63,153 @@ class Transform {
     int at = source;
     for (int g = groups_.size - 1; g >= 0; --g) {
       const Group& group = groups_[g];
-      if (group.rows == 0) continue;
+      const int from = at;
+      at = group.in_place ? at : source + spare - at;
+      const Goal goal{g == 0 ? destination : at, int_max, g == 0, last && g == 0};
+      if (group.kind == Group::Kind::map) map(group, from, goal, true);
+      if (group.kind != Group::Kind::tile) continue;
       Emitter e(routine_, group.outer, group.inner);
       Recorder r(e, layout_.z().q, layout_.policy);
       Tile tile(r, layout_, group, side_);
-      load(r, tile, at, group.last, tile.size(group.last));
+      load(r, tile, from, group.last, tile.size(group.last));
       tile.inverse();
-      const int size = tile.size(group.first);
-      if (g > 0) {
-        reduce_outliers(r, tile, size, groups_[g - 1]);
-        at = group.in_place ? at : source + spare - at;
-      } else {
-        const Int scale = inverse_mod(layout_.gain, r.z.q);
-        for (int i = 0; i < size; ++i) tile[i] = tile[i] * scale;
-        at = destination;
-      }
-      store(r, tile, at, group.first, last && g == 0);
+      if (g > 0 && !r.z.wraps()) reduce_outliers(r, tile, tile.size(group.first), groups_[g - 1]);
+      store(r, tile, group.first, goal);
     }
-    const Quotient& ring = plan_.job.ring;
     if (last)
-      routine_.clear(destination, ring.degree * coefficient_bytes(ring.q),
-                     padded(ring.degree) * coefficient_bytes(ring.q));
+      routine_.clear(destination, ring_.degree * coefficient_bytes(ring_.q),
+                     padded(ring_.degree) * coefficient_bytes(ring_.q));
   }
 
  private:
-  static constexpr int other(int buffer) { return destination + spare - buffer; }
-  constexpr int bytes_before(int stage) const {
-    return layout_.stages[stage].grid.vectors() * m_.vector_bytes();
+  /// Where a pass's values go, and in what state.
+  struct Goal {
+    int argument;
+    Int limit;
+    bool scaled;     ///< True for the end of the inverse, which removes the gain and has no margin.
+    bool canonical;  ///< True if that is also the stored polynomial.
+  };
+
+  constexpr int end_of(int stage) const {
+    return layout_.margin + layout_.vectors(stage, side_) * m_.vector_bytes();
+  }
+  constexpr Element element(const Goal& goal) const {
+    return goal.canonical ? element_of(coefficient_bytes(ring_.q), false) : m_.lane();
   }
 
-  /// The columns of the first tile that are not zero in every iteration.
-  constexpr int live_columns() const { return divide_up(plan_.job.ring.degree, groups_[0].inner * m_.lanes); }
-  constexpr int live_length() const { return live_columns() * groups_[0].inner * m_.lanes; }
-  constexpr bool reads_past_operand() const { return live_length() > padded(plan_.job.ring.degree); }
+  /// How many vectors the first pass reads. It skips the columns of its tile that are zero in every
+  /// iteration.
+  constexpr int live_vectors() const {
+    const Group& first = groups_[0];
+    if (first.kind == Group::Kind::map || first.permutes) return layout_.vectors(0, side_);
+    return round_up(divide_up(ring_.degree, m_.lanes), first.inner);
+  }
+
+  /// A switched modulus must see the centred integers, whose bound chose it.
+  constexpr Word load_operand(Emitter& e, const Operand& operand, Address address) const {
+    const Zq z{ring_.q, m_.bits};
+    Range range =
+        operand.centred ? Range{-operand.bound, smaller(operand.bound, z.centre().high)} : z.canonical();
+    if (!e.any.contains(range)) range = e.any;
+    const Word word = e.load(address, ring_.element(operand), range);
+    return plan_.switched && !operand.centred ? Reducer(e, ring_.q, best_policy(m_, ring_.q)).centre(word)
+                                              : word;
+  }
 
   /// Copies the operand to a buffer, with as many zeros as the first pass reads.
-  constexpr int gather(const Operand& operand, int to) {
-    const int vectors = divide_up(plan_.job.ring.degree, m_.lanes), each = static_cast<int>(gcd(vectors, 4));
+  constexpr void gather(const Operand& operand, int to) {
+    const int vectors = divide_up(ring_.degree, m_.lanes), each = static_cast<int>(gcd(vectors, 4));
+    const int bytes = m_.lanes * bytes_of(ring_.element(operand));
     Emitter e(routine_, vectors / each, 1);
-    const int in = e.add_stream({source, 0, each * m_.lanes * bytes_of(plan_.job.ring.element(operand)), 0});
-    const int out = e.add_stream({to, 0, each * m_.vector_bytes(), 0});
+    const int in = e.add_stream({source, 0, each * bytes, 0}),
+              out = e.add_stream({to, layout_.margin, each * m_.vector_bytes(), 0});
     for (int i = 0; i < each; ++i) {
-      const Word word = load_operand(e, plan_, operand, in, i);
-      e.store(out, i * m_.vector_bytes(), m_.lane(), word);
+      const Word word = load_operand(e, operand, {in, i * bytes});
+      e.store({out, i * m_.vector_bytes()}, m_.lane(), word);
       routine_.output = e.range(word) | Range{0, 0};
     }
     e.finish();
-    routine_.clear(to, vectors * m_.vector_bytes(), live_length() * m_.lane_bytes());
-    return to;
+    routine_.clear(to, layout_.margin + vectors * m_.vector_bytes(),
+                   layout_.margin + live_vectors() * m_.vector_bytes());
   }
 
   constexpr void load(Recorder& r, Tile& tile, int from, int stage, int count) const {
-    const int stream = tile.add_stream(from, stage, m_.vector_bytes());
+    const int stream = tile.add_stream(from, layout_.margin, stage, m_.vector_bytes());
     for (int i = 0; i < count; ++i)
       tile[i] =
-          r.value(r.e.load(stream, tile.place(stage, i) * m_.vector_bytes(), m_.lane(), routine_.output));
+          r.value(r.e.load(tile.address(stream, stage, i, m_.vector_bytes()), m_.lane(), routine_.output));
+  }
+
+  constexpr Word conclude(Recorder& r, Value v, const Goal& goal) const {
+    if (goal.scaled) v = v * inverse_gain_;
+    r.tidy(v, goal.limit);
+    const Word word =
+        goal.scaled && layout_.lost_bits > 0 ? r.e.shift_right(r.word(v), layout_.lost_bits) : r.word(v);
+    if (!goal.canonical) return word;
+    return r.z.wraps() ? Reducer(r.e, ring_.q, layout_.policy).canonical(word) : r.reducer.canonical(word);
   }
 
   /// Stores the tile and ends the pass.
-  constexpr void store(Recorder& r, Tile& tile, int to, int stage, bool canonical = false) {
-    const Element element = canonical ? element_of(coefficient_bytes(plan_.job.ring.q), false) : m_.lane();
-    const int bytes = m_.lanes * bytes_of(element), stream = tile.add_stream(to, stage, bytes);
-    for (int i = 0; i < tile.size(stage); ++i) {
-      const Word word = canonical ? r.canonical(tile[i]) : r.word(tile[i]);
-      r.e.store(stream, tile.place(stage, i) * bytes, element, word);
+  constexpr void store(Recorder& r, Tile& tile, int stage, const Goal& goal) {
+    const int bytes = m_.lanes * bytes_of(element(goal)),
+              stream = tile.add_stream(goal.argument, goal.scaled ? 0 : layout_.margin, stage, bytes);
+    for (int i = 0, size = tile.size(stage); i < size; ++i) {
+      const Word word = conclude(r, tile[i], goal);
+      r.e.store(tile.address(stream, stage, i, bytes), element(goal), word);
       routine_.output = i == 0 ? r.e.range(word) : routine_.output | r.e.range(word);
     }
     r.e.finish();
+  }
+
+  /// Records a step's mapping, one output vector to an iteration.
+  constexpr void map(const Group& group, int from, const Goal& goal, bool back) {
+    const Grid& grid = layout_.stages[group.first].grid;
+    const int read = back ? group.last : group.first, across = m_.lanes >> grid.exchanges;
+    const int inputs = layout_.vectors(read, side_) / grid.rows,
+              outputs = layout_.vectors(back ? group.first : group.last, side_) / grid.rows;
+    IndexTable table{mapping_of(layout_, group.first, side_),
+                     across,
+                     across > 1 ? across : broadcast_width(m_),
+                     outputs,
+                     1,
+                     {}};
+    table.count_slices();
+    // What a mask hides has no effect, but memory checkers would report it if it were never written.
+    if (across > 1)
+      routine_.clear(from, 0, layout_.margin),
+          routine_.clear(from, end_of(read), end_of(read) + layout_.margin);
+    Emitter e(routine_, grid.rows, outputs);
+    Recorder r(e, layout_.z().q, layout_.policy);
+    e.set_index_table(table);
+    const int bytes = m_.lanes * bytes_of(element(goal)),
+              in = e.add_stream({from, layout_.margin, inputs * m_.vector_bytes(), 0});
+    const int out = e.add_stream({goal.argument, goal.scaled ? 0 : layout_.margin, outputs * bytes, bytes});
+    Value sum{};
+    for (int t = 0; t < table.mapping.terms; ++t)
+      sum = sum + map_term(r, table, in, t) * table.mapping.factor(t);
+    const Word word = conclude(r, sum, goal);
+    e.store({out, 0}, element(goal), word);
+    routine_.output = e.range(word);
+    e.finish();
+  }
+
+  /// The slices of a term have masks that do not overlap, so their sum is no larger than any.
+  constexpr Value map_term(Recorder& r, const IndexTable& table, int stream, int term) const {
+    Emitter& e = r.e;
+    Word sum{};
+    Int magnitude = 0;
+    for (int slice = 0; slice < table.slices[term]; ++slice) {
+      const int entry = table.entry(0, term, slice), mask_at = table.mask_at(entry) * m_.lane_bytes();
+      const Address address{stream, 0, table.across > 1 ? m_.lane_bytes() : m_.vector_bytes(),
+                            table.index_at(entry)};
+      const Value x = r.value(e.load(address, m_.lane(), routine_.output | Range{0, 0}));
+      const Word mask = table.across > 1 ? e.load({index_stream, mask_at}, m_.lane(), {-1, 1})
+                                         : e.broadcast(index_stream, mask_at, {-1, 1});
+      const Word part = e.mul_low(r.z.wraps() ? r.word(x) : r.within(x, e.any.high), mask);
+      magnitude = r.range(x).magnitude();
+      sum = slice == 0 ? part : e.add(sum, part);
+    }
+    return r.value(r.z.wraps() ? sum : e.assume(sum, symmetric(magnitude)));
   }
 
   /// The next pass knows one range for all its loads. Reducing a few large values here spares reducing all
@@ -167,10 +229,12 @@ class Transform {
 
   Routine& routine_;
   const Plan& plan_;
+  const Quotient& ring_;
   const Layout& layout_;
   const Machine& m_;
   Side side_;
   Groups groups_;
+  Int inverse_gain_ = inverse_mod(layout_.gain, layout_.z().q);
 };
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -1,0 +1,73 @@
+// Shows the plan for a ring without compiling it.
+#include <charconv>
+#include <string_view>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include <polymul/planner.hpp>
+
+namespace {
+
+constexpr std::string_view usage = R"(Usage: polymul_plan Q "F" [OPTION]...
+Shows how polymul would multiply in Z_Q[x]/(F). Q is an integer, or 2^k.
+
+  --bound B        the second operand's centred coefficients are within B
+  --weight W       and at most W of them are not zero
+  --plan "TEXT"    steps, a policy or a goal, such as "Embed<1536>, TruncatedRader<17>, VectorRadix<3, 2>"
+  --back-end NAME  AVX2 (the default) or portable
+)";
+
+bool read_integer(std::string_view text, std::int64_t& value) {
+  const bool power = text.starts_with("2^");
+  if (power) text.remove_prefix(2);
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] =
+      std::from_chars(text.data(), end, value);  // NOLINT(bugprone-suspicious-stringview-data-usage)
+  if (error != std::errc{} || stop != end || (power && (value < 0 || value > 62))) return false;
+  if (power) value = std::int64_t{1} << value;
+  return true;
+}
+
+int misuse(std::string_view cause) {
+  fmt::print(stderr, "polymul_plan: {}\n\n{}", cause, usage);
+  return 2;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  polymul::PlanQuestion question;
+  std::vector<std::string_view> ring;
+  for (int i = 1; i < argc; ++i) {
+    const std::string_view word = argv[i];
+    if (word == "--help" || word == "-h") {
+      fmt::print("{}", usage);
+      return 0;
+    }
+    if (!word.starts_with("--")) {
+      ring.push_back(word);
+    } else if (word != "--bound" && word != "--weight" && word != "--plan" && word != "--back-end") {
+      return misuse(fmt::format("there is no option {}", word));
+    } else if (++i == argc) {
+      return misuse(fmt::format("{} needs a value", word));
+    } else if (word == "--plan" || word == "--back-end") {
+      (word == "--plan" ? question.options : question.back_end) = argv[i];
+    } else if (auto& limit = word == "--bound" ? question.bound : question.weight;
+               !read_integer(argv[i], limit) || limit < 1) {
+      return misuse(fmt::format("{} needs a positive integer, not \"{}\"", word, argv[i]));
+    }
+  }
+  if (ring.size() != 2) return misuse("it needs Q and F, with F in quotes");
+  if (!read_integer(ring[0], question.q))
+    return misuse(fmt::format("Q must be an integer below 2^63, not \"{}\"", ring[0]));
+  question.f = ring[1];
+
+  const polymul::PlanAnswer answer = polymul::plan_product(question);
+  if (answer.found) {
+    fmt::print("{}", answer.text);
+  } else {
+    fmt::print(stderr, "{}\n", answer.text);
+  }
+  return answer.found ? 0 : 1;
+}

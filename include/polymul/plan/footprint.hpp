@@ -1,0 +1,51 @@
+// How much scratch a plan's buffers take.
+#pragma once
+
+#include <cstddef>
+
+#include <polymul/plan/finish.hpp>
+#include <polymul/plan/grouping.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// Scratch starts with the whole product, if the plan divides, and then the channels' results. The rest is
+/// first for the spare buffer and the images of one channel at a time, and then for the reduction mod f. All
+/// are in bytes.
+struct Footprint {
+  using Size = std::size_t;
+
+  Size poly;
+  Size result_stride;
+  Size results;
+  Size fold;
+  Size spare = 0;
+  Size image[3] = {};  ///< By side, for the largest channel.
+
+  constexpr explicit Footprint(const Plan& plan)
+      : poly(static_cast<Size>(padded(plan.job.ring.degree) * coefficient_bytes(plan.job.ring.q))),
+        result_stride(needs_finish(plan) ? static_cast<Size>(result_bytes(plan)) : 0),
+        results(result_stride * static_cast<Size>(plan.channels.size)),
+        fold(static_cast<Size>(round_up(fold_bytes(plan), 32))) {}
+
+  constexpr Footprint& add(const Layout& layout) {
+    spare = larger(spare, static_cast<Size>(spare_bytes(layout)));
+    for (int s = 0; s < 3; ++s)
+      image[s] = larger(image[s], static_cast<Size>(layout.image_bytes(static_cast<Side>(s))));
+    return *this;
+  }
+
+  constexpr Size image_of(Side side) const { return image[static_cast<int>(side)]; }
+
+  /// For a sum whose operands take so many images of each side. `division` is that of the division by f, or
+  /// 0.
+  constexpr Size sum(Size lefts, Size rights, Size division) const {
+    const Size images =
+        image_of(Side::result) + lefts * image_of(Side::left) + rights * image_of(Side::right);
+    return (division != 0 ? 2 * poly : 0) + larger(results + larger(spare + images, fold), division);
+  }
+
+  /// For a division by f, if this is the plan of its whole products.
+  constexpr Size division() const { return 3 * poly + sum(0, 1, 0); }
+};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA
