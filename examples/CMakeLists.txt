@@ -7,3 +7,5 @@ endfunction()
 
 polymul_example(demo)
 polymul_example(plan)
+polymul_example(custom_policy)
+polymul_example(custom_block)

@@ -18,13 +18,17 @@ polymul_test(engine_test
 
 # The compiled library.
 polymul_test(rings_test
-  rings/general_test.cpp rings/word_boundary_test.cpp rings/schemes_test.cpp rings/awkward_test.cpp
+  rings/published_plans_test.cpp rings/general_test.cpp rings/word_boundary_test.cpp rings/schemes_test.cpp rings/awkward_test.cpp
   rings/published_test.cpp)
 polymul_test(api_test
-  api/linear_test.cpp api/poly_test.cpp api/multiply_test.cpp api/small_test.cpp api/ring_test.cpp)
+  api/linear_test.cpp api/poly_test.cpp api/multiply_test.cpp api/small_test.cpp api/ring_test.cpp
+  api/planner_test.cpp)
 
 if(TARGET polymul_demo)
   add_test(NAME Demo.ChecksItsProducts COMMAND polymul_demo)
+  add_test(NAME Examples.ACustomPolicyAgreesWithThePlanner COMMAND polymul_custom_policy)
+  add_test(NAME Examples.CustomBlocksAgreeWithThePlanner COMMAND polymul_custom_block)
+  add_test(NAME Examples.PolymulPlanAnswersAndRefuses COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/binary/plan.sh $<TARGET_FILE:polymul_plan>)
 endif()
 
 # The remaining tests run other programs on a binary, or build their own, which a sanitizer does not affect.

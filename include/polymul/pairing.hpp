@@ -36,17 +36,18 @@ constexpr bool goes_left(const Operand& a, const Operand& b) {
 }
 
 template <class R>
-constexpr Job job_of(const Operand& a, const Operand& b, std::size_t count, std::size_t forwards,
-                     bool reuses) {
+constexpr Job job_of(const Operand& a, const Operand& b, int count, bool shares_b) {
   const bool left = goes_left(a, b);
-  return {RingFacts<R>::quotient,     left ? a : b, left ? b : a, static_cast<int>(count),
-          static_cast<int>(forwards), reuses,       false};
+  const int b_forwards = shares_b ? 1 : count;
+  return {RingFacts<R>::quotient,          left ? a : b, left ? b : a, count, count + b_forwards,
+          2 * (left ? b_forwards : count), shares_b,     false};
 }
 
 /// The job that a Prepared is made for: a row of a typical matrix, with one transform to share.
 template <class R>
 constexpr Job reuse_job(const Operand& a, const Operand& b) {
-  Job job = job_of<R>(a, b, 4, 1, true);
+  Job job = job_of<R>(a, b, 4, true);
+  job.forwards = job.right_share = 1;
   job.symmetric = a == b;
   return job;
 }
@@ -111,10 +112,10 @@ struct Pairing {
     }
   }
 
-  static constexpr std::size_t terms = Count == 0 ? 4 : smaller<std::size_t>(Count, max_group);
-  static constexpr Job job = a_leads || b_leads ? reuse_job<R>(planned(true), planned(false))
-                                                : job_of<R>(planned(true), planned(false), terms,
-                                                            SharedB ? terms + 1 : 2 * terms, SharedB);
+  static constexpr int terms = Count == 0 ? 4 : static_cast<int>(smaller<std::size_t>(Count, max_group));
+  static constexpr Job job =
+      rebuilt(a_leads || b_leads ? reuse_job<R>(planned(true), planned(false))
+                                 : job_of<R>(planned(true), planned(false), terms, SharedB));
 
   // Between equals, the Prepared that leads is on the left.
   static constexpr bool a_is_left =

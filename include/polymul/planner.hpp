@@ -89,7 +89,7 @@ POLYMUL_TAGGED inline PlanAnswer plan_product(const PlanQuestion& question) {
   Request request{};
   const OptionReader reader(question.options, request);
   const Plan plan = choose_plan(
-      {ring, ring.any_element(), question.bound == 0 ? ring.any_element() : small, 1, 2, false, false},
+      {ring, ring.any_element(), question.bound == 0 ? ring.any_element() : small, 1, 2, 2, false, false},
       target, request);
   return plan.refusal.empty() ? PlanAnswer{true, explain_plan(plan, target, request)} : refused(plan.refusal);
 }

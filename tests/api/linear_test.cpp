@@ -57,6 +57,25 @@ TEST(Prepared, MultipliesWhatItDoesNotExpect) {
   EXPECT_EQ(values(c), ab);
 }
 
+template <class R, class Right>
+void check_every_use() {
+  const auto u = draw_array<pm::Poly<R>, 2>();
+  const auto v = draw_array<Right, 2>();
+  const Coefficients expected = expected_dot(u, v);
+  const std::array left = {pm::prepare<Right>(u[0]), pm::prepare<Right>(u[1])};
+  const std::array right = {pm::prepare(v[0]), pm::prepare(v[1])};
+  EXPECT_EQ(values(pm::dot(left, right)), expected);
+  EXPECT_EQ(values(pm::dot(right, u)), expected);
+  EXPECT_EQ(values(pm::matvec(std::span(&v, 1), std::span<const pm::Poly<R>>(u))[0]), expected);
+}
+
+// Here the planner takes Toom–Cook, whose two operands need not be transformed alike.
+TEST(Prepared, WorksWithPlansOtherThanTransforms) {
+  using R = pm::Ring<1 << 27, "x^24 + 1">;
+  check_every_use<R, pm::Poly<R>>();
+  check_every_use<R, pm::Small<R, 1 << 20>>();
+}
+
 TEST(Dot, IsRightForArraysAndSpansOfAnyLength) {
   auto u = draw_array<pm::Poly<K>, 11>();
   const auto v = draw_array<pm::Poly<K>, 11>();

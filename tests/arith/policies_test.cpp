@@ -1,23 +1,12 @@
 #include <gtest/gtest.h>
 
-#include <polymul/simd/policy.hpp>
+#include <polymul/arith/one_lane.hpp>
+#include <polymul/plan/vocabulary.hpp>
 
 #include "../support/oracle.hpp"
 
 namespace polymul::detail {
 namespace {
-
-/// Stands in for the emitter, and computes each primitive on one lane.
-struct OneLane {
-  int bits;
-
-  Int literal(Int value) const { return wrap(value, bits); }
-  Int add(Int a, Int b) const { return wrap(a + b, bits); }
-  Int sub(Int a, Int b) const { return wrap(a - b, bits); }
-  Int mul_low(Int a, Int b) const { return wrap(a * b, bits); }
-  Int mul_high(Int a, Int b) const { return a * b >> bits; }
-  Int mul_round(Int a, Int b) const { return wrap((a * b + two_to(bits - 2)) >> (bits - 1), bits); }
-};
 
 template <class P>
 class EachPolicy : public testing::Test {
@@ -27,25 +16,29 @@ class EachPolicy : public testing::Test {
     OneLane lane{z.bits};
     Int parts[2] = {};
     P::precompute(z, b, parts);
-    ASSERT_TRUE(lane_range(z.bits).contains({smaller(parts[0], parts[1]), larger(parts[0], parts[1])}));
     for (Int i = 0; i < count; ++i) {
-      const Int a = wrap(two_to(z.bits - 1) + i * stride, z.bits), r = P::multiply(lane, z, a, parts);
-      const bool right = (r - a * b) % z.q == 0 && P::range(z, {a, a}, {true, b}).contains({r, r}) &&
-                         P::range(z, {a, a}, {}).contains({r, r});
-      ASSERT_TRUE(right) << a << " * " << b << " mod " << z.q << " gave " << r;
+      const Int a = wrap(two_to(z.bits - 1) + i * stride, z.bits);
+      ASSERT_TRUE(multiplies_as_stated<P>(z, a, b, parts)) << a << " * " << b << " mod " << z.q;
+      if constexpr (policy_of<P>.reduces) {
+        const Int r = P::reduce(lane, z, a);
+        const Range stated = P::reduced_range(z, {a, a});
+        ASSERT_TRUE(!lane_range(z.bits).contains(stated) || (stated.contains({r, r}) && (r - a) % z.q == 0))
+            << a << " mod " << z.q;
+      }
     }
   }
 };
 
-using Policies = testing::Types<Montgomery, Barrett, FloorBarrett>;
+using Policies = testing::Types<Montgomery, Barrett, FloorBarrett, ApproximateBarrett, Plantard, KRed<1>,
+                                KRed<2>, SpecialForm, Fermat>;
 TYPED_TEST_SUITE(EachPolicy, Policies, );
 
 TYPED_TEST(EachPolicy, StaysWithinItsStatedRangeOnEverySixteenBitInput) {
   int checked = 0;
-  for (const Int q : {3, 257, 3329, 4590, 7681, 12289, 26209, 32749}) {
+  for (const Int q : {3, 257, 3329, 4590, 7681, 12289, 26209, 29123, 32749}) {
     const Zq z{q, 16};
     if (!TypeParam::refusal(z).empty()) continue;
-    for (Int b = z.centre().low; b <= z.centre().high; b += q / 61 + 1, ++checked)
+    for (Int b = z.centre().low; b <= z.centre().high; b += q / 23 + 1, ++checked)
       this->check(z, b, 1, 65536);
     this->check(z, z.centre().high, 1, 65536);
   }
@@ -55,7 +48,7 @@ TYPED_TEST(EachPolicy, StaysWithinItsStatedRangeOnEverySixteenBitInput) {
 TYPED_TEST(EachPolicy, StaysWithinItsStatedRangeOnSampledThirtyTwoBitInputs) {
   std::mt19937_64 random(1);
   int checked = 0;
-  for (const Int q : {65537, 8380417, 1000000006, 1073479681, 0x7fe01001}) {
+  for (const Int q : {12289, 65537, 8380417, 1000000006, 1073479681, 0x7fe01001}) {
     const Zq z{q, 32};
     if (!TypeParam::refusal(z).empty()) continue;
     for (int i = 0; i < 100; ++i, ++checked)
@@ -63,6 +56,17 @@ TYPED_TEST(EachPolicy, StaysWithinItsStatedRangeOnSampledThirtyTwoBitInputs) {
                   i % 2 == 0 ? -1 : 2654435761, 2000);
   }
   EXPECT_GT(checked, 0);
+}
+
+TEST(KRed, FindsThePublishedFormOf12289) {
+  const KForm form = KForm::of({12289, 32});
+  EXPECT_EQ((std::vector<Int>{form.k, form.m, form.l}), (std::vector<Int>{3, 12, 1}));
+}
+
+TEST(SpecialForm, HasThePublishedRangeAt7681) {
+  const Range range = SpecialForm::reduced_range({7681, 16}, lane_range(16));
+  EXPECT_EQ(range.low, -32768 + 4 * 7681);
+  EXPECT_EQ(range.high, 32768 - 3 * 7681 - 1);
 }
 
 }  // namespace

@@ -68,6 +68,17 @@ void sums(const pm::Poly<R>& a) {
   keep(sum.finish());
 }
 
+/// Index tables, Toom–Cook and the other kinds of step that the planner's own choices above do not cover.
+void named_plans() {
+  using namespace pm::fft;
+  using R = pm::Ring<4591, "x^23 - x - 1">;
+  auto a = pm::Poly<R>::from(secret(std::array<std::int16_t, R::degree>{}));
+  pm::multiply<pm::Plan<Embed<48>, Schonhage<6>, Bruun<1>>, pm::policy::Plantard>(a, a, a);
+  pm::multiply<pm::Plan<TruncatedRader<17>>>(a, a, a);
+  pm::multiply<pm::Plan<Toeplitz, Toom<3>>>(a, a, a);
+  keep(a);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -76,6 +87,7 @@ int main(int argc, char** argv) {
   coefficient_operations(products<pm::Ring<2013265921, "x^32 + 1">>());
   sums(products<pm::Ring<1000, "x^45 - x - 1">>());
   keep(products<pm::Ring<2048, "x^30 + x^29 + 1">>());
+  named_plans();
   static volatile int table[4];
   return argc > 1 && std::string_view(argv[1]) == "leak" ? table[split[0] & 3] : 0;
 }

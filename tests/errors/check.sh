@@ -3,7 +3,7 @@
 # shellcheck source=tests/binary/common.sh
 source "$(dirname "$0")/../binary/common.sh"
 
-echo '#include <polymul/polymul.hpp>' >"$work/library.hpp"
+cp "$here/faulty.hpp" "$work/library.hpp"
 compile -x c++-header "$work/library.hpp" -o "$work/library.hpp.gch"
 
 while read -r code && read -r sentence; do

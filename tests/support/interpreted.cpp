@@ -128,8 +128,13 @@ engine::Job job_for(const oracle::Ring& ring, Int right_bound, int right_weight,
   }();
   const engine::Quotient quotient = engine::Quotient::of(ring.q, n, f.data());
   const engine::Operand small{std::min(right_bound, ring.q / 2), right_weight == 0 ? n : right_weight, true};
-  return {quotient, quotient.any_element(),    right_bound == 0 ? quotient.any_element() : small,
-          count,    count > 1 ? count + 1 : 2, count > 1,
+  return {quotient,
+          quotient.any_element(),
+          right_bound == 0 ? quotient.any_element() : small,
+          count,
+          count > 1 ? count + 1 : 2,
+          2,
+          count > 1,
           false};
 }
 

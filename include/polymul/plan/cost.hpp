@@ -39,17 +39,21 @@ struct Prices {
   Int limit;   ///< The magnitude at which a lane overflows.
   Int fresh;   ///< The magnitude of a modular product.
 
+  /// True if two modular products do not fit a lane, so that every sum needs its terms normalized.
+  constexpr bool tight() const { return 2 * fresh > limit; }
+
   constexpr Int of(const Work& w) const {
-    return w.sums * sum + w.products * product + w.terms * term + w.totals * (total + zip);
+    return w.sums * sum * (tight() ? 7 : 2) / 2 + w.products * product + w.terms * term +
+           w.totals * (total + zip);
   }
 };
 
 /// Returns the cost of one base product where lanes wrap.
 constexpr Int wrapping_base_cost(const Machine& m, const Prices& p, int n, bool whole) {
   // Values that outnumber the registers go through the stack.
-  const Int traffic = 3 * n > 2 * m.tile ? p.load : 0;
+  const Int traffic = 3 * n > m.tile ? p.load : 0;
   if (!halves_base(p.z, n))
-    return Int{n} * n * (p.low + p.sum + (n > m.tile ? traffic : 0)) - n * p.sum * (whole ? 2 : 1) +
+    return Int{n} * n * (p.low + p.sum + (2 * n > m.tile ? traffic : 0)) - n * p.sum * (whole ? 2 : 1) +
            3 * n * traffic;
   return 3 * wrapping_base_cost(m, p, n / 2, whole) + n * (whole ? 7 : 6) / 2 * (p.sum + p.memory * 3 / 4);
 }
@@ -63,7 +67,7 @@ constexpr Int base_cost(const Machine& m, const Prices& p, const Job& job, Form 
   const Int stores = outputs * (p.memory - p.load);
   // A codelet of thousands of instructions outruns the processor's decoder.
   if (p.z.wraps())
-    return job.count * (each + wrapping_base_cost(m, p, degree, whole) * larger(degree + 24, 48) / 56) +
+    return job.count * (each + wrapping_base_cost(m, p, degree, whole) * larger(degree + 32, 52) / 56) +
            stores;
   const Int weighted = paired ? length : length - 1, terms = Int{degree} * job.count;
   if (form == Form::binomial) each += weighted * (job.reuses && m.lanes > 1 ? p.load : p.product);
@@ -71,14 +75,16 @@ constexpr Int base_cost(const Machine& m, const Prices& p, const Job& job, Form 
                     : m.wide == WideProduct::pairs ? 5 * p.zip
                     : m.lanes > 1                  ? 3 * p.zip
                                                    : 0);
-  if (3 * length > 2 * m.tile) each += length * length * p.load * (m.lanes > 1 ? 2 : 1);
+  if (3 * length > larger(m.tile, 8)) each += length * length * p.load * (m.lanes > 1 ? 2 : 1);
   const Int flushes = divide_up(terms, larger<Int>(wide_limit(p.z) / (p.z.q * p.z.q / 3 + 1), 1));
   if (!job.reuses && magnitude * magnitude > wide_limit(p.z) / terms) {
-    each += length * p.reduction * (magnitude * p.z.q / 2 > wide_limit(p.z) / terms ? 2 : 1);
+    each += length * (3 * p.fresh > p.limit ? 6 * p.sum : p.reduction) *
+            (magnitude * p.z.q / 2 > wide_limit(p.z) / terms ? 2 : 1);
   }
   if (terms == 1 && m.wide == WideProduct::pairs) return 2 * p.load + stores + 4 * p.low + p.sum;
   const Int products = m.wide == WideProduct::pairs ? round_up<Int>(terms, 2) : terms;
-  return job.count * each + stores + length * products * p.term + outputs * flushes * p.total;
+  return job.count * each + stores + length * products * p.term +
+         outputs * (flushes * p.total + (flushes - 1) * (p.sum + (p.tight() ? 5 * p.sum : 2 * p.reduction)));
 }
 
 struct Estimate {
@@ -103,29 +109,34 @@ class Estimator {
     if (degree > (p_.z.wraps() ? (m_.lanes > 1 ? 48 : 12) : paired ? 24 : m_.lanes > 1 ? 12 : 8))
       return {int_max, 0, 0};
     const int vectors = grid_.vectors();
+    total_ = floor_log2(m_.lanes) - (paired ? 1 : 0);
     if (recipe_.cyclotomic != 0) cyclotomic_step();
     for (int i = 0; i < recipe_.radices.size; ++i) radix_step(recipe_.radices.items[i]);
     if (recipe_.toeplitz) {
       form_ = Form::toeplitz;
-      cost_ += job_.forwards * vectors *
+      cost_ += job_.right_share * vectors *
                (recipe_.start.form == Form::quotient
                     ? 2 * (p_.memory + p_.low) * (recipe_.start.linear != 0 ? 6 : 2)
                     : p_.sum) /
                2;
     }
     for (int i = 0; i < recipe_.tooms.size; ++i) toom_step(recipe_.tooms.items[i]);
-    exchange(floor_log2(m_.lanes) - (paired ? 1 : 0) - grid_.exchanges);
+    exchange(total_ - grid_.exchanges);
     cost_ += grid_.rows * base_cost(m_, p_, job_, form_, degree, forward_);
     cost_ += vectors *
              (p_.product * (recipe_.start.weight == 1 ? 2 : 1) / 2 + (job_.forwards + 1) * p_.memory / 2);
-    const Int image = Int{grid_.vectors()} * m_.vector_bytes();
-    return {cost_, image * (form_ == Form::binomial ? 3 : 6), table_lanes_ * m_.lane_bytes()};
+    // Data that outgrows the first-level cache slows every pass.
+    const Int image = Int{grid_.vectors()} * m_.vector_bytes() * (form_ == Form::binomial ? 3 : 5),
+              cache = Int{32} * 1024;
+    if (form_ != Form::binomial) cost_ += cost_ * larger<Int>(image - cache, 0) / (5 * cache);
+    return {cost_, image, table_lanes_ * m_.lane_bytes()};
   }
 
  private:
   /// Returns how many vectors are transformed for each of the grid's, in halves.
   constexpr Int half_widths() const {
-    return job_.forwards * (form_ == Form::toeplitz ? 3 : 2) + (form_ == Form::whole ? 4 : 2);
+    return 2 * job_.forwards + (form_ == Form::toeplitz ? job_.right_share : 0) +
+           (form_ == Form::whole ? 4 : 2);
   }
 
   constexpr void exchange(int count) {
@@ -137,6 +148,7 @@ class Estimator {
 
   /// Adds the reductions of a step that multiplies magnitudes by `growth` on the way back.
   constexpr void grow(int growth) {
+    if (p_.tight()) return;
     Int eighths = 0;
     if (forward_ + (growth - 1) * p_.fresh > p_.limit)
       eighths += job_.forwards * (growth * p_.fresh > p_.limit ? 12 : 4), forward_ = p_.z.q / 2;
@@ -152,7 +164,7 @@ class Estimator {
 
   constexpr void cyclotomic_step() {
     const int parts = recipe_.cyclotomic_parts();
-    exchange(grid_.exchanges_for(parts));
+    exchange(grid_.exchanges_for({parts, parts}, total_));
     const Int each =
         parts == 2 ? p_.of({3, 1, 0, 0}) : p_.of(small_dft_work(recipe_.cyclotomic)) + parts * p_.sum / 3;
     cost_ += (job_.forwards + 1) * grid_.vectors() * (each / parts + pass_share(parts));
@@ -162,7 +174,7 @@ class Estimator {
   }
 
   constexpr void radix_step(int r) {
-    exchange(grid_.exchanges_for(r));
+    exchange(grid_.exchanges_for({r, r}, total_));
     // In a cyclic ring's first pass, the first piece's twiddles are known to be 1.
     known_ = known_ && grid_.rows * r <= m_.tile && grid_.exchanges == 0;
     const Int twiddles = (r - 1) * (p_.product + p_.load * (grid_.exchanges > 0 ? 2 : 1) / 2) *
@@ -178,17 +190,20 @@ class Estimator {
   }
 
   constexpr void toom_step(int parts) {
-    exchange(grid_.exchanges_for(parts));
+    exchange(grid_.exchanges_for({parts, 2 * parts - 1}, total_));
     const auto side = [&](Side s) {
       const Work w = Toom::work(parts, form_, s);
       const Int reductions =
-          p_.z.wraps() ? 0 : w.sums * p_.reduction * smaller<Int>(8 * p_.fresh, p_.limit) / (2 * p_.limit);
+          p_.z.wraps() ? 0 : w.sums * p_.reduction * smaller<Int>(3 * p_.fresh, 2 * p_.limit) / p_.limit;
       return p_.of(w) + reductions +
              width_of(form_, s) *
                  (parts * p_.load + (2 * parts - 1) * (p_.memory - p_.load) * (parts > 3 ? 2 : 1));
     };
-    cost_ += grid_.vectors() / parts *
-             (job_.forwards * (side(Side::left) + side(Side::right)) / 2 + side(Side::result));
+    cost_ +=
+        grid_.vectors() / parts *
+        (((2 * job_.forwards - job_.right_share) * side(Side::left) + job_.right_share * side(Side::right)) /
+             2 +
+         side(Side::result));
     forward_ = smaller(forward_ * parts, p_.limit);
     grid_ = grid_.split({parts, 2 * parts - 1});
   }
@@ -199,6 +214,7 @@ class Estimator {
   const Prices& p_;
   Form form_;
   Grid grid_{1, recipe_.start.degree / m_.lanes, 0};
+  int total_ = 0;  ///< Exchanges in all.
   bool known_ = recipe_.start.weight == 1;
   Int forward_ = p_.fresh;  ///< The magnitudes of the values, each way.
   Int back_ = p_.fresh;

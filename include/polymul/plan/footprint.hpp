@@ -9,7 +9,7 @@
 namespace polymul::detail::inline POLYMUL_ISA {
 
 /// Scratch starts with the whole product, if the plan divides, and then the channels' results. The rest is
-/// first for the spare buffer and the images of one channel at a time, and then for the reduction mod f. All
+/// first for the sum and the operands' images of one channel at a time, and then for the reduction mod f. All
 /// are in bytes.
 struct Footprint {
   using Size = std::size_t;
@@ -36,12 +36,15 @@ struct Footprint {
 
   constexpr Size image_of(Side side) const { return image[static_cast<int>(side)]; }
 
+  /// The forward transforms borrow the sum's room as their spare buffer, and the inverse borrows the
+  /// operands'.
+  constexpr Size total() const { return larger(image_of(Side::result), spare); }
+
   /// For a sum whose operands take so many images of each side. `division` is that of the division by f, or
   /// 0.
   constexpr Size sum(Size lefts, Size rights, Size division) const {
-    const Size images =
-        image_of(Side::result) + lefts * image_of(Side::left) + rights * image_of(Side::right);
-    return (division != 0 ? 2 * poly : 0) + larger(results + larger(spare + images, fold), division);
+    const Size images = larger(lefts * image_of(Side::left) + rights * image_of(Side::right), spare);
+    return (division != 0 ? 2 * poly : 0) + larger(results + larger(total() + images, fold), division);
   }
 
   /// For a division by f, if this is the plan of its whole products.

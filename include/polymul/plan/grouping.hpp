@@ -64,8 +64,8 @@ constexpr Group smallest_tile(const Layout& layout, Side side, int first, int la
 
 /// Returns the tile from `first` that merges as many stages as the registers allow.
 constexpr Group largest_tile(const Layout& layout, Side side, int first) {
-  // Where lanes wrap, no registers go to constants, and a spill costs less than another pass.
-  const int limit = layout.machine.tile, most = layout.z().wraps() ? 3 * limit : 2 * limit - 1;
+  // Where lanes wrap, no registers go to constants.
+  const int limit = layout.machine.tile, most = limit + (layout.z().wraps() ? limit / 2 : limit / 4);
   const auto merges = [&](int i) {
     const Stage::Kind kind = layout.stages.items[i].kind;
     if (kind == Stage::Kind::pad || kind == Stage::Kind::base) return false;

@@ -86,16 +86,33 @@ struct Job {
   Quotient ring;
   Operand left;
   Operand right;
-  int count;       ///< Products that are summed for one result.
-  int forwards;    ///< Operands that are transformed for one result.
-  bool reuses;     ///< True if one operand of each product is an image that was made for many.
-  bool symmetric;  ///< True if an image must serve as either operand.
+  int count;        ///< Products that are summed for one result.
+  int forwards;     ///< Operands that are transformed for one result.
+  int right_share;  ///< How many of those are on the right, in halves.
+  bool reuses;      ///< True if one operand of each product is an image that was made for many.
+  bool symmetric;   ///< True if an image must serve as either operand.
 };
+
+/// Returns an equal job. As template arguments, g++ 12 tells equal jobs apart if a member of one was copied
+/// whole from a constant, and would then compile the kernel twice.
+constexpr Job rebuilt(const Job& j) {
+  Job job{{j.ring.q, j.ring.degree, j.ring.dense, j.ring.term_count, {}},
+          {j.left.bound, j.left.weight, j.left.centred},
+          {j.right.bound, j.right.weight, j.right.centred},
+          j.count,
+          j.forwards,
+          j.right_share,
+          j.reuses,
+          j.symmetric};
+  for (int t = 0; t < j.ring.term_count; ++t)
+    job.ring.terms[t] = {j.ring.terms[t].exponent, j.ring.terms[t].coefficient};
+  return job;
+}
 
 /// The products that a division by a dense f takes.
 constexpr Job division_job(Int q, int degree) {
   const Quotient ring{q, degree, true, 0, {}};
-  return {ring, ring.any_element(), ring.any_element(), 1, 2, false, false};
+  return {ring, ring.any_element(), ring.any_element(), 1, 2, 2, false, false};
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -58,16 +58,17 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
   /// Writes an operand's images. Needs `spare_bytes` of scratch.
   template <Input I>
   static void transform(Byte* images, const void* coefficients, Byte* scratch) {
-    (replay<Backend, ForwardOf<P, C, I>>(images + image_at<C, I>, coefficients, scratch), ...);
+    (replay<Backend, ForwardOf<P, C, I>, ForwardOf<P, 0, I>>(images + image_at<C, I>, coefficients, scratch),
+     ...);
   }
 
   /// Writes Σ left[i]·right[i] for i < Count. Needs `sum_bytes` of scratch.
   template <Input L, Input R, int Count>
   static void sum(void* out, const void* const* left, const void* const* right, Byte* scratch) {
-    Byte* const spare = scratch + results_at + results_bytes;
-    Byte* const total = spare + spare_bytes;
-    ((multiply<C, L, R, Count, false>(total, left, right, spare, total + image_bytes<Side::result>),
-      invert<C, SumOf<C, L, R, Count>>(out, total, scratch)),
+    Byte* const total = scratch + results_at + results_bytes;
+    Byte* const room = total + size<footprint.total()>;
+    ((multiply<C, L, R, Count, false>(total, left, right, total, room),
+      invert<C, SumOf<C, L, R, Count>, SumOf<0, L, R, Count>>(out, total, scratch, room)),
      ...);
     conclude<Count, SumOf<C, L, R, Count>...>(out, scratch);
   }
@@ -80,7 +81,8 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
 
   /// Writes the polynomial of at most `capacity` accumulated products, and overwrites `sums`.
   static void settle(void* out, Byte* sums, Byte* scratch) {
-    (invert<C, Running<C>>(out, sums + sum_at<C>, scratch), ...);
+    (invert<C, Running<C>, Running<0>>(out, sums + sum_at<C>, scratch, scratch + results_at + results_bytes),
+     ...);
     conclude<capacity, Running<C>...>(out, scratch);
   }
 
@@ -114,7 +116,7 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
   template <int Channel, Input I>
   static POLYMUL_INLINE const void* image(const void* operand, Byte* spare, Byte*& room) {
     if constexpr (I.use == Use::once) {
-      replay<Backend, ForwardOf<P, Channel, I>>(room, operand, spare);
+      replay<Backend, ForwardOf<P, Channel, I>, ForwardOf<P, 0, I>>(room, operand, spare);
       room += image_bytes<I.side>;
       return room - image_bytes<I.side>;
     } else {
@@ -130,14 +132,14 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
       arguments[2 * i + 1] = const_cast<void*>(image<Channel, L>(left[i], spare, room));
       arguments[2 * i + 2] = const_cast<void*>(image<Channel, R>(right[i], spare, room));
     }
-    replay_on<Backend, PointwiseOf<P, Channel, L, R, Count, Adds>>(arguments);
+    replay_on<Backend, PointwiseOf<P, Channel, L, R, Count, Adds>, PointwiseOf<P, 0, L, R, Count, Adds>>(
+        arguments);
   }
 
-  template <int Channel, class Inverse>
-  static POLYMUL_INLINE void invert(void* out, Byte* total, Byte* scratch) {
+  template <int Channel, class Inverse, class Twin>
+  static POLYMUL_INLINE void invert(void* out, Byte* total, Byte* scratch, Byte* spare) {
     Byte* const results = scratch + results_at;
-    replay<Backend, Inverse>(finishes ? results + size<Channel> * result_stride : out, total,
-                             results + results_bytes);
+    replay<Backend, Inverse, Twin>(finishes ? results + size<Channel> * result_stride : out, total, spare);
   }
 
   template <int Count, class... Inverses>
@@ -154,7 +156,7 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
 /// Reduces whole products mod a dense f.
 template <class Backend, Int Q, int N, class Divisor>
 struct DivisionBy {
-  static constexpr Job job = division_job(Q, N);
+  static constexpr Job job = rebuilt(division_job(Q, N));
   static constexpr Input fixed_side{Side::left, job.left, Use::reused, false},
       other_side{Side::right, job.right, Use::once, false};
   static constexpr auto length = static_cast<std::size_t>(padded(N));

@@ -17,8 +17,14 @@ struct Grid {
   int columns;
   int exchanges;  ///< So far.
 
-  /// Returns how many exchanges must come before a step that cuts a row into `parts`.
-  constexpr int exchanges_for(int parts) const { return larger(twos_in(parts) - twos_in(columns), 0); }
+  /// Returns how many exchanges should come before a step, of `total` in all. They wait until the step cuts
+  /// finer than the vectors, unless it adds data and the rows need little padding now.
+  constexpr int exchanges_for(const Geometry& g, int total) const {
+    const int rest = total - exchanges, needed = larger(twos_in(g.parts) - twos_in(columns), 0);
+    const bool early =
+        g.pieces * g.outputs > g.parts && rest > 0 && 14 * round_up(rows, 1 << rest) <= 15 * rows;
+    return early ? larger(rest, needed) : needed;
+  }
   constexpr Grid padded_for(int count) const { return {round_up(rows, 1 << count), columns, exchanges}; }
   constexpr Grid exchanged(int count) const { return {rows >> count, columns << count, exchanges + count}; }
   constexpr Grid split(const Geometry& g) const {
@@ -176,7 +182,7 @@ constexpr Message apply_steps(Layout& layout, const Start& start, Int ring_modul
   return {};
 }
 
-/// Puts exchanges between the steps, each as late as it can be. Returns false if the lanes cannot stay
+/// Puts exchanges between the steps. Returns false if the lanes cannot stay
 /// paired.
 constexpr bool place_stages(Layout& layout) {
   using enum Stage::Kind;
@@ -189,7 +195,7 @@ constexpr bool place_stages(Layout& layout) {
     const int next = last ? 0 : layout.stored_degree(layout.levels.items[i + 1].shape);
     // A mapping works on lanes that are all coefficients, or all pieces.
     const int count = last                                       ? total - grid.exchanges
-                      : !maps                                    ? grid.exchanges_for(level.geometry.parts)
+                      : !maps                                    ? grid.exchanges_for(level.geometry, total)
                       : grid.exchanges == 0 && next % lanes == 0 ? 0
                                                                  : all - grid.exchanges;
     if (grid.exchanges + count > total) return false;

@@ -120,7 +120,7 @@ class Search {
     });
   }
 
-  /// Up to two layers of Toom–Cook, and then Karatsuba until the base product can take over.
+  /// Up to three layers of Toom–Cook, and then Karatsuba until the base product can take over.
   constexpr void try_tooms() {
     const bool wraps = is_power_of_two(ring_.q);
     // Mod an odd q the sums need reductions, and transforms win from a low degree on.
@@ -129,15 +129,16 @@ class Search {
                           (ring_.has_only(0) || gcd(ring_.coefficient(0), ring_.q) == 1);
     const int spare = wraps ? m_.bits - floor_log2(ring_.q) : 0,
               least = toeplitz ? matrix_length(ring_) : ring_.degree;
-    constexpr int prefixes[][2] = {{1, 1}, {3, 1}, {4, 1}, {5, 1}, {3, 3}, {4, 3}, {5, 3}, {4, 4}, {5, 4}};
-    for (const auto& [first, second] : prefixes) {
+    constexpr int prefixes[][3] = {{1, 1, 1}, {3, 1, 1}, {4, 1, 1}, {5, 1, 1}, {3, 3, 1}, {4, 3, 1},
+                                   {5, 3, 1}, {4, 4, 1}, {5, 4, 1}, {3, 3, 3}, {4, 3, 3}, {5, 3, 3}};
+    for (const auto& [first, second, third] : prefixes) {
       Recipe recipe{{}, 0, {}, toeplitz, {}};
       int lost = 0;
-      for (const int parts : {first, second})
+      for (const int parts : {first, second, third})
         lost += parts == 1 ? 0 : toom_algorithms[recipe.tooms[recipe.tooms.push(parts)] - 2].lost_bits();
       if (lost > spare) continue;
-      for (int all = first * second, depths = 0; depths < 3 && all <= 2 * least && recipe.tooms.size < 9;
-           all *= 2, recipe.tooms.push(2)) {
+      for (int all = first * second * third, depths = 0;
+           depths < 3 && all <= 2 * least && recipe.tooms.size < 9; all *= 2, recipe.tooms.push(2)) {
         if (least > all * (wraps && m_.lanes > 1 ? 48 : 12)) continue;
         ++depths;
         const int unit = static_cast<int>(all / gcd(all, m_.lanes)) * m_.lanes,

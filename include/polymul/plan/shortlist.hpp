@@ -55,6 +55,10 @@ class Shortlist {
     while (place < plans.size && !is_better(cost, bytes, plans[place])) ++place;
     if (place == wanted_) return;
     Plan plan{{}, job_, m, start, switched, {}, ending_for(job_.ring, start), max_capacity, cost, bytes};
+    // Channels share a pass's code where only its constants differ. With many, shorter codelets save compile
+    // time too.
+    if (moduli.size > 1) plan.machine.pools_literals = true;
+    if (moduli.size > 2) plan.machine.tile = smaller(m.tile, 8);
     for (const Int q : moduli) {
       Policy policy{};
       if (!choose_policy(m, q, policy)) return;

@@ -103,7 +103,7 @@ class Assembler {
     if (op.stream == table_stream) {
       const Column& column = pass_.table.columns.items[op.immediate / 2];
       op.immediate = (column.offset + op.immediate % 2 * column.width) * m_.lane_bytes();
-    } else if (m_.lanes > 1) {
+    } else if (m_.pools_literals) {
       routine_.literals.push(wrap(op.immediate, m_.bits));
       if (broadcast_width(m_) == 2)
         routine_.literals.push(op.variant == 1 ? op.immediate >> 16 : op.immediate);

@@ -14,8 +14,8 @@ struct Avx2 {
   static constexpr Machine machine(int bits) {
     using enum Primitive;
     const bool narrow = bits == 16;
-    Machine m{"AVX2", bits, 256 / bits, 128 / bits, 8, narrow ? WideProduct::pairs : WideProduct::even_odd,
-              {}};
+    Machine m{"AVX2", bits, 256 / bits, 128 / bits, 16, narrow ? WideProduct::pairs : WideProduct::even_odd,
+              true,   {}};
     for (int& cost : m.cost) cost = 4;
     m.set_cost(seek, 2);
     m.set_cost(load, 2);

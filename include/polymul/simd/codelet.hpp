@@ -70,8 +70,9 @@ struct Machine {
   int bits;
   int lanes;
   int segment;  ///< Lanes that one shuffle can reach.
-  int tile;     ///< Values that a codelet should keep in registers.
+  int tile;  ///< Values that a codelet should work on at once. A few spills cost less than idle multipliers.
   WideProduct wide;
+  bool pools_literals;        ///< True if literals are read from memory, and so are not part of the code.
   int cost[primitive_count];  ///< In sixteenths of a cycle, when the processor is kept busy.
 
   constexpr int cost_of(Primitive kind) const { return cost[static_cast<int>(kind)]; }

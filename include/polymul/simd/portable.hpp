@@ -7,7 +7,7 @@ namespace polymul::detail::inline POLYMUL_ISA {
 
 struct Portable {
   static constexpr Machine machine(int bits) {
-    Machine m{"portable", bits, 1, 1, 4, WideProduct::scalar, {}};
+    Machine m{"portable", bits, 1, 1, 4, WideProduct::scalar, false, {}};
     for (int& cost : m.cost) cost = 5;
     m.set_cost(Primitive::literal, 0);
     m.set_cost(Primitive::even_lanes, 2);

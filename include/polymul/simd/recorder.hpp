@@ -71,7 +71,11 @@ class Recorder {
       const Range p = e.range(x), r = e.range(y);
       if (z.wraps()) return value(e.wrapping(subtract ? Primitive::sub : Primitive::add, x, y));
       if (e.any.contains(subtract ? p - r : p + r)) return value(subtract ? e.sub(x, y) : e.add(x, y));
-      if (!reduce(p.magnitude() >= r.magnitude() ? a : b)) fail("a sum cannot be kept within its lane");
+      const bool first = p.magnitude() >= r.magnitude();
+      const bool helps =
+          reducer.worth_reducing(first ? x : y) && reducer.reachable(x) + reducer.reachable(y) <= e.any.high;
+      if (!helps) return combine_canonical(a, b, subtract);
+      reduce(first ? a : b);
     }
   }
 
@@ -116,6 +120,13 @@ class Recorder {
     if (size_ == max_codelet) fail("a step of the plan is too large for one codelet");
     terms_[size_] = term;
     return {this, size_++};
+  }
+
+  /// For a q so large that no estimate helps. Residues in [0, q) have a difference within ±q, and a sum too,
+  /// less q.
+  constexpr Value combine_canonical(Value a, Value b, bool subtract) {
+    const Word x = terms_[a.id].word = canonical(a), y = terms_[b.id].word = canonical(b);
+    return value(subtract ? e.sub(x, y) : e.add(x, e.sub(y, e.literal(z.q))));
   }
 
   constexpr bool is_negation(Value v) const {

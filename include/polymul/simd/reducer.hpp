@@ -26,11 +26,16 @@ class Reducer {
   /// False if `reduce` has nothing to gain.
   constexpr bool can_reduce(Word a) const { return e.range(a).magnitude() > z.q / 2; }
 
+  /// Returns the least magnitude that one estimate can bring a to.
+  constexpr Int reachable(Word a) const {
+    const Range r = e.range(a);
+    return smaller(r.magnitude(),
+                   smaller(quick_range(r).magnitude(), general_.range(z, r, one()).magnitude()));
+  }
+
   /// True if `reduce` would take a quarter or more off the magnitude, at the price of one estimate.
   constexpr bool worth_reducing(Word a) const {
-    const Range r = e.range(a);
-    return !z.wraps() && 4 * smaller(quick_range(r).magnitude(), general_.range(z, r, one()).magnitude()) <=
-                             3 * r.magnitude();
+    return !z.wraps() && 4 * reachable(a) <= 3 * e.range(a).magnitude();
   }
 
   /// Returns a with a smaller magnitude. Repeating it ends at the centred residue.

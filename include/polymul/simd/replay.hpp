@@ -89,8 +89,12 @@ struct PassOf {
     char* start[stream_count];
     char* at[stream_count];
 
-    POLYMUL_INLINE explicit Cursor(void* const* arguments) {
+    POLYMUL_INLINE Cursor(void* const* arguments, const void* table, const void* indices,
+                          const void* literals) {
       begin(arguments, std::make_integer_sequence<int, pass.streams.size>());
+      start[table_stream] = static_cast<char*>(const_cast<void*>(table));
+      start[index_stream] = static_cast<char*>(const_cast<void*>(indices));
+      at[literal_stream] = static_cast<char*>(const_cast<void*>(literals));
     }
     POLYMUL_INLINE void seek(std::ptrdiff_t i, std::ptrdiff_t j) {
       seek(i, j, std::make_integer_sequence<int, pass.streams.size>());
@@ -101,9 +105,6 @@ struct PassOf {
       ((start[S] =
             static_cast<char*>(arguments[fixed<pass.streams[S].argument>]) + fixed<pass.streams[S].offset>),
        ...);
-      start[table_stream] = reinterpret_cast<char*>(const_cast<Lane*>(table<false>()));
-      start[index_stream] = reinterpret_cast<char*>(const_cast<Lane*>(table<true>()));
-      at[literal_stream] = reinterpret_cast<char*>(const_cast<Lane*>(literals()));
     }
     template <int... S>
     POLYMUL_INLINE void seek(std::ptrdiff_t i, std::ptrdiff_t j,
@@ -125,51 +126,58 @@ POLYMUL_INLINE void seek_address(char** streams, std::ptrdiff_t stream, std::ptr
 
 /// Defines a back end's `run_pass`. It is a macro because the loop must carry the back end's target
 /// attribute. The codelet expands in an array initializer, since clang limits a fold to 256 terms.
-#define POLYMUL_DEFINE_RUN_PASS(ATTRIBUTES)                                                               \
-  template <class P, int... I>                                                                            \
-  ATTRIBUTES static void run_pass(void* const* arguments, std::integer_sequence<int, I...> /*codelet*/) { \
-    typename P::Cursor cursor(arguments);                                                                 \
-    Register<P::bits> v[static_cast<unsigned>(P::slots)] = {};                                            \
-    for (std::ptrdiff_t i = 0; i < P::outer; ++i) {                                                       \
-      for (std::ptrdiff_t j = 0; j < P::inner; ++j) {                                                     \
-        cursor.seek(i, j);                                                                                \
-        [[maybe_unused]] const char order[] = {                                                           \
-            (execute<P::bits, P::ops[I].kind, P::ops[I].variant>(                                         \
-                 v[fixed<P::ops[I].result>], v[fixed<P::ops[I].a>], v[fixed<P::ops[I].b>], cursor.at,     \
-                 fixed<P::ops[I].stream>, fixed<P::ops[I].immediate>),                                    \
-             '\0')...};                                                                                   \
-      }                                                                                                   \
-    }                                                                                                     \
+#define POLYMUL_DEFINE_RUN_PASS(ATTRIBUTES)                                                                 \
+  template <class P, int... I>                                                                              \
+  ATTRIBUTES __attribute__((noinline)) static void run_pass(void* const* arguments, const void* table,      \
+                                                            const void* indices, const void* literals,      \
+                                                            std::integer_sequence<int, I...> /*codelet*/) { \
+    typename P::Cursor cursor(arguments, table, indices, literals);                                         \
+    Register<P::bits> v[static_cast<unsigned>(P::slots)] = {};                                              \
+    for (std::ptrdiff_t i = 0; i < P::outer; ++i) {                                                         \
+      for (std::ptrdiff_t j = 0; j < P::inner; ++j) {                                                       \
+        cursor.seek(i, j);                                                                                  \
+        [[maybe_unused]] const char order[] = {                                                             \
+            (execute<P::bits, P::ops[I].kind, P::ops[I].variant>(                                           \
+                 v[fixed<P::ops[I].result>], v[fixed<P::ops[I].a>], v[fixed<P::ops[I].b>], cursor.at,       \
+                 fixed<P::ops[I].stream>, fixed<P::ops[I].immediate>),                                      \
+             '\0')...};                                                                                     \
+      }                                                                                                     \
+    }                                                                                                       \
   }
 
-template <class Backend, class Recorded, int Index>
+template <class Backend, class Recorded, class Twin, int Index>
 POLYMUL_INLINE void replay_pass(void* const* arguments) {
   using P = PassOf<Recorded, Index>;
   if constexpr (P::pass.clear_bytes != 0) {
-    typename P::Cursor cursor(arguments);
-    std::memset(cursor.start[0], 0, fixed<P::pass.clear_bytes>);
+    std::memset(typename P::Cursor(arguments, nullptr, nullptr, nullptr).start[0], 0,
+                fixed<P::pass.clear_bytes>);
   } else {
-    Backend::template run_pass<P>(arguments, std::make_integer_sequence<int, P::pass.op_count>());
+    constexpr bool shares =
+        std::is_same_v<Recorded, Twin> || Recorded::routine.has_code_of(Twin::routine, Index);
+    Backend::template run_pass<PassOf<std::conditional_t<shares, Twin, Recorded>, Index>>(
+        arguments, P::template table<false>(), P::template table<true>(), P::literals(),
+        std::make_integer_sequence<int, P::pass.op_count>());
   }
 }
 
-template <class Backend, class Recorded, int... Index>
+template <class Backend, class Recorded, class Twin, int... Index>
 POLYMUL_INLINE void replay_passes([[maybe_unused]] void* const* arguments,
                                   std::integer_sequence<int, Index...> /*passes*/) {
-  (replay_pass<Backend, Recorded, Index>(arguments), ...);
+  (replay_pass<Backend, Recorded, Twin, Index>(arguments), ...);
 }
 
-/// Runs a routine on the given buffers. It writes only to those that its description says it does.
-template <class Backend, class Recorded>
+/// Runs a routine on the given buffers. It writes only to those that its description says it does. A pass
+/// that differs from `Twin`'s only in its constants runs on that one's code.
+template <class Backend, class Recorded, class Twin = Recorded>
 POLYMUL_INLINE void replay_on(void* const* arguments) {
-  replay_passes<Backend, Recorded>(arguments,
-                                   std::make_integer_sequence<int, Recorded::routine.passes.size>());
+  replay_passes<Backend, Recorded, Twin>(arguments,
+                                         std::make_integer_sequence<int, Recorded::routine.passes.size>());
 }
 
-template <class Backend, class Recorded, class... Pointers>
+template <class Backend, class Recorded, class Twin = Recorded, class... Pointers>
 POLYMUL_INLINE void replay(Pointers... pointers) {
   void* const arguments[] = {const_cast<void*>(static_cast<const void*>(pointers))...};
-  replay_on<Backend, Recorded>(arguments);
+  replay_on<Backend, Recorded, Twin>(arguments);
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

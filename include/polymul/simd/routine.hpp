@@ -11,6 +11,8 @@ struct Stream {
   int offset;
   int outer;
   int inner;
+
+  friend constexpr bool operator==(const Stream&, const Stream&) = default;
 };
 
 inline constexpr int max_arguments = 18;
@@ -77,6 +79,21 @@ struct Routine {
     pass.streams.push({argument, begin, 0, 0});
     pass.clear_bytes = end - begin;
     tally.cost += Int{divide_up(end - begin, machine.vector_bytes())} * machine.cost_of(Primitive::store);
+  }
+
+  /// True if a pass differs from the other routine's only in the contents of its tables.
+  constexpr bool has_code_of(const Routine& other, int index) const {
+    const Pass &p = passes[index], &q = other.passes[index];
+    bool same = p.op_count == q.op_count && p.outer == q.outer && p.inner == q.inner &&
+                p.streams.size == q.streams.size && p.table.stride == q.table.stride &&
+                p.indices.stride() == q.indices.stride();
+    for (int s = 0; same && s < p.streams.size; ++s) same = p.streams[s] == q.streams[s];
+    for (const Op *x = ops.items + p.first_op, *end = x + p.op_count, *y = other.ops.items + q.first_op;
+         same && x != end; ++x, ++y) {
+      same = x->kind == y->kind && x->variant == y->variant && x->result == y->result && x->a == y->a &&
+             x->b == y->b && x->stream == y->stream && x->immediate == y->immediate;
+    }
+    return same;
   }
 
   template <class Lane>

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Usage: plan.sh POLYMUL_PLAN
+set -euo pipefail
+program=$1
+
+# expect STATUS TEXT ARGUMENT...
+expect() {
+  local status=0 output
+  output=$("$program" "${@:3}" 2>&1) || status=$?
+  if ((status != $1)) || [[ $output != *"$2"* ]]; then
+    echo "FAILED: ${*:3} gave status $status and: $output" >&2
+    exit 1
+  fi
+}
+
+expect 0 "TruncatedRader<17>" 4591 "x^761 - x - 1"
+expect 0 "Z_8192[x]/(x^256 + 1) on portable" 2^13 "x^256 + 1" --bound 4 --back-end portable
+expect 0 "Usage" --help
+expect 1 "one variable only" 4591 "x^761 - y - 1"
+expect 1 "Rader<17> needs a 17th root of unity" 3329 "x^272 - 1" --plan "Rader<17>"
+expect 1 "q must be at least 2" -3 "x + 1"
+expect 2 "Q must be an integer" 12x "x + 1"
+expect 2 "F in quotes" 7 x^2 + 1
+expect 2 "--bound needs a value" 7 "x + 1" --bound
+expect 2 "there is no option --fast" 7 "x + 1" --fast
