@@ -156,10 +156,9 @@ constexpr Message apply_steps(Layout& layout, const Start& start, Int ring_modul
   for (const Step& step : channel.steps) {
     const Split result = step.block->split(shape, step.arguments);
     if (!result.refusal.empty()) return say(step.name(), " ", result.refusal);
-    const bool plain = result.method != Method::mapping && result.piece.form == shape.form;
-    if (shape.granule != 0 &&
-        !((plain || shape.free) && shape.degree / shape.granule % result.geometry.parts == 0 &&
-          result.method != Method::mapping)) {
+    // Padded runs survive only steps that move them whole.
+    const bool plain = result.method != Method::mapping && result.piece.form == Form::binomial;
+    if (shape.granule != 0 && !(plain && shape.degree / shape.granule % result.geometry.parts == 0)) {
       return say(step.name(), " needs a length that ", m.lanes, " divides on ", m.name);
     }
     layout.levels.push({step, shape, result.geometry, result.twiddle, result.method, 0});
