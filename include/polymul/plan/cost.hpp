@@ -65,9 +65,10 @@ constexpr Int base_cost(const Machine& m, const Prices& p, const Job& job, Form 
   const Int length = paired ? degree / 2 : degree, outputs = whole ? 2 * length : length;
   Int each = length * p.load * (form == Form::toeplitz ? 3 : 2);
   const Int stores = outputs * (p.memory - p.load);
-  // A codelet of thousands of instructions outruns the processor's decoder.
+  // Past the registers a codelet spills, and at thousands of instructions it outruns the processor's decoder.
   if (p.z.wraps())
-    return job.count * (each + wrapping_base_cost(m, p, degree, whole) * larger(degree + 32, 52) / 56) +
+    return job.count *
+               (each + wrapping_base_cost(m, p, degree, whole) * (degree <= m.tile ? 46 : degree + 32) / 56) +
            stores;
   const Int weighted = paired ? length : length - 1, terms = Int{degree} * job.count;
   if (form == Form::binomial) each += weighted * (job.reuses && m.lanes > 1 ? p.load : p.product);
