@@ -38,6 +38,7 @@ endif()
 
 function(polymul_script_test name script)
   add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${CMAKE_CXX_COMPILER} ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS script)
 endfunction()
 
 polymul_script_test(Errors.ShowOneSentence errors/check.sh)

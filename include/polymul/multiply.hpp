@@ -29,8 +29,8 @@ template <detail::Option... Options, RingType R, detail::MultiplicandIn<R> A, de
   requires detail::OptionalWorkspace<W...>
 POLYMUL_TAGGED void multiply(Poly<R>& out, const A& a, const B& b, W&... workspace) {
   detail::sum_products<A, B, 1, Options...>(
-      out, 1, [&](std::size_t) -> const A& { return a; }, [&](std::size_t) -> const B& { return b; },
-      detail::lend(workspace...));
+      out, 1, [x = &a](std::size_t) -> const A& { return *x; },
+      [y = &b](std::size_t) -> const B& { return *y; }, detail::lend(workspace...));
 }
 
 template <detail::Multiplicand A, detail::MultiplicandIn<typename A::ring> B>

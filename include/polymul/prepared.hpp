@@ -49,9 +49,9 @@ POLYMUL_TAGGED void prepare(Prepared<R, Self, Other>& out, const std::type_ident
                             W&... workspace) {
   using Pair = detail::Pairing<Prepared<R, Self, Other>, Other, 1, false>;
   detail::dispatch([&]<class Backend>(Backend) {
-    using K = detail::ReuseKernel<R, Self, Other, Backend>;
-    detail::with_scratch<K::spare_bytes>(detail::lend(workspace...), [&](detail::Byte* scratch) {
-      K::template transform<Pair::first>(detail::Access::data(out), detail::Access::data(a), scratch);
+    using Kernel = detail::ReuseKernel<R, Self, Other, Backend>;
+    detail::with_scratch<Kernel::spare_bytes>(detail::lend(workspace...), [&](detail::Byte* scratch) {
+      Kernel::template transform<Pair::first>(detail::Access::data(out), detail::Access::data(a), scratch);
     });
   });
 }

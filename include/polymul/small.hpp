@@ -46,8 +46,8 @@ class Small {
   /// Converts from a Small with tighter limits.
   template <std::int64_t OtherBound, std::size_t OtherWeight>
     requires(OtherBound <= Bound && OtherWeight <= Weight)
-  POLYMUL_TAGGED Small(
-      const Small<R, OtherBound, OtherWeight>& other) {  // NOLINT(google-explicit-constructor)
+  // NOLINTNEXTLINE(google-explicit-constructor): nothing is lost
+  POLYMUL_TAGGED Small(const Small<R, OtherBound, OtherWeight>& other) {
     std::memcpy(data_, detail::Access::data(other), sizeof data_);
   }
 

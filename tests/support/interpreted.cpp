@@ -17,8 +17,9 @@ using Bytes = std::vector<unsigned char>;
 
 /// A buffer full of a value that no zero-filled one would hide.
 Bytes dirty(int size) {
-  return Bytes(static_cast<std::size_t>(size), 0x7B);
-}  // NOLINT(modernize-return-braced-init-list)
+  Bytes bytes(static_cast<std::size_t>(size), 0x7B);
+  return bytes;
+}
 
 class Multiplier {
  public:

@@ -11,10 +11,14 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
+/// Clang-tidy and the static analyzer make no code, and would take minutes over it, so they get empty
+/// routines.
 template <class Record>
-constexpr Routine recorded(const Record& record) {
+constexpr Routine recorded([[maybe_unused]] const Record& record) {
   Routine routine{};
+#ifndef __clang_analyzer__
   record(routine);
+#endif
   return routine;
 }
 

@@ -6,7 +6,7 @@
 namespace polymul::detail::inline POLYMUL_ISA {
 
 /// The arguments of a transform. The spare buffer has `spare_bytes`.
-inline constexpr int destination = 0, source = 1, spare = 2;
+inline constexpr int destination = 0, source = 1, spare_buffer = 2;
 
 /// Records one transform, pass by pass.
 class Transform {
@@ -25,14 +25,14 @@ class Transform {
   /// From an operand to its image, whose values are reduced if they exceed `limit`.
   constexpr void forward(const Operand& operand, Int limit) {
     int at = destination;
-    for (const Group& group : groups_) at = group.in_place ? at : destination + spare - at;
+    for (const Group& group : groups_) at = group.in_place ? at : destination + spare_buffer - at;
     const bool gathers =
         live_vectors() * m_.lanes > padded(ring_.degree) || groups_[0].kind == Group::Kind::map;
     if (gathers) gather(operand, at);
     for (int g = 0; g < groups_.size; ++g) {
       const Group& group = groups_[g];
       const int from = at;
-      at = group.in_place ? at : destination + spare - at;
+      at = group.in_place ? at : destination + spare_buffer - at;
       const Goal goal{at, g + 1 == groups_.size ? limit : int_max, false, false};
       if (group.kind == Group::Kind::pad) {
         routine_.clear(at, end_of(group.first), end_of(group.last));
@@ -64,7 +64,7 @@ class Transform {
     for (int g = groups_.size - 1; g >= 0; --g) {
       const Group& group = groups_[g];
       const int from = at;
-      at = group.in_place ? at : source + spare - at;
+      at = group.in_place ? at : source + spare_buffer - at;
       const Goal goal{g == 0 ? destination : at, int_max, g == 0, last && g == 0};
       if (group.kind == Group::Kind::map) map(group, from, goal, true);
       if (group.kind != Group::Kind::tile) continue;

@@ -126,6 +126,7 @@ POLYMUL_INLINE void seek_address(char** streams, std::ptrdiff_t stream, std::ptr
 
 /// Defines a back end's `run_pass`. It is a macro because the loop must carry the back end's target
 /// attribute. The codelet expands in an array initializer, since clang limits a fold to 256 terms.
+// NOLINTBEGIN(bugprone-macro-parentheses): attributes cannot stand in parentheses
 #define POLYMUL_DEFINE_RUN_PASS(ATTRIBUTES)                                                                 \
   template <class P, int... I>                                                                              \
   ATTRIBUTES __attribute__((noinline)) static void run_pass(void* const* arguments, const void* table,      \
@@ -144,6 +145,7 @@ POLYMUL_INLINE void seek_address(char** streams, std::ptrdiff_t stream, std::ptr
       }                                                                                                     \
     }                                                                                                       \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <class Backend, class Recorded, class Twin, int Index>
 POLYMUL_INLINE void replay_pass(void* const* arguments) {
