@@ -17,7 +17,7 @@ namespace race {
 using Timer = std::function<double(int)>;
 
 template <class Operation>
-Timer timer(Operation operation) {
+Timer timer(const Operation& operation) {
   return [operation](int repeats) {
     const auto start = std::chrono::steady_clock::now();
     for (int i = 0; i < repeats; ++i) {

@@ -56,7 +56,7 @@ race::Races races() {
     std::array<std::uint16_t, 256> unsigned_integers{};
   };
   const auto d = std::make_shared<Data>();
-  const auto beside = [](const char* name, auto operation) {
+  const auto beside = [](const char* name, const auto& operation) {
     return race::Race{"ML-KEM product", name, product<MlKem>(), race::timer(operation), {}};
   };
   return {

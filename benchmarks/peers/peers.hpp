@@ -17,8 +17,8 @@ struct alignas(32) Buffer : std::array<T, N> {};
 
 /// Races `state.run()` against `theirs(state)`.
 template <class State, class Theirs, class Agree>
-race::Race make_race(std::string name, std::string rival, std::shared_ptr<State> state, Theirs theirs,
-                     Agree agree) {
+race::Race make_race(std::string name, std::string rival, const std::shared_ptr<State>& state,
+                     const Theirs& theirs, const Agree& agree) {
   return {std::move(name), std::move(rival), race::timer([state] { state->run(); }),
           race::timer([state, theirs] { theirs(*state); }), [state, agree] { return agree(*state); }};
 }

@@ -7,7 +7,7 @@ namespace compiled {
 namespace {
 
 template <class First, class... Rest>
-constexpr bool all_same = (std::is_same_v<First, Rest> && ...);
+constexpr bool all_same = std::conjunction_v<std::is_same<First, Rest>...>;
 
 TEST(Ring, EverySpellingGivesOneType) {
   using pm::Ring;
