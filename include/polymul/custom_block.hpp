@@ -104,7 +104,7 @@ struct UserProduct : Bilinear<UserProduct<B>> {
     Int common = 1;
     for (int i = 0; i < table.points; ++i) {
       if (table.denominator[i] < 1) return refuse("needs positive denominators");
-      common = common / gcd(common, table.denominator[i]) * table.denominator[i];
+      common = lcm<Int>(common, table.denominator[i]);
     }
     for (int m = 0; m < 2 * table.parts - 1; ++m) {
       for (int jk = 0; jk < table.parts * table.parts; ++jk) {

@@ -15,7 +15,7 @@ struct ModulusArgument {
   static constexpr Int limit = Int{1} << 31;
 
   template <std::integral T>
-  constexpr ModulusArgument(T q)  // NOLINT(google-explicit-constructor): Ring<3329, …> converts
+  constexpr ModulusArgument(T q)  // NOLINT(google-explicit-constructor): Ring<q, f> converts
       : value(q < T{1}                                ? 0
               : static_cast<T>(+q >> 16 >> 15) > T{1} ? limit + 1
                                                       : static_cast<Int>(q)) {}

@@ -79,6 +79,12 @@ constexpr Int gcd(Int a, Int b) {
   return absolute(a);
 }
 
+/// Returns the least common multiple. Needs a, b > 0.
+template <class T>
+constexpr T lcm(T a, T b) {
+  return static_cast<T>(a / gcd(a, b)) * b;
+}
+
 /// Returns 1/a mod q. Needs gcd(a, q) = 1.
 constexpr Int inverse_mod(Int a, Int q) {
   Int r0 = q, r1 = residue(a, q), t0 = 0, t1 = 1;

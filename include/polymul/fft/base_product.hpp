@@ -1,5 +1,5 @@
-// The products that end a decomposition, as a matrix times a vector. Mostly it is Toeplitz: c[k] = Σ a[j]·d[k
-// - j].
+// The products that end a decomposition, as a matrix times a vector. Mostly it is Toeplitz:
+// c[k] = Σ a[j]·d[k - j].
 #pragma once
 
 #include <polymul/fft/block.hpp>

@@ -51,7 +51,6 @@ struct Quotient {
   constexpr bool folds() const { return !dense && divide_up(degree - 1, degree - top_exponent()) <= 4; }
 
   constexpr int top_exponent() const { return term_count == 0 ? 0 : terms[term_count - 1].exponent; }
-  constexpr bool is_binomial() const { return term_count == 1 && terms[0].exponent == 0; }
 
   /// Returns the coefficient of x^exponent in x^degree.
   constexpr Int coefficient(int exponent) const {

@@ -106,13 +106,11 @@ class Search {
     Recipe recipe{{Form::binomial, 0, 1, true}, cyclotomic, {}, false, {}};
     const int parts = recipe.cyclotomic_parts();
     for_each_count(pool, divide_up(whole_, 24 * parts), larger(2 * whole_ / parts, 1), [&](int pieces) {
-      const int all = pieces * parts,
-                shortest = round_up(whole_, static_cast<int>(all / gcd(all, m_.lanes)) * m_.lanes);
+      const int all = pieces * parts, shortest = round_up(whole_, lcm(all, m_.lanes));
       recipe.cut_into(pieces);
       // An even base degree may pay for a longer transform.
       for (int length = shortest, tries = shortest / all % 2; tries >= 0;
-           --tries, length = round_up(shortest + all,
-                                      static_cast<int>(2 * all / gcd(2 * all, m_.lanes)) * m_.lanes)) {
+           --tries, length = round_up(shortest + all, lcm(2 * all, m_.lanes))) {
         recipe.start.degree = length;
         if (length > 3 * whole_ / 2 + 2 * m_.lanes) return;
         switched ? try_primes(recipe, pieces) : try_own_modulus(recipe, false);
@@ -141,8 +139,7 @@ class Search {
            depths < 3 && all <= 2 * least && recipe.tooms.size < 9; all *= 2, recipe.tooms.push(2)) {
         if (least > all * (wraps && m_.lanes > 1 ? 48 : 12)) continue;
         ++depths;
-        const int unit = static_cast<int>(all / gcd(all, m_.lanes)) * m_.lanes,
-                  shortest = round_up(least, unit);
+        const int unit = lcm(all, m_.lanes), shortest = round_up(least, unit);
         for (int length = shortest; length <= shortest + shortest / 8 && length <= shortest + 2 * unit;
              length += unit) {
           recipe.start = toeplitz ? matrix_start(ring_, length) : Start{Form::whole, length, 1, true};
