@@ -8,7 +8,7 @@ namespace polymul {
 /// Sums any number of products of a Left and a Right, with one inverse transform for as many as the plan's
 /// moduli can hold. Either operand may be prepared for the other's type. It starts at zero.
 template <RingType R, detail::PolynomialIn<R> Left = Poly<R>, detail::PolynomialIn<R> Right = Poly<R>>
-class Accumulator {
+class POLYMUL_LAYOUT Accumulator {
  public:
   using ring = R;
 
@@ -67,6 +67,9 @@ class Accumulator {
   POLYMUL_TAGGED void run(detail::Lent<Size> workspace, const Task& task) {
     detail::dispatch([&]<class Backend>(Backend) {
       using Sum = detail::RunningSum<detail::ReuseKernel<R, Left, Right, Backend>, R>;
+      using Typical =
+          detail::Summation<detail::Pairing<Prepared<R, Left, Right>, Right, 0, false>, Backend, 0>;
+      detail::check_stack<Typical, detail::build_budget, Sum::scratch_bytes, Size>();
       detail::with_scratch<Sum::scratch_bytes>(
           workspace, [&](detail::Byte* scratch) { task(Sum{images_, total_, pending_}, scratch); });
     });

@@ -37,6 +37,7 @@ namespace detail::inline POLYMUL_ISA {
 template <class P>
 struct UserPolicy {
   static constexpr const char* name = P::name;
+  static constexpr bool custom = true;
 
   /// Tries extreme and scattered inputs, so that a slip in the policy is an error and not a wrong product.
   static constexpr Message refusal(Zq z) {

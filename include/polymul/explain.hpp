@@ -38,7 +38,7 @@ struct Explained {
     (describe_channel(
          out, P::template layout<C>,
          {ForwardOf<P, C, Pair::left>::routine.output, ForwardOf<P, C, Pair::right>::routine.output,
-          PointwiseOf<P, C, Pair::left, Pair::right, 1, false>::routine.output}),
+          K::template PointwiseOf<C, Pair::left, Pair::right, 1, false>::routine.output}),
      ...);
     describe_end(out, P::plan, tally, static_cast<Int>(scratch_bytes));
     out.write(candidates.text);

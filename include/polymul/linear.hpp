@@ -64,13 +64,15 @@ void multiply_matrix(Poly<R>* out, const Rows& rows, const V& v, Lent<Size> work
   constexpr std::size_t count = common_extent<EntryOf<Rows>, V>();
   using Pair = Pairing<EntryOf<EntryOf<Rows>>, EntryOf<V>, count, true, Options...>;
   dispatch<typename Pair::Backend>([&]<class Backend>(Backend) {
-    constexpr std::size_t sum_bytes = Summation<Pair, Backend, count>::scratch_bytes;
+    using Sum = Summation<Pair, Backend, count>;
+    constexpr std::size_t sum_bytes = Sum::scratch_bytes,
+                          usual = shared_bytes<Pair, Backend>(count != 0 ? count : max_group) + sum_bytes;
+    check_stack<Sum, Pair::budget, usual, Size>();
     const auto task = [&](Byte* scratch) { multiply_rows<Pair, Backend, count>(out, rows, v, scratch); };
     if constexpr (count != 0) {
-      with_scratch<shared_bytes<Pair, Backend>(count) + sum_bytes>(workspace, task);
+      with_scratch<usual>(workspace, task);
     } else {
-      with_scratch<shared_bytes<Pair, Backend>(max_group) + sum_bytes>(
-          workspace, shared_bytes<Pair, Backend>(std::size(v)) + sum_bytes, task);
+      with_scratch<usual>(workspace, shared_bytes<Pair, Backend>(std::size(v)) + sum_bytes, task);
     }
   });
 }

@@ -13,6 +13,7 @@ void sum_products(Poly<typename A::ring>& out, std::size_t count, const GetA& a,
   using Pair = Pairing<A, B, Count, false, Options...>;
   dispatch<typename Pair::Backend>([&]<class Backend>(Backend) {
     using Sum = Summation<Pair, Backend, Count>;
+    check_stack<Sum, Pair::budget, Sum::scratch_bytes, Size>();
     with_scratch<Sum::scratch_bytes>(workspace, [&](Byte* scratch) {
       Sum::run(
           out, count, [&](std::size_t i) -> decltype(auto) { return Pair::First::view(a(i)); },

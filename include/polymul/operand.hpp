@@ -11,7 +11,7 @@ class Poly;
 template <RingType R, std::int64_t Bound, std::size_t Weight = R::degree>
 class Small;
 template <RingType R, class Self = Poly<R>, class Other = Poly<R>>
-class Prepared;
+class POLYMUL_LAYOUT Prepared;
 
 namespace detail {
 
@@ -36,6 +36,7 @@ struct Traits<Small<R, Bound, Weight>> {
 template <class R, class Self, class Other>
 struct Traits<Prepared<R, Self, Other>> {
   using Ring = R;
+  using Partner = Other;
   static constexpr bool prepared = true;
   static constexpr Operand operand = Traits<Self>::operand, other = Traits<Other>::operand;
 };

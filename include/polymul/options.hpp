@@ -3,6 +3,7 @@
 #pragma once
 
 #include <polymul/plan/compiled.hpp>
+#include <polymul/plan/stack.hpp>
 #include <polymul/plan/vocabulary.hpp>
 #include <polymul/simd/dispatch.hpp>
 
@@ -11,8 +12,21 @@ namespace detail {
 
 template <class Backend>
 struct BackendOption {
+  POLYMUL_TAGGED static bool available() { return is_available<Backend>(); }
   static constexpr void add_to(Request& /*request*/) {}
 };
+
+template <std::size_t Bytes>
+struct BudgetOption {
+  static constexpr void add_to(Request& /*request*/) {}
+  static constexpr std::size_t stack_budget = Bytes;
+};
+
+template <class T>
+inline constexpr std::size_t budget_named = no_budget;
+template <class T>
+  requires requires { T::stack_budget; }
+inline constexpr std::size_t budget_named<T> = T::stack_budget;
 
 template <class P>
 struct PolicyOption {
@@ -31,10 +45,11 @@ template <class Backend>
 Backend backend_named(const BackendOption<Backend>*);
 Automatic backend_named(const void*);
 
-/// Sorts options into the back end and the rest.
+/// Sorts options into the back end, the stack budget, and the rest, which bear on the plan.
 template <class... Options>
 struct Sorted {
   using Backend = Automatic;
+  static constexpr std::size_t budget = no_budget;
   template <class... Kept>
   using With = Choice<Kept...>;
 };
@@ -48,8 +63,10 @@ struct Sorted<First, Rest...> {
                                "name one back end only")>());
 
   using Backend = std::conditional_t<names_backend, Named, typename Sorted<Rest...>::Backend>;
+  static constexpr std::size_t budget = smaller(budget_named<First>, Sorted<Rest...>::budget);
   template <class... Kept>
-  using With = std::conditional_t<names_backend, typename Sorted<Rest...>::template With<Kept...>,
+  using With = std::conditional_t<names_backend || budget_named<First> != no_budget,
+                                  typename Sorted<Rest...>::template With<Kept...>,
                                   typename Sorted<Rest...>::template With<Kept..., First>>;
 };
 
@@ -63,16 +80,23 @@ using ChoiceOf = typename Sorted<Options...>::template With<>;
 namespace simd {
 
 /// Plain integer arithmetic, for any processor.
-struct Portable : detail::BackendOption<detail::Portable> {
-  POLYMUL_TAGGED static bool available() { return true; }
-};
+struct Portable : detail::BackendOption<detail::Portable> {};
 
-/// Naming it on an x86-64 processor that lacks it aborts; on another architecture it does not compile.
-struct Avx2 : detail::BackendOption<detail::Avx2> {
-  POLYMUL_TAGGED static bool available() {
-    return std::is_same_v<detail::Tuned, detail::Avx2> && detail::Tuned::available();
-  }
-};
+/// Naming it on an x86-64 processor that lacks it aborts. Naming any back end for a target that cannot have
+/// it does not compile.
+struct Avx2 : detail::BackendOption<detail::Avx2> {};
+
+/// For AArch64.
+struct Neon : detail::BackendOption<detail::Neon> {};
+
+/// For any Cortex-M with the DSP extension.
+struct CortexM4 : detail::BackendOption<detail::CortexM4> {};
+
+/// For any Cortex-M with Thumb-2. It uses no long multiply.
+struct CortexM3 : detail::BackendOption<detail::CortexM3> {};
+
+/// For any 128-bit vectors that xsimd knows, if the build defines POLYMUL_XSIMD.
+struct Xsimd : detail::BackendOption<detail::Xsimd> {};
 
 }  // namespace simd
 
@@ -110,6 +134,10 @@ struct RunnerUp {
   static constexpr void add_to(detail::Request& request) { detail::add_rank(request, Rank); }
 };
 
+/// Makes it a compile error for the operation to need more stack than this. It leaves the plan as it is.
+template <std::size_t Bytes>
+struct StackBudget : detail::BudgetOption<Bytes> {};
+
 }  // namespace goal
 
 /// A plan, or the part of one that the user wants to fix. The planner supplies the rest.
@@ -117,6 +145,8 @@ template <detail::Option... Parts>
 struct Plan {
   static_assert(detail::require<detail::unless(std::is_same_v<detail::BackendOf<Parts...>, detail::Automatic>,
                                                "name a back end beside the Plan, not in it")>());
+  static_assert(detail::require<detail::unless(detail::Sorted<Parts...>::budget == detail::no_budget,
+                                               "name a StackBudget beside the Plan, not in it")>());
 
   static constexpr void add_to(detail::Request& request) { (Parts::add_to(request), ...); }
 };

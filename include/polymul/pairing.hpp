@@ -71,6 +71,7 @@ Poly<R> restore(const Prepared<R, Self, Other>& a);
 /// How a T enters a kernel. A Prepared that is not `Kept` goes back through its coefficients.
 template <class T, bool Kept>
 struct Entry {
+  using Type = T;
   static constexpr bool restored = Traits<T>::prepared && !Kept;
   static constexpr Use use = Traits<T>::prepared && Kept ? Use::prepared : Use::once;
   static constexpr Operand operand =
@@ -93,10 +94,15 @@ struct Pairing {
   using Backend = BackendOf<Options...>;
   using Chosen = ChoiceOf<Options...>;
 
+  static constexpr std::size_t budget =
+      Sorted<Options...>::budget != no_budget ? Sorted<Options...>::budget : build_budget;
+
+  /// A Prepared was made under no options.
+  static constexpr bool plain = std::is_same_v<Backend, Automatic> && std::is_same_v<Chosen, Choice<>>;
   static constexpr bool a_leads =
-      sizeof...(Options) == 0 && (expects<A, B>() || (Traits<B>::prepared && expects<A, Poly<R>>()));
-  static constexpr bool b_leads = sizeof...(Options) == 0 && !a_leads &&
-                                  (expects<B, A>() || (Traits<A>::prepared && expects<B, Poly<R>>()));
+      plain && (expects<A, B>() || (Traits<B>::prepared && expects<A, Poly<R>>()));
+  static constexpr bool b_leads =
+      plain && !a_leads && (expects<B, A>() || (Traits<A>::prepared && expects<B, Poly<R>>()));
   using First = Entry<A, a_leads>;
   using Second = Entry<B, b_leads || (a_leads && expects<A, B>())>;
   static constexpr bool restores = First::restored || Second::restored;

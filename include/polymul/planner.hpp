@@ -29,12 +29,6 @@ struct PlanAnswer {
 
 namespace detail::inline POLYMUL_ISA {
 
-struct NamedTarget {
-  const char* name;
-  Target target;
-};
-inline constexpr NamedTarget all_targets[] = {{"portable", Portable::machine}, {"AVX2", Avx2::machine}};
-
 inline Footprint footprint_of(const Plan& plan) {
   Footprint footprint(plan);
   for (int c = 0; c < plan.channels.size; ++c) footprint.add(lay_out(plan, c));
@@ -76,11 +70,14 @@ POLYMUL_TAGGED inline PlanAnswer plan_product(const PlanQuestion& question) {
     return refused(say("a Small's bound and weight must be at least 1"));
   if (question.bound == 0 && question.weight != 0) return refused(say("a weight needs a bound"));
   Target target = nullptr;
-  for (const NamedTarget& named : all_targets)
-    target = question.back_end == named.name ? named.target : target;
+  std::string names;
+  for (const Target known : all_targets) {
+    if (question.back_end == known(16).name) target = known;
+    names.append(names.empty() ? "" : ", ").append(known(16).name);
+  }
   if (target == nullptr)
     return refused(
-        say("there is no back end \"", question.back_end.c_str(), "\"; there are AVX2 and portable"));
+        say("there is no back end \"", question.back_end.c_str(), "\"; there are ", names.c_str()));
 
   const Quotient ring = Quotient::of(question.q, f.degree, f.f);
   const Operand small{

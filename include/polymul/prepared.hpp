@@ -9,6 +9,11 @@ namespace detail::inline POLYMUL_ISA {
 template <class R, class Self, class Other, class Backend>
 using ReuseKernel = typename Pairing<Prepared<R, Self, Other>, Other, 1, false>::template Kernel<Backend>;
 
+template <class K, class Pair>
+struct Preparation {
+  static constexpr std::size_t frames() { return K::template transform_frames<Pair::first>(); }
+};
+
 template <class R, class Self, class Other>
 inline constexpr std::size_t reuse_images_bytes = largest_over_backends([]<class Backend>(Backend) {
   return ReuseKernel<R, Self, Other, Backend>::template images_bytes<
@@ -25,7 +30,7 @@ inline constexpr std::size_t reuse_sums_bytes = largest_over_backends(
 /// ring too, by going back through its coefficients. Its bytes mean something only in the process that made
 /// them.
 template <RingType R, class Self, class Other>
-class Prepared {
+class POLYMUL_LAYOUT Prepared {
   static_assert(detail::require<
                 detail::unless(detail::PolynomialIn<Self, R>&& detail::PolynomialIn<Other, R>,
                                "a Prepared's operand types must each be a Poly or a Small of its ring")>());
@@ -50,6 +55,8 @@ POLYMUL_TAGGED void prepare(Prepared<R, Self, Other>& out, const std::type_ident
   using Pair = detail::Pairing<Prepared<R, Self, Other>, Other, 1, false>;
   detail::dispatch([&]<class Backend>(Backend) {
     using Kernel = detail::ReuseKernel<R, Self, Other, Backend>;
+    detail::check_stack<detail::Preparation<Kernel, Pair>, detail::build_budget, Kernel::spare_bytes,
+                        sizeof...(W)>();
     detail::with_scratch<Kernel::spare_bytes>(detail::lend(workspace...), [&](detail::Byte* scratch) {
       Kernel::template transform<Pair::first>(detail::Access::data(out), detail::Access::data(a), scratch);
     });

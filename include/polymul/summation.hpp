@@ -32,6 +32,22 @@ struct RunningSum {
   }
 };
 
+template <class Pair, class Backend, std::size_t Count>
+struct Summation;
+
+/// Returns the stack that it takes to bring a T back to its coefficients, if it has to be.
+template <class T, bool Restored>
+constexpr std::size_t restoring_bytes() {
+  if constexpr (Restored) {
+    using Pair = Pairing<T, typename Traits<T>::Partner, 1, false>;
+    return 2 * sizeof(Poly<typename T::ring>) + largest_over_backends([]<class Backend>(Backend) {
+             return Summation<Pair, Backend, 1>::scratch_bytes + Summation<Pair, Backend, 1>::frames();
+           });
+  } else {
+    return 0;
+  }
+}
+
 /// Sums `Count` products, or any number if that is 0, by the kernel that `Pair` has for `Backend`.
 template <class Pair, class Backend, std::size_t Count>
 struct Summation {
@@ -42,6 +58,13 @@ struct Summation {
   static constexpr std::size_t scratch_bytes =
       at_once ? K::sum_bytes(Pair::left.use, Pair::right.use, Count)
               : K::sums_bytes + K::poly_bytes + RunningSum<K, R>::scratch_bytes;
+
+  /// The stack that it needs beside the scratch.
+  static constexpr std::size_t frames() {
+    return K::template sum_frames<Pair::left, Pair::right, (at_once ? static_cast<int>(Count) : 0)>() +
+           restoring_bytes<typename Pair::First::Type, Pair::First::restored>() +
+           restoring_bytes<typename Pair::Second::Type, Pair::Second::restored>();
+  }
 
   /// `a(i)` and `b(i)` return something that has `Access::data`. `out` is written last, so it may be an
   /// operand.

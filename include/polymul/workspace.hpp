@@ -22,6 +22,15 @@ constexpr std::size_t operation_bytes(std::size_t columns) {
   });
 }
 
+template <class A, class B, std::size_t Count, bool SharedB, class... Options>
+constexpr std::size_t operation_stack() {
+  using Pair = Pairing<A, B, Count, SharedB, Options...>;
+  return largest_over_backends<typename Pair::Backend>([]<class Backend>(Backend) {
+    using Sum = Summation<Pair, Backend, Count>;
+    return shared_bytes<Pair, Backend>(Count) + Sum::scratch_bytes + Sum::frames();
+  });
+}
+
 template <class A, class B, std::size_t Columns, class... Options>
 constexpr std::size_t workspace_bytes() {
   using Ready = Prepared<typename A::ring, A, B>;
@@ -36,11 +45,20 @@ constexpr std::size_t workspace_bytes() {
 
 }  // namespace detail::inline POLYMUL_ISA
 
+/// Bounds the stack that an optimized build uses to `multiply` a Left by a Right without a Workspace, or,
+/// with more than one column, for `dot` or `matvec` on arrays of so many.
+template <RingType R, detail::MultiplicandIn<R> Left = Poly<R>, detail::MultiplicandIn<R> Right = Poly<R>,
+          std::size_t Columns = 1, detail::Option... Options>
+  requires(Columns >= 1)
+inline constexpr std::size_t stack_bytes =
+    detail::larger(detail::operation_stack<Left, Right, Columns, false, Options...>(),
+                   detail::operation_stack<Left, Right, Columns, (Columns > 1), Options...>());
+
 /// Scratch for `multiply`, `prepare`, `dot`, `matvec` and `Accumulator` on a Left, prepared or not, and a
 /// Right, with vectors of `Columns` entries. One thread may use it at a time.
 template <RingType R, detail::PolynomialIn<R> Left = Poly<R>, detail::PolynomialIn<R> Right = Poly<R>,
           std::size_t Columns = 1, detail::Option... Options>
-class Workspace {
+class POLYMUL_LAYOUT Workspace {
  public:
   static constexpr std::size_t size = detail::workspace_bytes<Left, Right, Columns, Options...>();
 

@@ -42,17 +42,17 @@ class Multiplier {
       const engine::Layout& layout = channel.layout;
       Bytes spare = dirty(engine::spare_bytes(layout)),
             sum(static_cast<std::size_t>(layout.image_bytes(Side::result)));
-      std::vector<Bytes> images;
-      for (std::size_t i = 0; i < left.size(); ++i) {
-        images.push_back(dirty(layout.image_bytes(Side::left) * (channel.weighted ? 2 : 1)));
-        images.push_back(dirty(layout.image_bytes(Side::right)));
-      }
+      const int right_bytes = layout.image_bytes(Side::right);
+      Bytes right_images = dirty(right_bytes * static_cast<int>(right.size()));
+      std::vector<Bytes> left_images(left.size(),
+                                     dirty(layout.image_bytes(Side::left) * (channel.weighted ? 2 : 1)));
       std::vector<engine::Interpreter::Bytes> arguments{sum};
-      for (std::size_t i = 0; i < images.size(); ++i) {
-        Bytes operand =
-            i % 2 == 0 ? encode(left[i / 2], plan_.job.left) : encode(right[i / 2], plan_.job.right);
-        run(4 * c + i % 2, {images[i], operand, spare});
-        arguments.emplace_back(images[i]);
+      for (std::size_t i = 0; i < left.size(); ++i) {
+        Bytes a = encode(left[i], plan_.job.left), b = encode(right[i], plan_.job.right);
+        const auto rest = std::span(right_images).subspan(i * static_cast<std::size_t>(right_bytes));
+        run(4 * c, {left_images[i], a, spare});
+        run(4 * c + 1, {rest.first(static_cast<std::size_t>(right_bytes)), b, spare});
+        arguments.insert(arguments.end(), {left_images[i], rest});
         if (std::ssize(arguments) == 2 * channel.group + 1) run(4 * c + 2, arguments), arguments.resize(1);
       }
       const auto slot =
@@ -115,8 +115,11 @@ Coefficients divide(const oracle::Ring& ring, Multiplier& whole, const Coefficie
 }  // namespace
 
 const std::vector<NamedTarget>& targets() {
-  static const std::vector<NamedTarget> all = {{"Portable", engine::Portable::machine},
-                                               {"Avx2", engine::Avx2::machine}};
+  static const std::vector<NamedTarget> all = [] {
+    std::vector<NamedTarget> named;
+    for (const engine::Target target : engine::all_targets) named.push_back({target(16).name, target});
+    return named;
+  }();
   return all;
 }
 

@@ -31,7 +31,7 @@ struct Barrett {
 
   template <class Emitter, class Word>
   static constexpr Word multiply(Emitter& e, Zq z, Word a, const Word* parts) {
-    const Word quotient = e.mul_round(a, parts[1]);
+    const Word quotient = e.mul_round(a, e.narrow(parts[1], symmetric(two_to(z.bits - 2))));
     const Word low = e.mul_low(a, parts[0]);
     return e.sub(low, e.mul_low(quotient, e.literal(z.q)));
   }

@@ -123,4 +123,11 @@ constexpr Int least_factor(Int n, Int from = 2) {
   return p;
 }
 
+/// Returns the largest divisor of n that is at most `limit`, or 1.
+constexpr int largest_divisor(int n, int limit) {
+  int d = larger(smaller(n, limit), 1);
+  while (n % d != 0) --d;
+  return d;
+}
+
 }  // namespace polymul::detail::inline POLYMUL_ISA

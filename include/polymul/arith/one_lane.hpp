@@ -10,11 +10,13 @@ struct OneLane {
   int bits;
 
   constexpr Int literal(Int value) const { return wrap(value, bits); }
+  static constexpr Int narrow(Int a, Range /*range*/) { return a; }
   constexpr Int add(Int a, Int b) const { return wrap(a + b, bits); }
   constexpr Int sub(Int a, Int b) const { return wrap(a - b, bits); }
   constexpr Int mul_low(Int a, Int b) const { return wrap(a * b, bits); }
   constexpr Int mul_high(Int a, Int b) const { return a * b >> bits; }
   constexpr Int mul_round(Int a, Int b) const { return wrap((a * b + two_to(bits - 2)) >> (bits - 1), bits); }
+  constexpr Int mul_nearest(Int a, Int b) const { return (a * b + two_to(bits - 1)) >> bits; }
   constexpr Int shift_left(Int a, int count) const { return wrap(a << count, bits); }
   static constexpr Int shift_right(Int a, int count) { return a >> count; }
   static constexpr Int bit_and(Int a, Int b) { return a & b; }

@@ -36,6 +36,20 @@ class SignMask {
   int count_ = opaque(31);
 };
 
+/// Returns the whole product of two 32-bit integers, signed or not.
+template <class Wide, class Narrow>
+POLYMUL_INLINE Wide long_product(Narrow a, Narrow b) {
+#if defined(POLYMUL_CORTEX_M) && !defined(__ARM_FEATURE_DSP)
+  // Cortex-M3's long multiplies finish early on small operands.
+  const Narrow a_low = a & 0xFFFF, a_high = opaque(a >> 16), b_low = b & 0xFFFF, b_high = opaque(b >> 16);
+  const std::uint32_t low = opaque(static_cast<std::uint32_t>(a_low) * static_cast<std::uint32_t>(b_low));
+  const Wide middle = Wide{opaque(a_low * b_high)} + opaque(a_high * b_low);
+  return (Wide{opaque(a_high * b_high)} << 32) + (middle << 16) + low;
+#else
+  return Wide{a} * b;
+#endif
+}
+
 /// Residues mod a public 2 ≤ Q ≤ 2^31, in [0, Q).
 template <Int Q>
 struct Secret {
@@ -58,8 +72,9 @@ struct Secret {
   };
   template <Int C>
   static POLYMUL_INLINE Division divide(std::uint32_t x) {
-    constexpr auto scaled = static_cast<std::uint64_t>((C << 32) / Q);
-    const auto estimate = static_cast<std::uint32_t>(x * scaled >> 32);  // At most 1 too small.
+    constexpr auto scaled = static_cast<std::uint32_t>((C << 32) / Q);
+    const auto estimate =
+        static_cast<std::uint32_t>(long_product<std::uint64_t>(x, scaled) >> 32);  // At most 1 too small.
     const std::uint32_t excess = x * static_cast<std::uint32_t>(C) - estimate * q - q;
     const std::uint32_t exact = sign_mask(excess);
     return {estimate + 1 + exact, excess + (q & exact)};
@@ -87,7 +102,7 @@ struct Secret {
     if constexpr (Q <= two_to(16)) {
       return reduce(a * b);
     } else {
-      return reduce(std::uint64_t{a} * b);
+      return reduce(long_product<std::uint64_t>(a, b));
     }
   }
 };

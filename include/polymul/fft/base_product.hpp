@@ -11,62 +11,111 @@ namespace polymul::detail::inline POLYMUL_ISA {
 constexpr int max_base_length(Zq z) { return z.wraps() ? 48 : 24; }
 inline constexpr int max_base = 48;
 
-/// Where lanes wrap, a product costs no more than a sum, and Karatsuba's method pays from this length.
-constexpr bool halves_base(Zq z, int length) { return z.wraps() && length >= 10 && length % 2 == 0; }
+/// Returns how many of a piece's coefficients the base product would like side by side: two for `dot_pairs`,
+/// a whole vector for products by lane, or one.
+constexpr int base_lanes(const Machine& m, Zq z, Form form, int degree) {
+  if (form == Form::trinomial) return 1;
+  if (m.has(Primitive::extract)) return degree % m.lanes == 0 && form != Form::whole ? m.lanes : 1;
+  // Where lanes wrap, plain products do as well if there is an instruction for them.
+  const bool gains = !z.wraps() || m.cost_of(Primitive::mul_low) > 2 * m.cost_of(Primitive::dot_pairs);
+  return m.wide == WideProduct::pairs && degree % 2 == 0 && gains ? 2 : 1;
+}
 
-/// Sums products of pieces. A piece is `length` values: one coefficient to a lane, or if `paired`, two
-/// neighbouring coefficients to each pair of lanes.
+/// True if Karatsuba's method pays within a base product of so many values, each of `together` coefficients.
+/// It takes lanes that wrap, or the sums would need reductions.
+constexpr bool halves_base(const Machine& m, Zq z, int length, int together) {
+  const int least = m.cost_of(Primitive::mul_low) >= 4 * m.cost_of(Primitive::add) ? 4 : 10;
+  return z.wraps() && together != 2 && length * together >= least && length % 2 == 0;
+}
+
+/// Sums `count` products of pieces. A piece is `length` values, each with `together` of its coefficients in
+/// neighbouring lanes.
 class BaseProduct {
  public:
-  constexpr BaseProduct(Site& site, int length, bool paired)
-      : site_(site), r_(site.recorder), form_(site.shape.form), length_(length), paired_(paired) {}
+  constexpr BaseProduct(Site& site, int length, int together, int count)
+      : site_(site),
+        r_(site.recorder),
+        form_(site.shape.form),
+        length_(length),
+        together_(together),
+        count_(count),
+        outputs_(length * width_of(form_, Side::result)),
+        operands_(Int{4} * length * count),
+        sums_(outputs_),
+        totals_(outputs_) {}
 
   /// Returns b·w, the part of a binomial's matrix that has wrapped round.
   static constexpr Value weighted(Site& site, Value b) { return b * site.twiddle() * site.shape.scale; }
 
-  /// Adds a·b, as one of `count` such products. `wrapped` is `weighted` of b if that is stored, and otherwise
-  /// zeros.
-  constexpr void add(const Value* a, const Value* b, const Value* wrapped, int count) {
-    const int n = length_;
-    make_room(a, b, count);
+  /// Adds a·b. `wrapped` is `weighted` of b if that is stored, and otherwise zeros.
+  constexpr void add(const Value* a, const Value* b, const Value* wrapped) {
+    const int n = length_, term = added_++, sweep = r_.e.machine.sweep;
+    make_room(a, b);
     if (form_ == Form::trinomial) return add_trinomial(a, b);
-    Value diagonals[3 * max_base] = {};
-    Value* const d = diagonals + n;
+    Value* const d = diagonals(term);
     for (int i = 0; i < n; ++i) {
+      vector(term)[i] = a[i];
       d[i] = b[form_ == Form::toeplitz ? n + i : i];
       if (form_ == Form::toeplitz) d[i - n] = b[i];
       if (form_ == Form::binomial) d[i - n] = wrapped[i].is_zero() ? weighted(site_, b[i]) : wrapped[i];
     }
-    const int outputs = n * width_of(form_, Side::result);
-    if (r_.z.wraps()) {
+    if (r_.z.wraps() && together_ != 2) {
       Value c[2 * max_base] = {};
       form_ == Form::whole ? whole_product(a, b, c, n) : toeplitz_product(a, d, c, n);
-      for (int k = 0; k < outputs; ++k) totals_[k] = totals_[k] + c[k];
-      return;
-    }
-    // The last of the products finishes each output at once, so that few sums are live.
-    const bool last = ++added_ == count;
-    for (int k = 0; k < outputs; ++k) {
-      for (int j = 0; j < n; ++j) {
-        if (paired_) {
-          sums_[k].add_pairs(r_, 0, a[j], r_.shuffle(Primitive::blend, d[k - j], d[k - j - 1]));
-          sums_[k].add_pairs(r_, 1, r_.shuffle(Primitive::swap_pairs, a[j], a[j]), d[k - j]);
-        } else {
-          sums_[k].add(r_, a[j], d[k - j]);
-        }
+      for (int k = 0; k < outputs_; ++k) totals_.data[k] = totals_.data[k] + c[k];
+    } else if (together_ > 2) {
+      by_lane(a, d, n, [&](int k, Value x, Value y) { sums_.data[k].add(r_, x, y); });
+    } else if (sweep == 0) {
+      for (int k = 0; k < outputs_; ++k) add_outputs(term, k, k + 1);
+    } else if (added_ == count_) {
+      for (int k = 0; k < outputs_; k += sweep) {
+        for (int t = 0; t < count_; ++t) add_outputs(t, k, smaller(k + sweep, outputs_));
       }
-      if (last) sums_[k].finish(r_);
     }
   }
 
-  /// Returns value k of the sum, times `product_stray`.
-  constexpr Value finish(int k) { return totals_[k] + sums_[k].finish(r_); }
+  /// Returns value k of the sum, divided by `product_radix`.
+  constexpr Value finish(int k) { return totals_.data[k] + sums_.data[k].finish(r_); }
 
  private:
+  constexpr Value* vector(int term) const { return operands_.data + Int{4} * length_ * term; }
+  /// From -length up to 2·length.
+  constexpr Value* diagonals(int term) const { return vector(term) + Int{2} * length_; }
+
+  /// Adds a term's part of some outputs. The last term finishes them at once, so that few sums are live.
+  constexpr void add_outputs(int term, int first, int last) {
+    const Value *const a = vector(term), *const d = diagonals(term);
+    for (int j = 0; j < length_; ++j) {
+      for (int k = first; k < last; ++k) {
+        ProductSum& sum = sums_.data[k];
+        if (together_ == 2) {
+          sum.add_pairs(r_, 0, a[j], r_.shuffle(Primitive::blend, d[k - j], d[k - j - 1]));
+          sum.add_pairs(r_, 1, r_.shuffle(Primitive::swap_pairs, a[j], a[j]), d[k - j]);
+        } else {
+          sum.add(r_, a[j], d[k - j]);
+        }
+      }
+    }
+    for (int k = first; term + 1 == count_ && k < last; ++k) sums_.data[k].finish(r_);
+  }
+
+  /// Calls `visit(k, x, y)` for each product x·y in output k. A column of the matrix is a window on the
+  /// diagonals, and its factor is one lane of a. Each window is used up before the next is made.
+  template <class Visit>
+  constexpr void by_lane(const Value* a, const Value* d, int n, const Visit& visit) {
+    for (int t = 1 - n; t < n; ++t) {
+      for (int l = 0; l < together_; ++l) {
+        const Value window = l == 0 ? d[t] : r_.shuffle(Primitive::extract, d[t - 1], d[t], together_ - l);
+        for (int j = larger(-t, 0); j < n && t + j < n; ++j)
+          visit(t + j, window, r_.shuffle(Primitive::lane, a[j], a[j], l));
+      }
+    }
+  }
+
   /// Reduces the operands if that spares splitting the wide sums.
-  constexpr void make_room(const Value* a, const Value* b, int count) {
+  constexpr void make_room(const Value* a, const Value* b) {
     if (r_.z.wraps()) return;
-    const Int limit = wide_limit(r_.z) / (Int{count} * site_.shape.degree);
+    const Int limit = wide_limit(r_.e.machine, r_.z) / (Int{count_} * site_.shape.degree);
     const int right = length_ * width_of(form_, Side::right);
     for (int round = 0; round < 2; ++round) {
       const Int x = magnitude(a, length_), y = magnitude(b, right);
@@ -88,25 +137,23 @@ class BaseProduct {
     Value* column = shifted + length_;
     for (int k = 0; k < length_; ++k) column[k] = b[k];
     for (int j = 0; j < length_; ++j) {
-      for (int k = 0; k < length_; ++k) sums_[k].add(r_, a[j], column[k]);
+      for (int k = 0; k < length_; ++k) sums_.data[k].add(r_, a[j], column[k]);
       const Value top = column-- [length_ - 1];
       column[0] = -(top * site_.per_trinomial(0, t.beta));
       column[length_ / 2] = column[length_ / 2] - top * site_.per_trinomial(1, t.alpha);
     }
   }
 
-  constexpr Value times(Value a, Value b) {
-    if (a.is_zero() || b.is_zero()) return {};
-    const Word x = r_.word(a);
-    return r_.value(r_.e.mul_low(x, r_.word(b)));
-  }
+  constexpr bool halves(int n) const { return halves_base(r_.e.machine, r_.z, n, together_); }
 
   /// With halves (a0, a1) and blocks T0, T±1: c0 = p + (T-1 - T0)·a1 and c1 = p - (T0 - T1)·a0, for p =
   /// T0·(a0 + a1).
   constexpr void toeplitz_product(const Value* a, const Value* d, Value* c, int n) {
-    if (!halves_base(r_.z, n)) {
+    if (!halves(n)) {
+      const auto add = [&](int k, Value x, Value y) { c[k] = c[k] + r_.wrapping_product(x, y); };
+      if (together_ > 1) return by_lane(a, d, n, add);
       for (int j = 0; j < n; ++j) {
-        for (int k = 0; k < n; ++k) c[k] = c[k] + times(a[j], d[k - j]);
+        for (int k = 0; k < n; ++k) add(k, a[j], d[k - j]);
       }
       return;
     }
@@ -115,7 +162,7 @@ class BaseProduct {
     Value* const e = differences + h;
     for (int i = 0; i < h; ++i) sum[i] = a[i] + a[h + i];
     toeplitz_product(sum, d, p, h);
-    for (int t = 1 - h; t < h; ++t) e[t] = d[t - h] - d[t];
+    for (int t = together_ > 1 ? -h : 1 - h; t < h; ++t) e[t] = d[t - h] - d[t];
     toeplitz_product(a + h, e, c, h);
     for (int i = 0; i < h; ++i) c[i] = p[i] + c[i];
     for (int t = h; t < n; ++t) e[t] = d[t - h] - d[t];
@@ -124,9 +171,10 @@ class BaseProduct {
   }
 
   constexpr void whole_product(const Value* a, const Value* b, Value* c, int n) {
-    if (!halves_base(r_.z, n)) {
+    if (!halves(n)) {
       for (int k = 0; k < 2 * n - 1; ++k) {
-        for (int j = larger(k - n + 1, 0); j <= k && j < n; ++j) c[k] = c[k] + times(a[j], b[k - j]);
+        for (int j = larger(k - n + 1, 0); j <= k && j < n; ++j)
+          c[k] = c[k] + r_.wrapping_product(a[j], b[k - j]);
       }
       return;
     }
@@ -147,10 +195,13 @@ class BaseProduct {
   Recorder& r_;
   Form form_;
   int length_;
-  bool paired_;
+  int together_;
+  int count_;
+  int outputs_;
   int added_ = 0;
-  ProductSum sums_[2 * max_base]{};
-  Value totals_[2 * max_base]{};
+  Buffer<Value> operands_;
+  Buffer<ProductSum> sums_;
+  Buffer<Value> totals_;
 };
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

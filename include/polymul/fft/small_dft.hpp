@@ -20,7 +20,7 @@ constexpr Value linear_combination(Recorder& r, const Value* x, const Int* c, in
     return sum;
   }
   ProductSum wide;
-  const Int radix = two_to(r.z.bits) % q;
+  const Int radix = product_radix(r.e.machine, r.z);
   for (int j = 0; j < n; ++j) wide.add(r, x[j], r.value(r.e.literal(centred(c[j] * radix, q))));
   return wide.finish(r);
 }

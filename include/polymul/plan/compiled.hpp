@@ -62,7 +62,7 @@ struct ForwardRoutine {
     Transform(r, P::plan, P::template layout<C>, S).forward(O, Limit);
     if (Weighted) record_weighted(r, P::template layout<C>);
   });
-  static constexpr Image image{routine.output, Weighted};
+  static constexpr bool weighted = Weighted;
 };
 
 /// Inputs that need the same routine share it.
@@ -83,15 +83,13 @@ struct Forward {
 template <class P, int C, auto I>
 using ForwardOf = typename Forward<P, C, I>::Type;
 
-template <class P, int C, class Left, class Right, int Count, bool Running>
+template <class P, int C, class Left, class Right, int Count, bool Running, int LeftStride, int RightStride>
 struct PointwiseRoutine {
   static constexpr Routine routine = recorded([](Routine& r) {
-    record_pointwise(r, P::template layout<C>, Left::image, Right::image, Count, Running);
+    record_pointwise(r, P::template layout<C>, {Left::routine.output, Left::weighted, LeftStride},
+                     {Right::routine.output, Right::weighted, RightStride}, Count, Running);
   });
 };
-
-template <class P, int C, auto L, auto R, int Count, bool Running>
-using PointwiseOf = PointwiseRoutine<P, C, ForwardOf<P, C, L>, ForwardOf<P, C, R>, Count, Running>;
 
 template <class P, int C, Range Sum>
 struct InverseRoutine {

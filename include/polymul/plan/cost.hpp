@@ -52,7 +52,7 @@ struct Prices {
 constexpr Int wrapping_base_cost(const Machine& m, const Prices& p, int n, bool whole) {
   // Values that outnumber the registers go through the stack.
   const Int traffic = 3 * n > m.tile ? p.load : 0;
-  if (!halves_base(p.z, n))
+  if (!halves_base(m, p.z, n, 1))
     return Int{n} * n * (p.low + p.sum + (2 * n > m.tile ? traffic : 0)) - n * p.sum * (whole ? 2 : 1) +
            3 * n * traffic;
   return 3 * wrapping_base_cost(m, p, n / 2, whole) + n * (whole ? 7 : 6) / 2 * (p.sum + p.memory * 3 / 4);
@@ -61,7 +61,7 @@ constexpr Int wrapping_base_cost(const Machine& m, const Prices& p, int n, bool 
 /// Returns the cost of one row of a job's sum of base products, whose operands have the given magnitude.
 constexpr Int base_cost(const Machine& m, const Prices& p, const Job& job, Form form, int degree,
                         Int magnitude) {
-  const bool paired = can_pair(m, p.z.q, form, degree), whole = form == Form::whole;
+  const bool paired = base_lanes(m, p.z, form, degree) == 2, whole = form == Form::whole;
   const Int length = paired ? degree / 2 : degree, outputs = whole ? 2 * length : length;
   Int each = length * p.load * (form == Form::toeplitz ? 3 : 2);
   const Int stores = outputs * (p.memory - p.load);
@@ -77,10 +77,10 @@ constexpr Int base_cost(const Machine& m, const Prices& p, const Job& job, Form 
                     : m.lanes > 1                  ? 3 * p.zip
                                                    : 0);
   if (3 * length > larger(m.tile, 8)) each += length * length * p.load * (m.lanes > 1 ? 2 : 1);
-  const Int flushes = divide_up(terms, larger<Int>(wide_limit(p.z) / (p.z.q * p.z.q / 3 + 1), 1));
-  if (!job.reuses && magnitude * magnitude > wide_limit(p.z) / terms) {
+  const Int flushes = divide_up(terms, larger<Int>(wide_limit(m, p.z) / (p.z.q * p.z.q / 3 + 1), 1));
+  if (!job.reuses && magnitude * magnitude > wide_limit(m, p.z) / terms) {
     each += length * (3 * p.fresh > p.limit ? 6 * p.sum : p.reduction) *
-            (magnitude * p.z.q / 2 > wide_limit(p.z) / terms ? 2 : 1);
+            (magnitude * p.z.q / 2 > wide_limit(m, p.z) / terms ? 2 : 1);
   }
   if (terms == 1 && m.wide == WideProduct::pairs) return 2 * p.load + stores + 4 * p.low + p.sum;
   const Int products = m.wide == WideProduct::pairs ? round_up<Int>(terms, 2) : terms;
@@ -106,7 +106,7 @@ class Estimator {
 
   constexpr Estimate run() {
     const int degree = recipe_.base_degree();
-    const bool paired = can_pair(m_, p_.z.q, form_, degree);
+    const bool paired = base_lanes(m_, p_.z, form_, degree) == 2;
     if (degree > (p_.z.wraps() ? (m_.lanes > 1 ? 48 : 12) : paired ? 24 : m_.lanes > 1 ? 12 : 8))
       return {int_max, 0, 0};
     const int vectors = grid_.vectors();
@@ -185,7 +185,7 @@ class Estimator {
     const bool padded = recipe_.start.embedded && grid_.rows == 1 && grid_.exchanges == 0;
     cost_ += applications * (each + job_.forwards * (padded ? each - 2 * p_.sum * (r / 2) : each) +
                              (job_.forwards + 1) * r * pass_share(r));
-    table_lanes_ += Int{4} * (r - 1) * grid_.rows * (grid_.exchanges > 0 ? m_.lanes : broadcast_width(m_));
+    table_lanes_ += Int{4} * (r - 1) * grid_.rows * (grid_.exchanges > 0 ? m_.lanes : m_.broadcast_width);
     grow(smaller(r, 4));
     grid_ = grid_.split({r, r});
   }

@@ -70,7 +70,9 @@ constexpr void describe_channel(Description& out, const Layout& layout, const Ch
     repeats = 0;
   }
   out.write("    base product of degree ", layout.base_shape().degree,
-            layout.paired ? ", two coefficients at a time" : "");
+            layout.together == 1   ? ""
+            : layout.together == 2 ? ", two coefficients at a time"
+                                   : ", by lane");
   if (!layout.z().wraps())
     out.write(": |a| <= ", ranges.left.magnitude(), ", |b| <= ", ranges.right.magnitude(),
               ", |ab| <= ", ranges.product.magnitude());

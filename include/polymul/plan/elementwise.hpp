@@ -47,7 +47,8 @@ constexpr void record_elementwise(Routine& routine, Target target, Elementwise o
                                   Element input) {
   const Machine& m = routine.machine = target(elementwise_bits(q, input));
   const Element stored = element_of(coefficient_bytes(q), false);
-  const int vectors = length / m.lanes, each = m.lanes == 1 ? 1 : static_cast<int>(gcd(vectors, 4));
+  const int vectors = length / m.lanes,
+            each = m.lanes == 1 && !m.fuses() ? 1 : static_cast<int>(gcd(vectors, 4));
   const int in_bytes = m.lanes * bytes_of(input), out_bytes = m.lanes * bytes_of(stored);
   Emitter e(routine, vectors / each, 1);
   Recorder r(e, q, best_policy(m, q));

@@ -9,10 +9,15 @@ namespace polymul::detail::inline POLYMUL_ISA {
 /// False if the inverse transform writes the stored polynomial itself.
 constexpr bool needs_finish(const Plan& plan) { return plan.switched || plan.ending != Ending::none; }
 
-/// The room for one channel's result. An unaligned load may run a vector past its end.
+/// The most vectors that an iteration takes.
+constexpr int finish_unroll(const Machine& m) {
+  return m.fuses() ? smaller(storage_multiple / m.lanes, 8) : 1;
+}
+
+/// The room for one channel's result. Unaligned loads may run an iteration past its end.
 constexpr int result_bytes(const Plan& plan) {
   return round_up((round_up(plan.start.degree, plan.machine.lanes) * width_of(plan.start.form, Side::result) +
-                   plan.machine.lanes) *
+                   plan.machine.lanes * finish_unroll(plan.machine)) *
                       plan.machine.lane_bytes(),
                   32);
 }
@@ -50,13 +55,29 @@ class Finish {
     int length = plan_.start.embedded ? 2 * n - 1 : n;
     const bool folds = plan_.ending == Ending::fold && n > 1;
     routine_.output = ranges[0];
-    if (plan_.switched || !folds) combine(ranges, count, length, !folds);
+    const bool exact =
+        !plan_.switched || (plan_.channels.size == 1 && ranges[0].magnitude() <= last_digit_limit(count));
+    if (!exact || !folds) combine(ranges, count, length, !folds);
     while (folds && length > n) length = fold(length);
     const int bytes = coefficient_bytes(ring_.q);
     routine_.clear(0, finished_length(plan_) * bytes, padded(finished_length(plan_)) * bytes);
   }
 
  private:
+  /// The last digit is the true integer if it is within this.
+  constexpr Int last_digit_limit(int count) const {
+    Primes primes{};
+    for (const Channel& channel : plan_.channels) primes.push(channel.q);
+    return primes.back() - 1 - last_digit_bound(product_bound(plan_.job, plan_.start), count, primes);
+  }
+
+  /// Returns how many vectors an iteration takes, to cover `length` coefficients where `written` may be read.
+  constexpr int unrolled(int length, int written) const {
+    int each = plan_.channels.size > 2 ? 1 : finish_unroll(m_);
+    while (each > 1 && round_up(length, each * m_.lanes) > written) each /= 2;
+    return each;
+  }
+
   constexpr int add_output(Emitter& e, bool last, int each) const {
     return e.add_stream(
         {last ? 0 : 1, 0, each * m_.lanes * (last ? coefficient_bytes(ring_.q) : m_.lane_bytes()), 0});
@@ -72,29 +93,32 @@ class Finish {
   /// Garner's mixed-radix form, x = v0 + p0·v1 + p0·p1·v2 + …, summed mod q. Only the last digit must be the
   /// true integer: any choice of the others is made up for by it.
   constexpr void combine(const Range* ranges, int count, int length, bool last) {
-    Emitter e(routine_, divide_up(length, m_.lanes), 1);
+    const int each = unrolled(length, plan_.start.degree * width_of(plan_.start.form, Side::result));
+    Emitter e(routine_, divide_up(length, each * m_.lanes), 1);
     Recorder mod_q(e, ring_.q, policy_);
-    const int in = e.add_stream({1, 0, m_.vector_bytes(), 0}), out = add_output(e, last, 1);
-    Primes primes{};
-    Word digits[max_channels] = {};
-    Value sum{};
-    for (Int radix = 1; const Channel& channel : plan_.channels) {
-      const int i = primes.push(channel.q);
-      digits[i] = e.load({in, i * result_bytes(plan_)}, m_.lane(), ranges[i]);
-      if (plan_.switched) {
-        Recorder mod_p(e, channel.q, channel.policy);
-        Value digit = mod_p.value(digits[i]);
+    const int in = e.add_stream({1, 0, each * m_.vector_bytes(), 0}), out = add_output(e, last, each);
+    const int channels = plan_.channels.size;
+    const Int limit = plan_.switched ? last_digit_limit(count) : 0;
+    const Buffer<Word> digits(Int{each} * channels);
+    for (int i = 0; i < channels; ++i) {
+      const Channel& channel = plan_.channels[i];
+      Recorder mod_p(e, channel.q, channel.policy);
+      for (int v = 0; v < each; ++v) {
+        Word* const digit = digits.data + Int{v} * channels;
+        digit[i] = e.load({in, i * result_bytes(plan_) + v * m_.vector_bytes()}, m_.lane(), ranges[i]);
+        if (!plan_.switched) continue;
+        Value x = mod_p.value(digit[i]);
         for (int j = 0; j < i; ++j)
-          digit = (digit - mod_p.value(digits[j])) * inverse_mod(primes[j], channel.q);
-        const bool top = i + 1 == plan_.channels.size;
-        const Int slack =
-            top ? 1 + last_digit_bound(product_bound(plan_.job, plan_.start), count, primes) : 0;
-        digits[i] = mod_p.within(digit, channel.q - slack);
+          x = (x - mod_p.value(digit[j])) * inverse_mod(plan_.channels[j].q, channel.q);
+        digit[i] = mod_p.within(x, i + 1 == channels ? limit : channel.q);
       }
-      sum = sum + mod_q.value(digits[i]) * radix;
-      radix = radix * channel.q % ring_.q;
     }
-    routine_.output = store(mod_q, out, 0, sum, last);
+    for (int v = 0; v < each; ++v) {
+      Value sum{};
+      for (Int i = 0, radix = 1; i < channels; radix = radix * plan_.channels.items[i++].q % ring_.q)
+        sum = sum + mod_q.value(digits.data[Int{v} * channels + i]) * radix;
+      routine_.output = store(mod_q, out, v, sum, last);
+    }
     e.finish();
   }
 
@@ -102,37 +126,43 @@ class Finish {
   constexpr int fold(int length) {
     const int n = ring_.degree, high = length - n, margin = padded(ring_.top_exponent()),
               lane = m_.lane_bytes();
-    const int next = larger(n, high + ring_.top_exponent()), vectors = divide_up(next, m_.lanes);
+    const int next = larger(n, high + ring_.top_exponent()), each = unrolled(next, length);
+    const int vectors = round_up(divide_up(next, m_.lanes), each), bytes = m_.vector_bytes();
     const bool last = next == n;
     const Range range = routine_.output | Range{0, 0};
-    Stream shifted{1, n * lane, m_.vector_bytes(), 0};
+    Stream shifted{1, n * lane, each * bytes, 0};
     if (margin == 0) {
       routine_.clear(1, length * lane, (n + vectors * m_.lanes) * lane);
     } else {
-      shifted = {2, margin * lane, m_.vector_bytes(), 0};
-      copy_high(divide_up(high, m_.lanes), shifted);
+      shifted = {2, margin * lane, each * bytes, 0};
+      copy_high(high, margin * lane);
       routine_.clear(2, 0, margin * lane);
       routine_.clear(2, (margin + high) * lane, (margin + vectors * m_.lanes) * lane);
       if (!last) routine_.clear(1, n * lane, vectors * m_.vector_bytes());
     }
-    Emitter e(routine_, vectors, 1);
+    Emitter e(routine_, vectors / each, 1);
     Recorder r(e, ring_.q, policy_);
-    const int low = e.add_stream({1, 0, m_.vector_bytes(), 0}), in = e.add_stream(shifted),
-              out = add_output(e, last, 1);
-    Value sum = r.value(e.load({low, 0}, m_.lane(), range));
-    for (int t = 0; t < ring_.term_count; ++t) {
-      sum = sum + r.value(e.load({in, -ring_.terms[t].exponent * lane}, m_.lane(), range)) *
-                      ring_.terms[t].coefficient;
+    const int low = e.add_stream({1, 0, each * bytes, 0}), in = e.add_stream(shifted),
+              out = add_output(e, last, each);
+    for (int v = 0; v < each; ++v) {
+      Value sum = r.value(e.load({low, v * bytes}, m_.lane(), range));
+      for (int t = 0; t < ring_.term_count; ++t) {
+        sum = sum + r.value(e.load({in, v * bytes - ring_.terms[t].exponent * lane}, m_.lane(), range)) *
+                        ring_.terms[t].coefficient;
+      }
+      routine_.output = store(r, out, v, sum, last);
     }
-    routine_.output = store(r, out, 0, sum, last);
     e.finish();
     return next;
   }
 
-  constexpr void copy_high(int vectors, Stream to) {
-    Emitter e(routine_, vectors, 1);
-    const int in = e.add_stream({1, ring_.degree * m_.lane_bytes(), m_.vector_bytes(), 0});
-    e.store({e.add_stream(to), 0}, m_.lane(), e.load({in, 0}, m_.lane(), e.any));
+  constexpr void copy_high(int length, int to) {
+    const int each = finish_unroll(m_), bytes = m_.vector_bytes();
+    Emitter e(routine_, divide_up(length, each * m_.lanes), 1);
+    const int in = e.add_stream({1, ring_.degree * m_.lane_bytes(), each * bytes, 0}),
+              out = e.add_stream({2, to, each * bytes, 0});
+    for (int v = 0; v < each; ++v)
+      e.store({out, v * bytes}, m_.lane(), e.load({in, v * bytes}, m_.lane(), e.any));
     e.finish();
   }
 

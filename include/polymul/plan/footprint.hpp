@@ -8,9 +8,9 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// Scratch starts with the whole product, if the plan divides, and then the channels' results. The rest is
-/// first for the sum and the operands' images of one channel at a time, and then for the reduction mod f. All
-/// are in bytes.
+/// Scratch starts with the whole product, if the plan divides, and then the channels' results. The operands'
+/// images of one channel at a time start where the last result will be, and their sum follows. In the end the
+/// reduction mod f takes what follows the results. All are in bytes.
 struct Footprint {
   using Size = std::size_t;
 
@@ -40,11 +40,15 @@ struct Footprint {
   /// operands'.
   constexpr Size total() const { return larger(image_of(Side::result), spare); }
 
-  /// For a sum whose operands take so many images of each side. `division` is that of the division by f, or
-  /// 0.
+  /// For so many images of each side, or for the last result and the inverse's spare buffer.
+  constexpr Size room(Size lefts, Size rights) const {
+    return larger(lefts * image_of(Side::left) + rights * image_of(Side::right), result_stride + spare);
+  }
+
+  /// For a sum whose operands take those images. `division` is that of the division by f, or 0.
   constexpr Size sum(Size lefts, Size rights, Size division) const {
-    const Size images = larger(lefts * image_of(Side::left) + rights * image_of(Side::right), spare);
-    return (division != 0 ? 2 * poly : 0) + larger(results + larger(total() + images, fold), division);
+    const Size products = results - result_stride + room(lefts, rights) + total();
+    return (division != 0 ? 2 * poly : 0) + larger(larger(products, results + fold), division);
   }
 
   /// For a division by f, if this is the plan of its whole products.

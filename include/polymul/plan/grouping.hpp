@@ -62,6 +62,19 @@ constexpr Group smallest_tile(const Layout& layout, Side side, int first, int la
   return group;
 }
 
+/// A small tile is one long chain of latencies, or is outweighed by its loop, so an iteration takes several.
+constexpr void unroll(const Machine& m, Group& group) {
+  const auto factor = [&](int trips) {
+    return m.fuses() ? largest_divisor(trips, m.unroll / group.values)
+                     : largest_divisor(1 << twos_in(trips), m.tile / group.values);
+  };
+  const int columns = factor(group.inner);
+  group.inner /= columns, group.columns *= columns, group.values *= columns;
+  // With few registers, more rows would keep their twiddles from staying there throughout the inner loop.
+  const int rows = m.schedule == Schedule::pressure && group.inner > 1 ? 1 : factor(group.outer);
+  group.outer /= rows, group.rows *= rows, group.values *= rows;
+}
+
 /// Returns the tile from `first` that merges as many stages as the registers allow.
 constexpr Group largest_tile(const Layout& layout, Side side, int first) {
   // Where lanes wrap, no registers go to constants.
@@ -79,14 +92,7 @@ constexpr Group largest_tile(const Layout& layout, Side side, int first) {
     works = works || method_of(layout, group.last, side) == Method::values;
     group = longer;
   }
-  // A small tile is one long chain of latencies, so take several at once.
-  for (; 2 * group.values <= limit && (group.inner % 2 == 0 || group.outer % 2 == 0); group.values *= 2) {
-    if (group.inner % 2 == 0) {
-      group.inner /= 2, group.columns *= 2;
-    } else {
-      group.outer /= 2, group.rows *= 2;
-    }
-  }
+  unroll(layout.machine, group);
   group.permutes = group.last > first && method_of(layout, first, side) == Method::permutation;
   const bool same_places =
       group.inner == 1 || layout.stages[first].grid.exchanges == layout.stages[group.last].grid.exchanges;

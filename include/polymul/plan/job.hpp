@@ -1,7 +1,7 @@
 // The question that the planner answers: which products, of which operands, in which ring.
 #pragma once
 
-#include <polymul/simd/codelet.hpp>
+#include <polymul/simd/machine.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 

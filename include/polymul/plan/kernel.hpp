@@ -4,7 +4,7 @@
 #include <polymul/plan/compiled.hpp>
 #include <polymul/plan/division.hpp>
 #include <polymul/plan/footprint.hpp>
-#include <polymul/plan/scratch.hpp>
+#include <polymul/plan/stack.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -62,13 +62,16 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
      ...);
   }
 
-  /// Writes Σ left[i]·right[i] for i < Count. Needs `sum_bytes` of scratch.
+  /// Writes Σ left[i]·right[i] for i < Count. Needs `sum_bytes` of scratch. Reused images must be
+  /// consecutive.
   template <Input L, Input R, int Count>
   static void sum(void* out, const void* const* left, const void* const* right, Byte* scratch) {
-    Byte* const total = scratch + results_at + results_bytes;
-    Byte* const room = total + size<footprint.total()>;
+    constexpr Size room_bytes =
+        footprint.room(L.use == Use::once ? Count : 0, R.use == Use::once ? Count : 0);
+    Byte* const room = scratch + results_at + results_bytes - result_stride;
+    Byte* const total = room + room_bytes;
     ((multiply<C, L, R, Count, false>(total, left, right, total, room),
-      invert<C, SumOf<C, L, R, Count>, SumOf<0, L, R, Count>>(out, total, scratch, room)),
+      invert<C, SumOf<C, L, R, Count>, SumOf<0, L, R, Count>>(out, total, scratch, room + result_stride)),
      ...);
     conclude<Count, SumOf<C, L, R, Count>...>(out, scratch);
   }
@@ -95,14 +98,48 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
                                ? ForwardOf<P, C, R>::routine.tally.table_bytes
                                : 0),
      ...);
-    ((total += PointwiseOf<P, C, L, R, 1, false>::routine.tally, total += SumOf<C, L, R, 1>::routine.tally),
+    ((total += PointwiseOf<C, L, R, 1, false>::routine.tally, total += SumOf<C, L, R, 1>::routine.tally),
      ...);
     if constexpr (finishes) total += FinishRoutine<P, 1, SumOf<C, L, R, 1>...>::routine.tally;
     return total;
   }
 
+  /// The stack beside the scratch, for `transform`,
+  template <Input I>
+  static constexpr Size transform_frames() {
+    return frame_bytes(P::plan.machine, std::max({ForwardOf<P, C, I>::routine.tally.frame...}));
+  }
+
+  /// for `settle`,
+  static constexpr Size settle_frames() { return ending_frames<capacity, Running<C>...>(); }
+
+  /// and for `sum`, or for `accumulate` and `settle` if `Count` is 0.
+  template <Input L, Input R, int Count>
+  static constexpr Size sum_frames() {
+    const int values =
+        std::max({PointwiseOf < C, L, R, larger(Count, 1), Count == 0 > ::routine.tally.frame...});
+    const Size most =
+        std::max({transform_frames<L>(), transform_frames<R>(), frame_bytes(P::plan.machine, values)});
+    if constexpr (Count == 0) {
+      return larger(most, settle_frames());
+    } else {
+      return larger(most, ending_frames<Count, SumOf<C, L, R, Count>...>());
+    }
+  }
+
+  /// The distance between the images of consecutive terms, unless the user placed them.
+  template <auto I, int Count>
+  static constexpr int stride =
+      Count == 1 || I.use == Use::prepared
+          ? 0
+          : static_cast<int>(I.use == Use::once ? footprint.image_of(I.side) : images_bytes<I>);
+
+  template <int Channel, auto L, auto R, int Count, bool Adds>
+  using PointwiseOf = PointwiseRoutine<P, Channel, ForwardOf<P, Channel, L>, ForwardOf<P, Channel, R>, Count,
+                                       Adds, stride<L, Count>, stride<R, Count>>;
+
   template <int Channel, auto L, auto R, int Count>
-  using SumOf = InverseRoutine<P, Channel, PointwiseOf<P, Channel, L, R, Count, false>::routine.output>;
+  using SumOf = InverseRoutine<P, Channel, PointwiseOf<Channel, L, R, Count, false>::routine.output>;
 
  private:
   static constexpr Size results_at = divides ? 2 * poly_bytes : 0;
@@ -112,6 +149,19 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
 
   template <int Channel>
   using Running = InverseRoutine<P, Channel, running_range(P::template layout<Channel>.z())>;
+
+  template <int Count, class... Inverses>
+  static constexpr Size ending_frames() {
+    int values = std::max({Inverses::routine.tally.frame...});
+    if constexpr (finishes)
+      values = larger(values, FinishRoutine<P, Count, Inverses...>::routine.tally.frame);
+    Size bytes = frame_bytes(P::plan.machine, values);
+    if constexpr (divides) {
+      using D = Division<Backend, J, Divisor>;
+      bytes += D::Whole::template sum_frames<D::fixed_side, D::other_side, 1>();
+    }
+    return bytes;
+  }
 
   template <int Channel, Input I>
   static POLYMUL_INLINE const void* image(const void* operand, Byte* spare, Byte*& room) {
@@ -128,12 +178,11 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
   static POLYMUL_INLINE void multiply(Byte* total, const void* const* left, const void* const* right,
                                       Byte* spare, Byte* room) {
     void* arguments[2 * size<Count> + 1] = {total};
-    for (int i = 0; i < Count; ++i) {
+    for (int i = 0; i < Count; ++i)
       arguments[2 * i + 1] = const_cast<void*>(image<Channel, L>(left[i], spare, room));
+    for (int i = 0; i < Count; ++i)
       arguments[2 * i + 2] = const_cast<void*>(image<Channel, R>(right[i], spare, room));
-    }
-    replay_on<Backend, PointwiseOf<P, Channel, L, R, Count, Adds>, PointwiseOf<P, 0, L, R, Count, Adds>>(
-        arguments);
+    replay_on<Backend, PointwiseOf<Channel, L, R, Count, Adds>, PointwiseOf<0, L, R, Count, Adds>>(arguments);
   }
 
   template <int Channel, class Inverse, class Twin>

@@ -3,7 +3,7 @@
 // The data is a matrix of vectors, with a row for each piece. At first a vector's lanes are neighbouring
 // coefficients. When a step needs to cut finer than that, an exchange zips two rows into one that is twice as
 // long, so that each vector holds half as many coefficients of twice as many pieces. By the base product
-// every lane, or pair of lanes, has a piece of its own.
+// every lane, or pair of lanes, has a piece of its own, unless the machine multiplies by lane.
 #pragma once
 
 #include <polymul/fft/base_product.hpp>
@@ -33,12 +33,6 @@ struct Grid {
   constexpr int vectors() const { return rows * columns; }
 };
 
-/// True if the base product can keep two coefficients of a piece side by side, for `dot_pairs`.
-constexpr bool can_pair(const Machine& machine, Int q, Form form, int base_degree) {
-  return machine.wide == WideProduct::pairs && base_degree % 2 == 0 && !is_power_of_two(q) &&
-         form != Form::trinomial;
-}
-
 /// One move of the data, with the state before it.
 struct Stage {
   enum class Kind : std::uint8_t { step, exchange, pad, base };
@@ -63,10 +57,10 @@ struct Layout {
   Policy policy;
   List<Level, max_steps + 1> levels;
   List<Stage, max_steps + 10> stages;  ///< The last is the base product.
-  bool paired;
-  Int gain;       ///< The factor that the steps and the base product leave is this,
-  int lost_bits;  ///< times 2 to this power if lanes wrap.
-  int margin;     ///< Bytes before and after an image, into which an unaligned load may reach.
+  int together;                        ///< Coefficients of a base piece that share a vector.
+  Int gain;                            ///< The factor that the steps and the base product leave is this,
+  int lost_bits;                       ///< times 2 to this power if lanes wrap.
+  int margin;  ///< Bytes before and after an image, into which an unaligned load may reach.
 
   constexpr const Stage& base() const { return stages.back(); }
   constexpr const Shape& base_shape() const { return levels.back().shape; }
@@ -106,7 +100,7 @@ struct Layout {
   constexpr int zip_level(int index, bool back) const {
     const int inside = floor_log2(machine.segment), outside = floor_log2(machine.lanes) - inside;
     if (index < outside) return inside + outside - 1 - index;
-    return (paired ? 1 : 0) + (back ? base().grid.exchanges - 1 - index : index - outside);
+    return floor_log2(together) + (back ? base().grid.exchanges - 1 - index : index - outside);
   }
 
   /// Returns the twiddles of a stage, for a pass that covers `rows` of its rows at a time.
@@ -177,15 +171,14 @@ constexpr Message apply_steps(Layout& layout, const Start& start, Int ring_modul
   layout.levels.push({{}, shape, {}, shape.weight, Method::values, 0});
   if (shape.form > Form::toeplitz || shape.form == Form::cyclotomic)
     return say("the last step needs another after it, to multiply its pieces");
-  layout.gain = multiply_mod(layout.gain, product_stray(z), z.q);
+  layout.gain = multiply_mod(layout.gain, inverse_mod(product_radix(m, z), z.q), z.q);
   return {};
 }
 
-/// Puts exchanges between the steps. Returns false if the lanes cannot stay
-/// paired.
+/// Puts exchanges between the steps. Returns false if coefficients cannot stay `together`.
 constexpr bool place_stages(Layout& layout) {
   using enum Stage::Kind;
-  const int lanes = layout.machine.lanes, all = floor_log2(lanes), total = all - (layout.paired ? 1 : 0);
+  const int lanes = layout.machine.lanes, all = floor_log2(lanes), total = all - floor_log2(layout.together);
   Grid grid{1, divide_up(layout.levels[0].shape.degree, lanes), 0};
   layout.stages.size = 0;
   for (int i = 0; i < layout.levels.size; ++i) {
@@ -212,12 +205,12 @@ constexpr bool place_stages(Layout& layout) {
 /// Lays out one channel of a plan, or says which of its steps does not apply.
 constexpr Layout lay_out(const Plan& plan, int index) {
   const Channel& channel = plan.channels[index];
-  Layout layout{{}, plan.machine, channel.policy, {}, {}, false, 1, 0, 0};
+  Layout layout{{}, plan.machine, channel.policy, {}, {}, 1, 1, 0, 0};
   layout.refusal = apply_steps(layout, plan.start, plan.job.ring.q, channel);
   if (!layout.refusal.empty()) return layout;
   const Shape& shape = layout.base_shape();
-  layout.paired = can_pair(plan.machine, channel.q, shape.form, shape.degree);
-  if (!place_stages(layout)) layout.paired = false, place_stages(layout);
+  layout.together = base_lanes(plan.machine, shape.z, shape.form, shape.degree);
+  if (!place_stages(layout)) layout.together = 1, place_stages(layout);
   if (shape.degree > max_base_length(shape.z)) {
     layout.refusal = say("the steps leave pieces of degree ", shape.degree,
                          ", and the base product takes at most ", max_base_length(shape.z));

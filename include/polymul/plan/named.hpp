@@ -10,7 +10,7 @@ namespace polymul::detail::inline POLYMUL_ISA {
 /// Applies the steps under the first modulus, to see where they lead.
 constexpr Layout rehearse(const Quotient& ring, const Request& request, const Machine& m, const Start& start,
                           const Shortlist& list) {
-  Layout layout{{}, m, {}, {}, {}, false, 1, 0, 0};
+  Layout layout{{}, m, {}, {}, {}, 1, 1, 0, 0};
   layout.refusal =
       apply_steps(layout, start, ring.q,
                   {request.primes.size > 0 ? request.primes[0] : list.own_modulus(m), {}, request.steps});

@@ -9,14 +9,16 @@ namespace polymul::detail::inline POLYMUL_ISA {
 inline constexpr int max_group = (max_arguments - 2) / 2;
 
 /// Returns how many values of a row are in use.
-constexpr int base_length(const Layout& layout) {
-  return layout.base_shape().degree / (layout.paired ? 2 : 1);
+constexpr int base_length(const Layout& layout) { return layout.base_shape().degree / layout.together; }
+
+/// Returns how many products of vectors one product of rows takes, roughly.
+constexpr int base_products(const Layout& layout) {
+  return base_length(layout) * (layout.together > 2 ? layout.base_shape().degree : base_length(layout));
 }
 
 /// Returns how many products one pass may sum without its codelet growing too long.
 constexpr int largest_group(const Layout& layout) {
-  const int length = base_length(layout);
-  return larger(1, smaller(max_group, (layout.z().wraps() ? 800 : 400) / (length * length)));
+  return larger(1, smaller(max_group, (layout.z().wraps() ? 800 : 400) / base_products(layout)));
 }
 
 /// The range that a running sum of images keeps.
@@ -28,21 +30,23 @@ constexpr Range running_range(Zq z) {
 /// Returns the magnitude above which an image that is used again and again should be reduced as it is made.
 constexpr Int reuse_limit(const Layout& layout, int count) {
   const Zq z = layout.z();
-  return z.wraps() ? int_max : wide_limit(z) / (Int{count} * layout.base_shape().degree * z.q);
+  return z.wraps() ? int_max
+                   : wide_limit(layout.machine, z) / (Int{count} * layout.base_shape().degree * z.q);
 }
 
 /// Asymmetric multiplication: an operand that is used again and again may keep w times its image after the
-/// image, which spares its products their modular multiplications. It doubles the image, so scalar back ends
-/// do without.
+/// image, which spares its products their modular multiplications. It doubles the image, so back ends
+/// without vectors do without.
 constexpr bool can_keep_weighted(const Layout& layout) {
   const Shape& shape = layout.base_shape();
-  return layout.machine.lanes > 1 && shape.form == Form::binomial && shape.degree > 1 && shape.sign() == 0;
+  return layout.machine.lanes > 2 && shape.form == Form::binomial && shape.degree > 1 && shape.sign() == 0;
 }
 
 /// What a pointwise product knows of an operand's image.
 struct Image {
   Range range;
   bool weighted;
+  int stride = 0;  ///< If not 0, each term's image lies so many bytes after the last, and needs no pointer.
 };
 
 /// Walks the base pieces, a few rows to an iteration.
@@ -57,8 +61,8 @@ class BaseLoop {
         family_(layout.family(stage_, rows, false)),
         site(r, layout.base_shape(), family_, {}, Side::right) {}
 
-  constexpr void add_stream(int argument, Side side) {
-    e.add_stream({argument, layout_.margin, rows * row_bytes(side), 0});
+  constexpr int add_stream(int argument, Side side) {
+    return e.add_stream({argument, layout_.margin, rows * row_bytes(side), 0});
   }
 
   /// Returns where value i of the current row lies, in an image or in its weighted copy.
@@ -67,11 +71,14 @@ class BaseLoop {
                         (weighted ? layout_.image_bytes(side) : 0)};
   }
 
-  constexpr void load(Value* values, int stream, Side side, Range range, bool weighted = false) {
-    const Address first = address(stream, side, 0, weighted);
+  /// Loads the current row of a term's image. `argument` is the first term's.
+  constexpr void load(Value* values, int argument, Side side, const Image& image, int term = 0,
+                      bool weighted = false) {
+    const int stream = add_stream(argument + (image.stride == 0 ? 2 * term : 0), side);
+    const int first = address(stream, side, 0, weighted).offset + term * image.stride;
     for (int i = 0, end = base_length(layout_) * width_of(site.shape.form, side); i < end; ++i) {
       values[i] =
-          r.value(e.load({stream, first.offset + i * e.machine.vector_bytes()}, e.machine.lane(), range));
+          r.value(e.load({stream, first + i * e.machine.vector_bytes()}, e.machine.lane(), image.range));
     }
   }
 
@@ -81,6 +88,9 @@ class BaseLoop {
   }
 
   constexpr int unrolled(int count) const {
+    const Machine& m = layout_.machine;
+    if (m.fuses())
+      return largest_divisor(layout_.base().grid.rows, 2 * m.unroll / (base_products(layout_) * count));
     int n = 1;
     while (2 * n * base_length(layout_) * count <= layout_.machine.tile / 2 &&
            layout_.base().grid.rows % (2 * n) == 0)
@@ -110,7 +120,7 @@ constexpr void record_weighted(Routine& routine, const Layout& layout) {
   const Range range = routine.output;
   for (loop.site.row = 0; loop.site.row < loop.rows; ++loop.site.row) {
     Value b[max_base] = {};
-    loop.load(b, 0, Side::left, range);
+    loop.load(b, 0, Side::left, {range, false});
     for (int i = 0; i < base_length(layout); ++i) {
       const Word word = loop.r.word(BaseProduct::weighted(loop.site, b[i]));
       loop.e.store(loop.address(0, Side::left, i, true), layout.machine.lane(), word);
@@ -127,24 +137,23 @@ constexpr void record_pointwise(Routine& routine, const Layout& layout, Image le
   routine.machine = layout.machine;
   BaseLoop loop(routine, layout, count);
   Recorder& r = loop.r;
-  for (int argument = 0; argument <= 2 * count; ++argument)
-    loop.add_stream(argument, argument == 0 ? Side::result : argument % 2 != 0 ? Side::left : Side::right);
+  loop.add_stream(0, Side::result);
   // The operand that has a weighted copy is the one that makes the matrix.
   const int swap = left.weighted && !right.weighted ? 1 : 0,
             outputs = base_length(layout) * width_of(layout.base_shape().form, Side::result);
   const Image vector = swap == 1 ? right : left, matrix = swap == 1 ? left : right;
   routine.output = running ? running_range(r.z) : Range{0, 0};
   for (loop.site.row = 0; loop.site.row < loop.rows; ++loop.site.row) {
-    BaseProduct product(loop.site, base_length(layout), layout.paired);
+    BaseProduct product(loop.site, base_length(layout), layout.together, count);
     for (int term = 0; term < count; ++term) {
       Value a[max_base] = {}, b[2 * max_base] = {}, wrapped[max_base] = {};
-      loop.load(b, 2 * term + 2 - swap, Side::right, matrix.range);
-      if (matrix.weighted) loop.load(wrapped, 2 * term + 2 - swap, Side::right, matrix.range, true);
-      loop.load(a, 2 * term + 1 + swap, Side::left, vector.range);
-      product.add(a, b, wrapped, count);
+      loop.load(b, 2 - swap, Side::right, matrix, term);
+      if (matrix.weighted) loop.load(wrapped, 2 - swap, Side::right, matrix, term, true);
+      loop.load(a, 1 + swap, Side::left, vector, term);
+      product.add(a, b, wrapped);
     }
     Value old[2 * max_base] = {};
-    if (running) loop.load(old, 0, Side::result, routine.output);
+    if (running) loop.load(old, 0, Side::result, {routine.output, false});
     for (int k = 0; k < layout.columns(layout.stages.size - 1, Side::result); ++k) {
       const Value sum = k < outputs ? product.finish(k) + old[k] : Value{};
       const Word word = running ? r.within(sum, routine.output.magnitude()) : r.word(sum);

@@ -22,7 +22,7 @@ struct Recording {
                 ///< sum.
   };
 
-  /// If the job reuses images, the left operand is taken to be prepared.
+  /// If the job reuses images, the left operand is taken to be prepared. The right images are consecutive.
   Recording(const Plan& plan, bool running) : finish(std::make_unique<Routine>()) {
     const Job& job = plan.job;
     Range ranges[max_channels] = {};
@@ -36,7 +36,8 @@ struct Recording {
       if (r.weighted) record_weighted(r.left, layout);
       Transform(r.right, plan, layout, Side::right)
           .forward(job.right, job.reuses ? reuse_limit(layout, job.count) : int_max);
-      record_pointwise(r.pointwise, layout, {r.left.output, r.weighted}, {r.right.output, false}, r.group,
+      record_pointwise(r.pointwise, layout, {r.left.output, r.weighted},
+                       {r.right.output, false, layout.image_bytes(Side::right)}, r.group,
                        r.group < job.count);
       Transform(r.inverse, plan, layout, Side::result).inverse(r.pointwise.output, !needs_finish(plan));
       ranges[c] = r.inverse.output;

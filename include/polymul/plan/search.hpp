@@ -170,8 +170,11 @@ class Search {
     const int bits = floor_log2(bound.term) + floor_log2(bound.terms * job_.count) + 1;
     for (int count = divide_up(bits + 1, m_.bits - 1), found = 0;
          count <= max_channels && found < 2 && !hopeless(recipe, count); ++count) {
-      const Primes primes = find_primes(bound, job_.count, count, order, m_.bits);
+      Primes primes = find_primes(bound, job_.count, count, order, m_.bits);
       if (primes.size == 0) continue;
+      // Under a single prime with some room, a lazily reduced result is already the true integer.
+      if (count == 1 && primes[0] > two_to(15) && primes[0] < two_to(m_.bits - 6))
+        primes = find_primes({bound.term, bound.terms * 3 / 2}, job_.count, 1, order, m_.bits);
       list.offer(m_, recipe, primes, true, false);
       found += primes.back() < two_to(m_.bits - 3) ? 2 : 1;
     }

@@ -89,7 +89,7 @@ class Shortlist {
   }
 
   constexpr bool choose_policy(const Machine& m, Int q, Policy& policy) {
-    policy = request_.has_policy ? request_.policy : best_policy(m, q);
+    policy = request_.has_policy ? native(m, request_.policy) : best_policy(m, q);
     if (!request_.has_policy) return true;
     const Zq z{q, m.bits};
     const Message refusal =

@@ -169,7 +169,7 @@ class Transform {
               outputs = layout_.vectors(back ? group.first : group.last, side_) / grid.rows;
     IndexTable table{mapping_of(layout_, group.first, side_),
                      across,
-                     across > 1 ? across : broadcast_width(m_),
+                     across > 1 ? across : m_.broadcast_width,
                      outputs,
                      1,
                      {}};

@@ -2,164 +2,137 @@
 // each value a slot and each constant an address.
 #pragma once
 
-#include <polymul/simd/routine.hpp>
+#include <polymul/simd/allocation.hpp>
+#include <polymul/simd/fusion.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// The `unit` and `entry` of an `Address`.
-struct Indexing {
-  int unit;
-  int entry;
-};
-
 class Assembler {
  public:
-  /// Works on the routine's last pass. Operation 0 and slot 0 are dummies.
-  constexpr Assembler(Routine& routine, Op* ops, int size, const Indexing* indexed)
-      : routine_(routine),
-        m_(routine.machine),
-        pass_(routine.passes.back()),
-        ops_(ops),
-        size_(size),
-        indexed_(indexed),
-        states_(size),
-        order_(size) {}
+  /// The graph is that of the routine's last pass. Slot 0 is a dummy.
+  constexpr Assembler(Routine& routine, const Graph& graph)
+      : routine_(routine), g_(graph), m_(graph.machine), pass_(graph.pass) {}
 
   constexpr void run(int reductions) {
+    g_.count_uses();
     place_columns();
-    choose_order(mark_live());
-    const Int cost = append(), trips = Int{pass_.outer} * pass_.inner;
-    const int table_lanes = pass_.table.lanes() + pass_.indices.lanes() + pass_.literal_count;
-    routine_.tally +=
-        {cost * trips, pass_.op_count * trips, reductions * trips, Int{table_lanes} * m_.lane_bytes()};
+    place_constants();
+    if (m_.fuses()) Fusion(g_).run();
+    const Ordering ordering(g_);
+    if (m_.fuses()) {
+      allocate(ordering);
+    } else {
+      append(
+          ordering.order.data, ordering.count, g_.size, [&](int i) -> Op& { return g_.ops[i]; },
+          [&](int i) { return g_.indexed[i]; });
+    }
+    tally(reductions);
   }
 
  private:
-  struct State {
-    bool live;
-    bool placed;
-    int store;  ///< One of the stores of this value.
-    int last_use;
-    int slot;
-  };
-
   /// Lays out an iteration's entries, whole vectors first so that they stay aligned.
   constexpr void place_columns() {
     Table& table = pass_.table;
     for (Column& column : table.columns) {
       if (column.width == m_.lanes) column.offset = table.stride, table.stride += 2 * column.width;
     }
-    const int alignment = table.stride > 0 ? m_.lanes : 1;
+    const int alignment = table.stride > 0 || m_.has(Primitive::lane) ? m_.lanes : 1;
     for (Column& column : table.columns) {
       if (column.width != m_.lanes) column.offset = table.stride, table.stride += 2 * column.width;
     }
     table.stride = round_up(table.stride, alignment);
   }
 
-  /// Returns true if the pass reads an argument that it writes.
-  constexpr bool mark_live() {
-    State* const state = states_.data;
-    unsigned read = 0, written = 0;
-    for (int i = size_ - 1; i > 0; --i) {
-      const Op& op = ops_[i];
-      if (op.kind == Primitive::store) {
-        state[i].live = true, state[op.a].store = i, written |= 1U << pass_.streams.items[op.stream].argument;
+  /// A vector literal is read from memory: compilers would otherwise build it from an integer register, or
+  /// replace a product with it by slower shifts.
+  constexpr void place_constants() {
+    List<Int, 2048>& literals = routine_.literals;
+    pass_.first_literal = literals.size;
+    for (int i = 1; i < g_.size; ++i) {
+      Op& op = g_.ops[i];
+      if (g_.uses[i] == 0 || op.a != 0) continue;
+      if (op.stream == table_stream) {
+        const Column& column = pass_.table.columns.items[op.immediate / 2];
+        op.immediate = (column.offset + op.immediate % 2 * column.width) * m_.lane_bytes();
+      } else if (op.kind == Primitive::literal && m_.pools_literals) {
+        const int at = literals.push(wrap(op.immediate, m_.bits)) - pass_.first_literal;
+        if (m_.broadcast_width == 2) literals.push(op.variant == 1 ? op.immediate >> 16 : op.immediate);
+        op.kind = Primitive::broadcast, op.stream = literal_stream, op.immediate = Int{at} * m_.lane_bytes();
+        // With more lanes, an entry is a wide lane either way.
+        if (m_.lanes > 1) op.variant = 0;
       }
-      if (!state[i].live) continue;
-      state[op.a].live = state[op.b].live = true;
-      if (op.kind == Primitive::load && op.stream < max_arguments)
-        read |= 1U << pass_.streams.items[op.stream].argument;
     }
-    return (read & written) != 0;
+    while (m_.has(Primitive::lane) && literals.size % m_.lanes != 0) literals.push(0);
+    pass_.literal_count = literals.size - pass_.first_literal;
   }
 
-  /// Keeps few values live: a load waits for its first use, and a store follows its value at once. In place,
-  /// no store may pass a load.
-  constexpr void choose_order(bool in_place) {
-    State* const state = states_.data;
-    state[0].placed = true;
-    for (int i = 1, flushed = 1; i < size_; ++i) {
-      const Op& op = ops_[i];
-      if (!state[i].live || state[i].placed || (op.a == 0 && op.kind != Primitive::store)) continue;
-      for (; in_place && op.kind == Primitive::store && flushed < i; ++flushed) {
-        if (state[flushed].live && !state[flushed].placed) place(flushed);
-      }
-      if (!state[op.a].placed) place(op.a);
-      if (!state[op.b].placed) place(op.b);
-      place(i);
-      if (!in_place && state[i].store != 0) place(state[i].store);
+  constexpr void allocate(const Ordering& ordering) {
+    const Allocation allocation(g_, ordering);
+    const Buffer<int> order(allocation.count);
+    if (m_.stall > 0) gather_loads(allocation, order.data);
+    for (int k = 1; m_.stall == 0 && k < allocation.count; ++k) order.data[k - 1] = k;
+    pass_.hoisted = allocation.hoisted, pass_.spills = allocation.spills;
+    Placed* const steps = allocation.steps.data;
+    append(
+        order.data, allocation.count - 1, allocation.count, [&](int i) -> Op& { return steps[i].op; },
+        [&](int i) { return steps[i].indexing; });
+  }
+
+  /// Copies operations to the routine in the given order, reusing slots. They are numbered below `size`.
+  template <class OpAt, class IndexingAt>
+  constexpr void append(const int* order, int count, int size, const OpAt& op_at,
+                        const IndexingAt& indexing_at) {
+    const Buffer<int> last_use(size), slot_of(size), free(size);
+    int *const last = last_use.data, *const slot = slot_of.data;
+    for (int k = 0; k < count; ++k) {
+      const Op& op = op_at(order[k]);
+      last[op.a] = last[op.b] = last[op.c] = k;
     }
-  }
-
-  constexpr void place(int i) {
-    State* const state = states_.data;
-    state[i].placed = true, state[ops_[i].a].last_use = state[ops_[i].b].last_use = i,
-    order_.data[count_++] = i;
-  }
-
-  /// Gives a constant its address. A vector literal is read from memory: compilers would otherwise build it
-  /// from an integer register, or replace a product with it by slower shifts.
-  constexpr void place_constant(Op& op) {
-    if (op.stream == table_stream) {
-      const Column& column = pass_.table.columns.items[op.immediate / 2];
-      op.immediate = (column.offset + op.immediate % 2 * column.width) * m_.lane_bytes();
-    } else if (m_.pools_literals) {
-      routine_.literals.push(wrap(op.immediate, m_.bits));
-      if (broadcast_width(m_) == 2)
-        routine_.literals.push(op.variant == 1 ? op.immediate >> 16 : op.immediate);
-      op.kind = Primitive::broadcast;
-      op.stream = literal_stream;
-      op.variant = 0;
-      op.immediate = Int{pass_.literal_count} * m_.lane_bytes();
-      pass_.literal_count += broadcast_width(m_);
-    }
-  }
-
-  /// Copies the operations to the routine, reusing slots, and returns their cost.
-  constexpr Int append() {
+    last[0] = count;
+    for (int k = 0; k < pass_.hoisted; ++k) last[order[k]] = count;
     pass_.first_op = routine_.ops.size;
-    pass_.first_literal = routine_.literals.size;
-    State* const state = states_.data;
-    const Buffer<int> free(size_);
     int free_count = 0, slots = 1;
-    Int cost = 0;
-    for (int k = 0; k < count_; ++k) {
-      const int i = order_.data[k];
-      Op& op = ops_[i];
-      if (op.a != 0 && state[op.a].last_use == i) free.data[free_count++] = state[op.a].slot;
-      if (op.b != 0 && op.b != op.a && state[op.b].last_use == i) free.data[free_count++] = state[op.b].slot;
-      if (op.kind != Primitive::store) state[i].slot = free_count > 0 ? free.data[--free_count] : slots++;
-      op.result = state[i].slot, op.a = state[op.a].slot, op.b = state[op.b].slot;
-      if (op.stream == table_stream || op.kind == Primitive::literal) place_constant(op);
-      if (indexed_[i].unit != 0) {
-        routine_.ops.push({Primitive::seek,
-                           indexed_[i].unit,
-                           0,
-                           0,
-                           0,
-                           op.stream,
-                           Int{indexed_[i].entry} * m_.lane_bytes(),
-                           {}});
+    for (int k = 0; k < count; ++k) {
+      const int i = order[k];
+      Op& op = op_at(i);
+      if (last[op.a] == k) free.data[free_count++] = slot[op.a], last[op.a] = count;
+      if (last[op.b] == k) free.data[free_count++] = slot[op.b], last[op.b] = count;
+      if (last[op.c] == k) free.data[free_count++] = slot[op.c];
+      if (op.kind != Primitive::store && op.kind != Primitive::spill)
+        slot[i] = free_count > 0 ? free.data[--free_count] : slots++;
+      op.result = slot[i], op.a = slot[op.a], op.b = slot[op.b], op.c = slot[op.c];
+      if (const Indexing at = op.kind <= Primitive::store ? indexing_at(i) : Indexing{}; at.unit != 0) {
+        routine_.ops.push(
+            {Primitive::seek, at.unit, 0, 0, 0, op.stream, Int{at.entry} * m_.lane_bytes(), {}});
         op.stream = sought_stream;
-        cost += m_.cost_of(Primitive::seek);
       }
-      cost += m_.cost[static_cast<int>(op.kind)];
       routine_.ops.push(op);
     }
     pass_.op_count = routine_.ops.size - pass_.first_op;
     pass_.slots = slots;
-    return cost;
+  }
+
+  constexpr void tally(int reductions) {
+    const Op* const ops = routine_.ops.items + pass_.first_op;
+    Int body = m_.loop, before = 0;
+    for (int k = 0; k < pass_.op_count; ++k) {
+      const Op& op = ops[k];
+      const bool stalls = reads_memory(op) && (k == 0 || !reads_memory(ops[k - 1]));
+      (k < pass_.hoisted ? before : body) += m_.cost[static_cast<int>(op.kind)] + (op.c != 0 ? m_.accumulate
+                                                                                   : stalls  ? m_.stall
+                                                                                             : 0);
+    }
+    const Int trips = Int{pass_.outer} * pass_.inner, rounds = pass_.inner > 1 ? pass_.outer : 1;
+    const int table_lanes = pass_.table.lanes() + pass_.indices.lanes() + pass_.literal_count;
+    routine_.tally += {body * trips + (before + m_.loop) * rounds,
+                       (pass_.op_count - pass_.hoisted) * trips + pass_.hoisted * rounds, reductions * trips,
+                       Int{table_lanes} * m_.lane_bytes(), pass_.slots + pass_.spills};
   }
 
   Routine& routine_;
+  Graph g_;
   const Machine& m_;
   Pass& pass_;
-  Op* ops_;
-  int size_;
-  const Indexing* indexed_;
-  Buffer<State> states_;
-  Buffer<int> order_;
-  int count_ = 0;
 };
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

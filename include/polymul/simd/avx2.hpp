@@ -11,12 +11,15 @@
 namespace polymul::detail::inline POLYMUL_ISA {
 
 struct Avx2 {
+  static constexpr const char* needs = "x86-64";
+
   static constexpr Machine machine(int bits) {
     using enum Primitive;
     const bool narrow = bits == 16;
-    Machine m{"AVX2", bits, 256 / bits, 128 / bits, 16, narrow ? WideProduct::pairs : WideProduct::even_odd,
-              true,   {}};
-    for (int& cost : m.cost) cost = 4;
+    Machine m{
+        "AVX2", bits,     256 / bits, 128 / bits, 16, narrow ? WideProduct::pairs : WideProduct::even_odd,
+        true,   32 / bits};  // A 32-bit broadcast is a plain load, where a 16-bit one also takes a shuffle.
+    m.set_common_costs(4);
     m.set_cost(seek, 2);
     m.set_cost(load, 2);
     m.set_cost(broadcast, 1);
@@ -32,6 +35,7 @@ struct Avx2 {
   }
 
 #ifdef POLYMUL_AVX2
+  static constexpr bool exists = true;
   static POLYMUL_INLINE bool available() {
     // The second test covers a call from a constructor that runs before the compiler's own.
     return __builtin_cpu_supports("avx2") || (__builtin_cpu_init(), __builtin_cpu_supports("avx2"));
@@ -42,15 +46,15 @@ struct Avx2 {
 
   template <int Bits, Primitive Kind, int Variant>
   POLYMUL_AVX2 static POLYMUL_INLINE void execute(__m256i& result, const __m256i& a, const __m256i& b,
-                                                  char** streams, std::ptrdiff_t stream,
+                                                  const __m256i& /*c*/, char** streams, std::ptrdiff_t stream,
                                                   std::ptrdiff_t immediate) {
     using enum Primitive;
     if constexpr (Kind == seek) {
       seek_address<Bits, Variant>(streams, stream, immediate);
     } else if constexpr (Kind == load) {
-      result = read<Bits, static_cast<Element>(Variant)>(streams[stream] + immediate);
+      result = read<Bits, element_in(Variant)>(streams[stream] + immediate);
     } else if constexpr (Kind == store) {
-      write<Bits, static_cast<Element>(Variant)>(streams[stream] + immediate, a);
+      write<Bits, element_in(Variant)>(streams[stream] + immediate, a);
     } else if constexpr (Kind == broadcast) {
       result = _mm256_broadcastd_epi32(_mm_loadu_si32(streams[stream] + immediate));
     } else if constexpr (Kind == bit_and) {
@@ -193,6 +197,8 @@ struct Avx2 {
   POLYMUL_AVX2 static POLYMUL_INLINE __m256i pick_bytes(__m256i a, long long low, long long high) {
     return _mm256_shuffle_epi8(a, _mm256_set_epi64x(high, low, high, low));
   }
+#else
+  static constexpr bool exists = false;
 #endif
 };
 

@@ -3,19 +3,37 @@
 
 #include <polymul/arith/text.hpp>
 #include <polymul/simd/avx2.hpp>
+#include <polymul/simd/cortex_m3.hpp>
+#include <polymul/simd/cortex_m4.hpp>
+#include <polymul/simd/neon.hpp>
 #include <polymul/simd/portable.hpp>
+#include <polymul/simd/xsimd.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// The best back end that this architecture may have. It depends on no -m flag, so neither does any size.
-#ifdef POLYMUL_AVX2
-using Tuned = Avx2;
-#else
-using Tuned = Portable;
-#endif
+inline constexpr Target all_targets[] = {Portable::machine, Avx2::machine,     Neon::machine,
+                                         CortexM4::machine, CortexM3::machine, Xsimd::machine};
+
+template <class First, class Second>
+using Preferring = std::conditional_t<First::exists, First, Second>;
+
+/// The best back end that every processor of the target has.
+using Baseline = Preferring<Neon, Preferring<CortexM4, Preferring<CortexM3, Preferring<Xsimd, Portable>>>>;
+
+/// The best that it may have. On x86 neither depends on a -m flag, so no size does.
+using Tuned = Preferring<Avx2, Baseline>;
 
 /// Stands for the best back end that the running processor has.
 struct Automatic {};
+
+template <class Backend>
+bool is_available() {
+  if constexpr (Backend::exists) {
+    return Backend::available();
+  } else {
+    return false;
+  }
+}
 
 /// Returns `task(Backend{})` for the chosen back end.
 template <class Chosen = Automatic, class Task>
@@ -24,11 +42,13 @@ POLYMUL_INLINE decltype(auto) dispatch(const Task& task) {
 #ifdef __AVX2__
     return task(Tuned{});
 #else
-    return Tuned::available() ? task(Tuned{}) : task(Portable{});
+    return Tuned::available() ? task(Tuned{}) : task(Baseline{});
 #endif
+  } else if constexpr (!Chosen::exists) {
+    static_assert(require<say("this target does not have the ", Chosen::machine(16).name,
+                              " back end, which needs ", Chosen::needs)>());
+    return task(Portable{});
   } else {
-    static_assert(require<unless(std::is_same_v<Chosen, Tuned> || std::is_same_v<Chosen, Portable>,
-                                 "this architecture does not have the back end that was named")>());
     if (!Chosen::available()) fail("this processor does not have the back end that was named");
     return task(Chosen{});
   }
@@ -38,7 +58,7 @@ POLYMUL_INLINE decltype(auto) dispatch(const Task& task) {
 template <class Chosen = Automatic, class Size>
 constexpr auto largest_over_backends(const Size& size) {
   if constexpr (std::is_same_v<Chosen, Automatic>) {
-    return larger(size(Tuned{}), size(Portable{}));
+    return larger(size(Tuned{}), size(Baseline{}));
   } else {
     return size(Chosen{});
   }

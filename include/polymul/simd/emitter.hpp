@@ -27,7 +27,14 @@ class Emitter {
   const Machine& machine;
   const Range any;  ///< Every value of a lane.
 
-  constexpr int add_stream(Stream stream) { return pass_.streams.push(stream); }
+  /// Equal streams share a pointer.
+  constexpr int add_stream(Stream stream) {
+    if (pass_.inner == 1) stream.inner = 0;
+    for (int s = 0; s < pass_.streams.size; ++s) {
+      if (pass_.streams[s] == stream) return s;
+    }
+    return pass_.streams.push(stream);
+  }
   constexpr int add_family(const Family& family) { return pass_.table.families.push(family); }
   constexpr void set_index_table(const IndexTable& table) { pass_.indices = table; }
   constexpr int iterations() const { return pass_.outer; }
@@ -41,6 +48,10 @@ class Emitter {
     ops_[w.id].range = range;
     return w;
   }
+
+  /// The same for a constant, whose range may be known better already.
+  constexpr Word narrow(Word w, Range range) { return is_literal(w) ? w : assume(w, range); }
+  constexpr bool is_literal(Word w) const { return ops_[w.id].kind == Primitive::literal; }
 
   constexpr Word load(Address at, Element element, Range range) {
     return indexed(push({Primitive::load, static_cast<int>(element), 0, 0, 0, at.stream, at.offset, range}),
@@ -56,9 +67,17 @@ class Emitter {
     value = wrap(value, machine.bits);
     return paired(shared({Primitive::literal, 0, 0, 0, 0, 0, value, {value, value}}));
   }
+  /// Needs 16-bit lanes.
+  constexpr Word wide_literal(Int low, Int high) {
+    low = wrap(low, 16), high = wrap(high, 16);
+    return shared({Primitive::literal, 1, 0, 0, 0, 0, high * 65536 + (low & 65535),
+                   Range{low, low} | Range{high, high}});
+  }
 
-  /// Loads both parts of `scale` times a power of the unit that a family has in a row.
-  constexpr void constant(int family, int row, int power, Int scale, Precompute precompute, Word* parts) {
+  /// Loads both parts of `scale` times a power of the unit that a family has in a row. If `wide`, loads the
+  /// two as one wide lane, for the even lanes and again for the odd.
+  constexpr void constant(int family, int row, int power, Int scale, Precompute precompute, bool wide,
+                          Word* parts) {
     Table& table = pass_.table;
     const Family& source = table.families.items[family];
     int index = table.columns.size - 1;
@@ -69,31 +88,35 @@ class Emitter {
     }
     const bool per_lane = source.across > 1;
     if (index < 0) {
-      index = table.columns.push(
-          {family, row, power, scale, precompute, 0, per_lane ? machine.lanes : broadcast_width(machine)});
+      const int width = per_lane ? machine.lanes : wide ? 1 : machine.broadcast_width;
+      index = table.columns.push({family, row, power, scale, precompute, 0, width, wide});
     }
+    const int variant = per_lane ? static_cast<int>(machine.lane()) : wide ? 1 : 0;
     for (int part = 0; part < 2; ++part) {
-      parts[part] = shared({per_lane ? Primitive::load : Primitive::broadcast,
-                            static_cast<int>(machine.lane()), 0, 0, 0, table_stream, 2 * index + part, any});
+      parts[part] = shared({per_lane ? Primitive::load : Primitive::broadcast, variant, 0, 0, 0, table_stream,
+                            2 * index + (wide && !per_lane ? 0 : part), any});
       if (!per_lane || source.lane_weight[0] == 0) paired(parts[part]);
     }
   }
 
-  constexpr Word add(Word a, Word b) { return apply(Primitive::add, a, b, or_any(range(a) + range(b))); }
-  constexpr Word sub(Word a, Word b) { return apply(Primitive::sub, a, b, or_any(range(a) - range(b))); }
+  constexpr Word add(Word a, Word b) { return bounded(Primitive::add, a, b, or_any(range(a) + range(b))); }
+  constexpr Word sub(Word a, Word b) { return bounded(Primitive::sub, a, b, or_any(range(a) - range(b))); }
   /// Mod a power of two there are long plain sums, which the compiler may regroup.
   constexpr Word wrapping(Primitive kind, Word a, Word b) {
     return push({kind, 1, 0, a.id, b.id, 0, 0,
                  or_any(kind == Primitive::add ? range(a) + range(b) : range(a) - range(b))});
   }
-  constexpr Word mul_low(Word a, Word b) { return apply(Primitive::mul_low, a, b, any); }
-  constexpr Word mul_round(Word a, Word b) { return apply(Primitive::mul_round, a, b, any); }
+  constexpr Word mul_low(Word a, Word b) { return apply(Primitive::mul_low, a, b); }
+  constexpr Word mul_nearest(Word a, Word b) { return apply(Primitive::mul_nearest, a, b); }
+  constexpr Word mul_round(Word a, Word b) {
+    return apply(Primitive::mul_round, a, b, range(a).low == any.low && range(b).low == any.low ? 1 : 0);
+  }
   constexpr Word mul_high(Word a, Word b) {
     return push({Primitive::mul_high, paired_[b.id] ? 1 : 0, 0, a.id, b.id, 0, 0, any});
   }
-  constexpr Word bit_and(Word a, Word b) { return apply(Primitive::bit_and, a, b, any); }
-  constexpr Word min_unsigned(Word a, Word b) { return apply(Primitive::min_unsigned, a, b, any); }
-  constexpr Word greater(Word a, Word b) { return apply(Primitive::greater, a, b, {-1, 0}); }
+  constexpr Word bit_and(Word a, Word b) { return apply(Primitive::bit_and, a, b); }
+  constexpr Word min_unsigned(Word a, Word b) { return apply(Primitive::min_unsigned, a, b); }
+  constexpr Word greater(Word a, Word b) { return bounded(Primitive::greater, a, b, {-1, 0}); }
   constexpr Word shift_left(Word a, int count) {
     const Range r = range(a);
     return push({Primitive::shift_left, 0, 0, a.id, 0, 0, count, or_any({r.low << count, r.high << count})});
@@ -103,8 +126,8 @@ class Emitter {
     return push({Primitive::shift_right, 0, 0, a.id, 0, 0, count, {r.low >> count, r.high >> count}});
   }
 
-  constexpr Word apply(Primitive kind, Word a, Word b, Range range) {
-    return push({kind, 0, 0, a.id, b.id, 0, 0, range});
+  constexpr Word apply(Primitive kind, Word a, Word b, int variant = 0) {
+    return push({kind, variant, 0, a.id, b.id, 0, 0, any});
   }
 
   /// Applies a primitive that only moves lanes. Asking twice records it once.
@@ -112,21 +135,27 @@ class Emitter {
     const Op &x = ops_[a.id], &y = ops_[b.id];
     if (x.kind == Primitive::literal && y.kind == Primitive::literal && x.variant + y.variant == 0) {
       if (a.id == b.id) return a;
-      if ((kind == Primitive::zip_low || kind == Primitive::zip_high) && variant == 0 && machine.bits == 16) {
-        return shared({Primitive::literal, 1, 0, 0, 0, 0, y.immediate * 65536 + (x.immediate & 65535),
-                       x.range | y.range});
-      }
+      if ((kind == Primitive::zip_low || kind == Primitive::zip_high) && variant == 0 &&
+          machine.broadcast_width == 2)
+        return wide_literal(x.immediate, y.immediate);
     }
-    return shared({kind, variant, 0, a.id, b.id, 0, 0, range(a) | range(b)});
+    const bool unary = kind == Primitive::lane || kind == Primitive::swap_pairs || machine.lanes == 1;
+    return shared({kind, variant, 0, a.id, unary ? 0 : b.id, 0, 0, range(a) | range(b)});
   }
 
   /// Ends the pass.
-  constexpr void finish() { Assembler(routine_, ops_, size_, indexed_).run(reductions_); }
+  constexpr void finish() {
+    Assembler(routine_, {machine, pass_, ops_, indexed_, uses_, size_}).run(reductions_);
+  }
 
  private:
   static constexpr int buckets = 509;
 
   constexpr Range or_any(Range r) const { return any.low <= r.low && r.high <= any.high ? r : any; }
+
+  constexpr Word bounded(Primitive kind, Word a, Word b, Range range) {
+    return push({kind, 0, 0, a.id, b.id, 0, 0, range});
+  }
 
   constexpr Word paired(Word w) {
     paired_[w.id] = true;
@@ -163,6 +192,7 @@ class Emitter {
   Op ops_[max_codelet]{};
   bool paired_[max_codelet]{};
   Indexing indexed_[max_codelet]{};
+  int uses_[max_codelet]{};
   int bucket_[buckets]{};
   int size_ = 1;
   int reductions_ = 0;

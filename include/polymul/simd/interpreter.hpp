@@ -1,5 +1,5 @@
 // Runs a routine of any back end without compiling it, and checks every address and every stated range.
-// It is the reference for what each primitive means. It is slow, and not constant-time.
+// It is slow, and not constant-time.
 #pragma once
 
 #include <array>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <polymul/arith/text.hpp>
+#include <polymul/simd/meaning.hpp>
 #include <polymul/simd/routine.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -36,9 +37,7 @@ class Interpreter {
   }
 
  private:
-  struct Register {
-    Int lane[16];
-  };
+  using Register = Contents;
   struct Pointer {
     Bytes buffer;
     Int offset;
@@ -104,10 +103,11 @@ class Interpreter {
         std::memset(to, 0, static_cast<std::size_t>(pass.clear_bytes));
       return;
     }
-    const Buffer<Register> slots(pass.slots);
+    const Buffer<Register> slots(pass.slots), spilled(pass.spills);
     for (int trip = 0; trip < pass.outer * pass.inner; ++trip) {
       seek(trip / pass.inner, trip % pass.inner);
-      for (int k = 0; k < pass.op_count && fault_.empty(); ++k) {
+      const bool starts_loop = pass.inner == 1 ? trip == 0 : trip % pass.inner == 0;
+      for (int k = starts_loop ? 0 : pass.hoisted; k < pass.op_count && fault_.empty(); ++k) {
         const Op& op = routine_.ops[pass.first_op + k];
         if (op.kind == Primitive::seek) {
           const unsigned char* entry = reach(at[index_stream], op.immediate, m_.lane_bytes());
@@ -115,7 +115,16 @@ class Interpreter {
           if (entry != nullptr) at[sought_stream].offset += get(entry, m_.lane()) * op.variant;
           continue;
         }
-        const Register result = execute(op, slots.data[op.a], slots.data[op.b], at[op.stream]);
+        const Register& a = slots.data[op.a];
+        if (op.kind == Primitive::spill) {
+          spilled.data[op.immediate] = a;
+          continue;
+        }
+        const Register result = op.kind == Primitive::unspill ? spilled.data[op.immediate]
+                                : op.kind <= Primitive::broadcast
+                                    ? access(op, a, at[op.stream])
+                                    : Meaning(m_, op, a, slots.data[op.b], slots.data[op.c]).result();
+        if (op.kind == Primitive::store) continue;
         for (int l = 0; l < m_.lanes; ++l) {
           const Int x = result.lane[l];
           if (x < op.range.low || x > op.range.high)
@@ -127,82 +136,22 @@ class Interpreter {
     }
   }
 
-  Register execute(const Op& op, const Register& a, const Register& b, Pointer memory) {
+  Register access(const Op& op, const Register& a, Pointer memory) {
     Register r{};
-    if (op.kind <= Primitive::broadcast) {
-      const Element e = op.kind == Primitive::broadcast ? m_.lane() : static_cast<Element>(op.variant);
-      const int count = op.kind == Primitive::broadcast ? broadcast_width(m_) : m_.lanes;
-      unsigned char* bytes = reach(memory, op.immediate, count * bytes_of(e));
-      for (int l = 0; l < m_.lanes && bytes != nullptr; ++l) {
-        unsigned char* place = bytes + Int{l % count} * bytes_of(e);
-        if (op.kind == Primitive::store) {
-          put(place, e, a.lane[l]);
-        } else {
-          r.lane[l] = wrap(get(place, e), m_.bits);
-        }
-      }
-    } else if (op.kind <= Primitive::greater) {
-      for (int l = 0; l < m_.lanes; ++l) {
-        const Int y = b.lane[op.kind == Primitive::mul_high && op.variant == 1 ? l & ~1 : l];
-        r.lane[l] = wrap(arithmetic(op, a.lane[l], y), m_.bits);
-      }
-    } else if (op.kind <= Primitive::split_halves) {
-      for (int l = 0; l < m_.lanes; ++l) r.lane[l] = shuffled(op, a, b, l);
-    } else {
-      for (int l = 0; l < m_.lanes; l += 2) {
-        const Int x = wide(op, a, b, l);
-        r.lane[l] = wrap(x, m_.bits);
-        r.lane[l + 1] = wrap(x >> m_.bits, m_.bits);
+    const bool broadcasts = op.kind == Primitive::broadcast, wide = broadcasts && op.variant == 1;
+    const Element e = broadcasts ? m_.lane() : static_cast<Element>(op.variant);
+    const int lanes = wide ? larger(m_.lanes, 2) : m_.lanes, count = broadcasts ? m_.broadcast_width : lanes;
+    unsigned char* bytes = reach(memory, op.immediate, count * bytes_of(e));
+    for (int l = 0; l < lanes && bytes != nullptr; ++l) {
+      unsigned char* place = bytes + Int{l % count} * bytes_of(e);
+      if (op.kind == Primitive::store) {
+        put(place, e, a.lane[l]);
+      } else {
+        r.lane[l] = wrap(get(place, e), m_.bits);
       }
     }
+    if (lanes == 1) r.extend();
     return r;
-  }
-
-  Int arithmetic(const Op& op, Int a, Int b) const {
-    const Int mask = two_to(m_.bits) - 1;
-    switch (op.kind) {
-      case Primitive::add: return a + b;
-      case Primitive::sub: return a - b;
-      case Primitive::mul_low: return a * b;
-      case Primitive::mul_high: return a * b >> m_.bits;
-      case Primitive::mul_round: return (a * b + two_to(m_.bits - 2)) >> (m_.bits - 1);
-      case Primitive::shift_left: return a << op.immediate;
-      case Primitive::shift_right: return a >> op.immediate;
-      case Primitive::bit_and: return a & b;
-      case Primitive::min_unsigned: return smaller(a & mask, b & mask);
-      case Primitive::greater: return a > b ? -1 : 0;
-      default: return op.immediate;
-    }
-  }
-
-  Int shuffled(const Op& op, const Register& a, const Register& b, int l) const {
-    const Register& by_parity = l % 2 == 0 ? a : b;
-    switch (op.kind) {
-      case Primitive::even_lanes: return by_parity.lane[l & ~1];
-      case Primitive::odd_lanes: return by_parity.lane[l | 1];
-      case Primitive::blend: return by_parity.lane[l];
-      case Primitive::swap_pairs: return a.lane[l ^ 1];
-      case Primitive::split_halves: {
-        const int k = l % m_.segment, half = m_.segment / 2;
-        return a.lane[l - k + 2 * (k % half) + k / half];
-      }
-      default: {
-        const int run = 1 << op.variant, segment = larger(m_.segment, 2 * run), k = l % segment;
-        const int from =
-            l - k + (op.kind == Primitive::zip_high ? segment / 2 : 0) + k / (2 * run) * run + k % run;
-        return (k / run % 2 == 0 ? a : b).lane[from];
-      }
-    }
-  }
-
-  /// An overflow here shows as a wrong result, or as a reduced value outside its range.
-  Int wide(const Op& op, const Register& a, const Register& b, int l) const {
-    const auto whole = [&](const Register& x) {
-      return static_cast<std::uint64_t>(x.lane[l + 1] * two_to(m_.bits) +
-                                        (x.lane[l] & (two_to(m_.bits) - 1)));
-    };
-    if (op.kind == Primitive::add_wide) return static_cast<Int>(whole(a) + whole(b));
-    return a.lane[l] * b.lane[l] + (op.kind == Primitive::dot_pairs ? a.lane[l + 1] * b.lane[l + 1] : 0);
   }
 
   const Routine& routine_;

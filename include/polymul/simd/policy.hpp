@@ -1,32 +1,43 @@
 // A modular-multiplication policy as a value, so that a plan can hold one and the planner can choose one.
 #pragma once
 
-#include <polymul/arith/barrett.hpp>
-#include <polymul/arith/floor_barrett.hpp>
-#include <polymul/arith/montgomery.hpp>
+#include <string_view>
+
+#include <polymul/arith/approximate_barrett.hpp>
+#include <polymul/arith/nearest_barrett.hpp>
 #include <polymul/arith/wrapping.hpp>
-#include <polymul/simd/emitter.hpp>
+#include <polymul/simd/wide_plantard.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// Stands in for the `Emitter`, and adds up what a policy's primitives cost.
+/// Stands in for the `Emitter`, and adds up what a policy's primitives cost once they are fused. A word here
+/// is what a sum saves by absorbing it.
 struct CostCounter {
   const Machine& machine;
   int cost = 0;
 
-  constexpr Word count(Primitive kind) {
+  constexpr Word apply(Primitive kind, Word a, Word b, int /*variant*/ = 0) {
+    using enum Primitive;
     cost += machine.cost_of(kind);
-    return {};
+    if (kind == Primitive::add || kind == Primitive::sub || kind == add_wide) cost -= larger(a.id, b.id);
+    const bool accumulates = kind == mul_wide || (kind == Primitive::mul_low && machine.lanes != 2);
+    if (machine.fuses() && accumulates) return {machine.cost_of(Primitive::add) - machine.accumulate};
+    const bool shifts = kind == Primitive::shift_left || kind == Primitive::shift_right || kind == odd_lanes;
+    return {shifts && machine.has(add_shifted) ? machine.cost_of(kind) : 0};
   }
+  constexpr Word shuffle(Primitive kind, Word a, Word b) { return apply(kind, a, b); }
   static constexpr Word literal(Int /*value*/) { return {}; }
-  constexpr Word add(Word /*a*/, Word /*b*/) { return count(Primitive::add); }
-  constexpr Word sub(Word /*a*/, Word /*b*/) { return count(Primitive::sub); }
-  constexpr Word mul_low(Word /*a*/, Word /*b*/) { return count(Primitive::mul_low); }
-  constexpr Word mul_high(Word /*a*/, Word /*b*/) { return count(Primitive::mul_high); }
-  constexpr Word mul_round(Word /*a*/, Word /*b*/) { return count(Primitive::mul_round); }
-  constexpr Word bit_and(Word /*a*/, Word /*b*/) { return count(Primitive::bit_and); }
-  constexpr Word shift_left(Word /*a*/, int /*count*/) { return count(Primitive::shift_left); }
-  constexpr Word shift_right(Word /*a*/, int /*count*/) { return count(Primitive::shift_right); }
+  static constexpr Word wide_literal(Int /*low*/, Int /*high*/) { return {}; }
+  static constexpr Word narrow(Word a, Range /*range*/) { return a; }
+  constexpr Word add(Word a, Word b) { return apply(Primitive::add, a, b); }
+  constexpr Word sub(Word a, Word b) { return apply(Primitive::sub, a, b); }
+  constexpr Word mul_low(Word a, Word b) { return apply(Primitive::mul_low, a, b); }
+  constexpr Word mul_high(Word a, Word b) { return apply(Primitive::mul_high, a, b); }
+  constexpr Word mul_round(Word a, Word b) { return apply(Primitive::mul_round, a, b); }
+  constexpr Word mul_nearest(Word a, Word b) { return apply(Primitive::mul_nearest, a, b); }
+  constexpr Word bit_and(Word a, Word b) { return apply(Primitive::bit_and, a, b); }
+  constexpr Word shift_left(Word a, int /*count*/) { return apply(Primitive::shift_left, a, {}); }
+  constexpr Word shift_right(Word a, int /*count*/) { return apply(Primitive::shift_right, a, {}); }
 };
 
 struct Policy {
@@ -36,6 +47,9 @@ struct Policy {
   Range (*range)(Zq z, Range a, Factor b);
   Word (*multiply)(Emitter& e, Zq z, Word a, const Word* parts);
   Word (*count)(CostCounter& e, Zq z, Word a, const Word* parts);
+
+  bool built_in;
+  bool wide_constant;  ///< True if the two parts are used as one wide lane.
 
   /// A policy may have a way of its own to reduce a sum.
   bool reduces;
@@ -52,21 +66,17 @@ struct Policy {
 
 template <class P>
 constexpr Policy make_policy() {
-  Policy policy{P::name,
-                P::refusal,
-                P::precompute,
-                P::range,
-                P::template multiply<Emitter, Word>,
-                P::template multiply<CostCounter, Word>,
-                false,
-                nullptr,
-                nullptr};
-  if constexpr (requires { P::reduced_range(Zq{}, Range{}); }) {
-    policy.reduces = true;
-    policy.reduced_range = P::reduced_range;
-    policy.reduce = P::template reduce<Emitter, Word>;
-  }
-  return policy;
+  Policy policy{P::name, P::refusal, P::precompute, P::range, P::template multiply<Emitter, Word>,
+                P::template multiply<CostCounter, Word>, !requires {P::custom;
+}
+, requires { P::wide_constant; }, false, nullptr, nullptr
+};  // namespace polymul::detail::inline POLYMUL_ISA
+if constexpr (requires { P::reduced_range(Zq{}, Range{}); }) {
+  policy.reduces = true;
+  policy.reduced_range = P::reduced_range;
+  policy.reduce = P::template reduce<Emitter, Word>;
+}
+return policy;
 }
 
 template <class P>
@@ -78,20 +88,34 @@ constexpr Int headroom(const Policy& policy, Zq z) {
   return 16 * limit / policy.range(z, symmetric(limit / 2), {}).magnitude();
 }
 
+/// Returns the form of a policy that suits a machine's instructions.
+constexpr Policy native(const Machine& machine, const Policy& policy) {
+  // Compares names because, under a sanitizer, g++ cannot compare the addresses of functions.
+  const auto is = [&](const char* name) { return policy.built_in && std::string_view(policy.name) == name; };
+  if (machine.has(Primitive::mul_nearest) && is(Barrett::name)) return policy_of<NearestBarrett>;
+  return WidePlantard::suits(machine) && is(Plantard::name) ? policy_of<WidePlantard> : policy;
+}
+
 /// Returns the policy that makes a butterfly cheapest, counting the reductions that its range will need.
 constexpr Policy best_policy(const Machine& machine, Int q) {
   const Zq z{q, machine.bits};
   if (z.wraps()) return policy_of<Wrapping>;
-  const Policy candidates[] = {policy_of<Montgomery>, policy_of<Barrett>, policy_of<FloorBarrett>};
-  Policy best = candidates[1];
+  if (WidePlantard::suits(machine) && q % 2 != 0) return policy_of<WidePlantard>;
+  if (machine.has(Primitive::mul_nearest)) return policy_of<NearestBarrett>;
+  const Policy* const candidates[] = {&policy_of<Montgomery>, &policy_of<Barrett>, &policy_of<FloorBarrett>,
+                                      &policy_of<ApproximateBarrett>};
+  const Policy* best = candidates[1];
   Int least = int_max;
-  for (const Policy& policy : candidates) {
+  // The approximation is worth pricing only where the exact high product is made of halves too.
+  const int count = machine.cost_of(Primitive::mul_high) > 4 * machine.cost_of(Primitive::mul_low) ? 4 : 3;
+  for (int i = 0; i < count; ++i) {
+    const Policy& policy = *candidates[i];
     if (!policy.refusal(z).empty()) continue;
     const Int cost = policy.cost(machine, q);
     const Int total = 16 * cost + 256 * cost / larger<Int>(headroom(policy, z) - 16, 4);
-    if (total < least) least = total, best = policy;
+    if (total < least) least = total, best = &policy;
   }
-  return best;
+  return *best;
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

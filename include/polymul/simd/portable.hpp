@@ -7,8 +7,8 @@ namespace polymul::detail::inline POLYMUL_ISA {
 
 struct Portable {
   static constexpr Machine machine(int bits) {
-    Machine m{"portable", bits, 1, 1, 4, WideProduct::scalar, false, {}};
-    for (int& cost : m.cost) cost = 5;
+    Machine m{"portable", bits, 1, 1, 4, WideProduct::scalar, false, 1};
+    m.set_common_costs(5);
     m.set_cost(Primitive::literal, 0);
     m.set_cost(Primitive::even_lanes, 2);
     m.set_cost(Primitive::mul_low, 10);
@@ -20,6 +20,7 @@ struct Portable {
     return m;
   }
 
+  static constexpr bool exists = true;
   static bool available() { return true; }
 
   /// Holds a sign-extended lane, or a wide lane.
@@ -28,7 +29,8 @@ struct Portable {
 
   template <int Bits, Primitive Kind, int Variant>
   static POLYMUL_INLINE void execute(Register<Bits>& result, const Register<Bits>& a, const Register<Bits>& b,
-                                     char** streams, std::ptrdiff_t stream, std::ptrdiff_t immediate) {
+                                     const Register<Bits>& /*c*/, char** streams, std::ptrdiff_t stream,
+                                     std::ptrdiff_t immediate) {
     using enum Primitive;
     using Wide = Register<Bits>;
     using Lane = LaneOf<Bits>;
@@ -36,11 +38,11 @@ struct Portable {
     if constexpr (Kind == seek) {
       seek_address<Bits, Variant>(streams, stream, immediate);
     } else if constexpr (Kind == load || Kind == broadcast) {
-      Stored<Kind == load ? static_cast<Element>(Variant) : element_of(Bits / 8, true)> x;
+      Stored<Kind == load ? element_in(Variant) : element_of(Bits / 8, true)> x;
       std::memcpy(&x, streams[stream] + immediate, sizeof x);
       result = static_cast<Lane>(x);  // NOLINT(bugprone-signed-char-misuse): a number, not a character
     } else if constexpr (Kind == store) {
-      const auto x = static_cast<Stored<static_cast<Element>(Variant)>>(a);
+      const auto x = static_cast<Stored<element_in(Variant)>>(a);
       std::memcpy(streams[stream] + immediate, &x, sizeof x);
     } else if constexpr (Kind == literal) {
       result = static_cast<Lane>(immediate);
@@ -49,11 +51,11 @@ struct Portable {
     } else if constexpr (Kind == sub) {
       result = static_cast<Lane>(a - b);
     } else if constexpr (Kind == mul_low) {
-      result = static_cast<Lane>(a * b);
+      result = static_cast<Lane>(static_cast<std::uint32_t>(a) * static_cast<std::uint32_t>(b));
     } else if constexpr (Kind == mul_high) {
-      result = a * b >> Bits;
+      result = product(a, b) >> Bits;
     } else if constexpr (Kind == mul_round) {
-      result = static_cast<Lane>((a * b + (Wide{1} << (Bits - 2))) >> (Bits - 1));
+      result = static_cast<Lane>((product(a, b) + (Wide{1} << (Bits - 2))) >> (Bits - 1));
     } else if constexpr (Kind == shift_left) {
       result = static_cast<Lane>(a << immediate);
     } else if constexpr (Kind == shift_right) {
@@ -70,7 +72,7 @@ struct Portable {
     } else if constexpr (Kind == odd_lanes) {
       result = a >> Bits;
     } else if constexpr (Kind == mul_wide) {
-      result = a * b;
+      result = product(a, b);
     } else {
       static_assert(Kind == add_wide, "the portable back end has no shuffles");
       result = a + b;
@@ -80,6 +82,11 @@ struct Portable {
   POLYMUL_DEFINE_RUN_PASS()
 
  private:
+  static POLYMUL_INLINE std::int32_t product(std::int32_t a, std::int32_t b) { return a * b; }
+  static POLYMUL_INLINE std::int64_t product(std::int64_t a, std::int64_t b) {
+    return long_product<std::int64_t>(static_cast<std::int32_t>(a), static_cast<std::int32_t>(b));
+  }
+
   template <Element E>
   using Signed = std::conditional_t<bytes_of(E) == 1, std::int8_t, LaneOf<8 * bytes_of(E)>>;
   template <Element E>

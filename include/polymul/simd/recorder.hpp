@@ -79,6 +79,13 @@ class Recorder {
     }
   }
 
+  /// Returns a·b where lanes wrap.
+  constexpr Value wrapping_product(Value a, Value b) {
+    if (a.id == 0 || b.id == 0) return {};
+    const Word x = word(a);
+    return value(e.mul_low(x, word(b)));
+  }
+
   /// Shrinks v's representatives, for every later use of it too. Returns false if they are least already.
   constexpr bool reduce(Value v) {
     const Word w = word(v);
@@ -141,7 +148,8 @@ class Recorder {
     const Word a = word(v);
     if (c.tabled) {
       Word parts[2] = {};
-      e.constant(c.family, c.row, c.power, c.scale, reducer.policy.precompute, parts);
+      e.constant(c.family, c.row, c.power, c.scale, reducer.policy.precompute, reducer.policy.wide_constant,
+                 parts);
       return reducer.multiply(a, parts);
     }
     const Int b = centred(c.scale, z.q);

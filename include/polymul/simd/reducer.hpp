@@ -54,7 +54,10 @@ class Reducer {
     a = bring_within(a, {-z.q, 2 * z.q - 1});
     // Read as unsigned, a negative lane exceeds every other, so the minimum picks the one that is not.
     if (const Range r = e.range(a); r.low < 0) {
-      a = e.assume(e.min_unsigned(a, e.add(a, e.literal(z.q))), {0, larger(r.high, z.q - 1)});
+      const Word q = e.literal(z.q);
+      a = e.machine.lanes == 1 ? e.add(a, e.bit_and(e.shift_right(a, z.bits - 1), q))
+                               : e.min_unsigned(a, e.add(a, q));
+      e.assume(a, {0, larger(r.high, z.q - 1)});
     }
     if (e.range(a).high >= z.q) a = e.assume(e.min_unsigned(a, e.sub(a, e.literal(z.q))), z.canonical());
     return a;
@@ -85,19 +88,22 @@ class Reducer {
 
   /// With a cheap rounding multiply, the quotient is round(a/q); without, it is a shift.
   constexpr bool rounds() const {
-    return e.machine.cost_of(Primitive::mul_round) <= e.machine.cost_of(Primitive::mul_high);
+    return e.machine.cost_of(Primitive::mul_round) <= e.machine.cost_of(Primitive::mul_high) &&
+           e.machine.cost_of(Primitive::mul_round) <= 2 * e.machine.cost_of(Primitive::mul_low);
   }
   constexpr int shift() const { return smaller(floor_log2(z.q + z.q / 2), z.bits - 1); }
 
   constexpr Range quick_range(Range r) const {
     if (policy.reduces) return policy.reduced_range(z, r);
+    if (e.machine.has(Primitive::mul_nearest)) return NearestBarrett::range(z, r, one());
     return rounds() ? Barrett::range(z, r, one()) : shift_reduced_range(z.q, r, shift());
   }
 
   constexpr Word multiply(const Policy& by, Word a, Int b) {
     Int values[2] = {};
     by.precompute(z, b, values);
-    const Word parts[2] = {e.literal(values[0]), e.literal(values[1])};
+    const Word first = by.wide_constant ? e.wide_literal(values[0], values[1]) : e.literal(values[0]);
+    const Word parts[2] = {first, by.wide_constant ? first : e.literal(values[1])};
     return multiply(by, a, parts, {true, b});
   }
 
@@ -111,9 +117,15 @@ class Reducer {
     e.count_reduction();
     if (!quick) return multiply(general_, a, 1);
     if (policy.reduces) return e.assume(policy.reduce(e, z, a), quick_range(e.range(a)));
-    const Word quotient = rounds() ? e.mul_round(a, e.literal(divide_nearest(two_to(z.bits - 1), z.q)))
-                                   : e.shift_right(a, shift());
-    return e.assume(e.sub(a, e.mul_low(quotient, e.literal(z.q))), quick_range(e.range(a)));
+    const Word multiple = quotient(a);
+    return e.assume(e.sub(a, e.mul_low(multiple, e.literal(z.q))), quick_range(e.range(a)));
+  }
+
+  constexpr Word quotient(Word a) {
+    if (e.machine.has(Primitive::mul_nearest))
+      return e.mul_nearest(a, e.literal(divide_nearest(two_to(z.bits), z.q)));
+    return rounds() ? e.mul_round(a, e.literal(divide_nearest(two_to(z.bits - 1), z.q)))
+                    : e.shift_right(a, shift());
   }
 
   constexpr Word bring_within(Word a, Range goal) {

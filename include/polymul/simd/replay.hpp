@@ -33,7 +33,10 @@ struct PassOf {
   static constexpr const Pass& pass = routine.passes.items[Index];
   static constexpr const Op* ops = routine.ops.items + pass.first_op;
   static constexpr int bits = routine.machine.bits;
-  static constexpr int outer = pass.outer, inner = pass.inner, slots = pass.slots;
+  static constexpr int slots = pass.slots, spills = pass.spills, hoisted = pass.hoisted;
+  /// A pass with one loop runs it as the inner one.
+  static constexpr bool flat = pass.inner == 1;
+  static constexpr int outer = flat ? 1 : pass.outer, inner = flat ? pass.outer : pass.inner;
   using Lane = LaneOf<bits>;
 
   static constexpr auto make_literals() {
@@ -84,34 +87,69 @@ struct PassOf {
     }
   }
 
+  /// Returns how far stream S moves, in bytes, with the inner loop or with the outer. The two after the
+  /// pass's own stand for its tables.
+  static constexpr int step(int s, bool inside) {
+    const int own = pass.streams.size;
+    const Stream stream = s < own    ? pass.streams[s]
+                          : s == own ? Stream{0, 0, pass.table.stride * bits / 8, 0}
+                                     : Stream{0, 0, 0, pass.indices.stride() * bits / 8};
+    return inside == flat ? stream.outer : stream.inner;
+  }
+  template <int S>
+  static constexpr int moving = S < pass.streams.size    ? S
+                                : S == pass.streams.size ? table_stream
+                                                         : index_stream;
+
   /// Where the streams point.
   struct Cursor {
+    using Own = std::make_integer_sequence<int, pass.streams.size>;
+    using Moving = std::make_integer_sequence<int, pass.streams.size + 2>;
+
+    /// With few registers each pointer is stepped, and hidden, so that the compiler keeps nothing else for
+    /// it.
+    static constexpr bool steps = routine.machine.schedule == Schedule::pressure;
+
     char* start[stream_count];
     char* at[stream_count];
 
     POLYMUL_INLINE Cursor(void* const* arguments, const void* table, const void* indices,
-                          const void* literals) {
-      begin(arguments, std::make_integer_sequence<int, pass.streams.size>());
-      start[table_stream] = static_cast<char*>(const_cast<void*>(table));
-      start[index_stream] = static_cast<char*>(const_cast<void*>(indices));
+                          const void* literals, void* spilled) {
+      begin(arguments, Own());
+      at[table_stream] = start[table_stream] = static_cast<char*>(const_cast<void*>(table));
+      at[index_stream] = start[index_stream] = static_cast<char*>(const_cast<void*>(indices));
       at[literal_stream] = static_cast<char*>(const_cast<void*>(literals));
+      at[spill_stream] = static_cast<char*>(spilled);
     }
-    POLYMUL_INLINE void seek(std::ptrdiff_t i, std::ptrdiff_t j) {
-      seek(i, j, std::make_integer_sequence<int, pass.streams.size>());
+
+    /// Precedes iteration (i, j).
+    POLYMUL_INLINE void seek([[maybe_unused]] std::ptrdiff_t i, [[maybe_unused]] std::ptrdiff_t j) {
+      if constexpr (!steps) seek(i, j, Moving());
+    }
+    /// Follows an iteration of the inner loop, or of the outer.
+    template <bool Inside>
+    POLYMUL_INLINE void advance() {
+      if constexpr (steps && (Inside || outer > 1)) advance<Inside>(Moving());
     }
 
     template <int... S>
     POLYMUL_INLINE void begin(void* const* arguments, std::integer_sequence<int, S...> /*streams*/) {
-      ((start[S] =
+      ((at[S] = start[S] =
             static_cast<char*>(arguments[fixed<pass.streams[S].argument>]) + fixed<pass.streams[S].offset>),
        ...);
     }
     template <int... S>
     POLYMUL_INLINE void seek(std::ptrdiff_t i, std::ptrdiff_t j,
                              std::integer_sequence<int, S...> /*streams*/) {
-      ((at[S] = start[S] + i * fixed<pass.streams[S].outer> + j * fixed<pass.streams[S].inner>), ...);
-      at[table_stream] = start[table_stream] + i * fixed<pass.table.stride * bits / 8>;
-      at[index_stream] = start[index_stream] + j * fixed<pass.indices.stride() * bits / 8>;
+      ((at[moving<S>] = start[moving<S>] + i * fixed<step(S, false)> + j * fixed<step(S, true)>), ...);
+    }
+    template <bool Inside, int... S>
+    POLYMUL_INLINE void advance(std::integer_sequence<int, S...> /*streams*/) {
+      (move<(Inside ? step(S, true) : step(S, false) - inner * step(S, true))>(at[moving<S>]), ...);
+    }
+    template <int Bytes>
+    static POLYMUL_INLINE void move([[maybe_unused]] char*& pointer) {
+      if constexpr (Bytes != 0) pointer = opaque(pointer + Bytes);
     }
   };
 };
@@ -124,26 +162,44 @@ POLYMUL_INLINE void seek_address(char** streams, std::ptrdiff_t stream, std::ptr
   streams[sought_stream] = streams[stream] + std::ptrdiff_t{index} * Unit;
 }
 
+/// Room for a pass's spills. A place holds a wide lane at least.
+template <int Bits, int Lanes, int Count>
+struct Spilled {
+  static constexpr int place_bytes = larger(Lanes, 2) * Bits / 8;
+
+  alignas(place_bytes) char bytes[static_cast<unsigned>(Count * place_bytes)];
+  POLYMUL_INLINE void* address() { return bytes; }
+};
+template <int Bits, int Lanes>
+struct Spilled<Bits, Lanes, 0> {
+  static POLYMUL_INLINE void* address() { return nullptr; }
+};
+
 /// Defines a back end's `run_pass`. It is a macro because the loop must carry the back end's target
 /// attribute. The codelet expands in an array initializer, since clang limits a fold to 256 terms.
 // NOLINTBEGIN(bugprone-macro-parentheses): attributes cannot stand in parentheses
-#define POLYMUL_DEFINE_RUN_PASS(ATTRIBUTES)                                                                 \
-  template <class P, int... I>                                                                              \
-  ATTRIBUTES __attribute__((noinline)) static void run_pass(void* const* arguments, const void* table,      \
-                                                            const void* indices, const void* literals,      \
-                                                            std::integer_sequence<int, I...> /*codelet*/) { \
-    typename P::Cursor cursor(arguments, table, indices, literals);                                         \
-    Register<P::bits> v[static_cast<unsigned>(P::slots)] = {};                                              \
-    for (std::ptrdiff_t i = 0; i < P::outer; ++i) {                                                         \
-      for (std::ptrdiff_t j = 0; j < P::inner; ++j) {                                                       \
-        cursor.seek(i, j);                                                                                  \
-        [[maybe_unused]] const char order[] = {                                                             \
-            (execute<P::bits, P::ops[I].kind, P::ops[I].variant>(                                           \
-                 v[fixed<P::ops[I].result>], v[fixed<P::ops[I].a>], v[fixed<P::ops[I].b>], cursor.at,       \
-                 fixed<P::ops[I].stream>, fixed<P::ops[I].immediate>),                                      \
-             '\0')...};                                                                                     \
-      }                                                                                                     \
-    }                                                                                                       \
+#define POLYMUL_EXECUTE(OP)                                                                                 \
+  (execute<P::bits, OP.kind, OP.variant>(v[fixed<OP.result>], v[fixed<OP.a>], v[fixed<OP.b>],               \
+                                         v[fixed<OP.c>], cursor.at, fixed<OP.stream>, fixed<OP.immediate>), \
+   '\0')
+#define POLYMUL_DEFINE_RUN_PASS(ATTRIBUTES)                                                         \
+  template <class P, int... H, int... I>                                                            \
+  ATTRIBUTES __attribute__((noinline)) static void run_pass(                                        \
+      void* const* arguments, const void* table, const void* indices, const void* literals,         \
+      std::integer_sequence<int, H...> /*hoisted*/, std::integer_sequence<int, I...> /*codelet*/) { \
+    Spilled<P::bits, P::routine.machine.lanes, P::spills> spilled;                                  \
+    typename P::Cursor cursor(arguments, table, indices, literals, spilled.address());              \
+    Register<P::bits> v[static_cast<unsigned>(P::slots)] = {};                                      \
+    for (std::ptrdiff_t i = 0; i < P::outer; ++i) {                                                 \
+      cursor.seek(i, 0);                                                                            \
+      [[maybe_unused]] const char before[] = {'\0', POLYMUL_EXECUTE(P::ops[H])...};                 \
+      for (std::ptrdiff_t j = 0; j < P::inner; ++j) {                                               \
+        cursor.seek(i, j);                                                                          \
+        [[maybe_unused]] const char order[] = {POLYMUL_EXECUTE(P::ops[P::hoisted + I])...};         \
+        cursor.template advance<true>();                                                            \
+      }                                                                                             \
+      cursor.template advance<false>();                                                             \
+    }                                                                                               \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -151,14 +207,15 @@ template <class Backend, class Recorded, class Twin, int Index>
 POLYMUL_INLINE void replay_pass(void* const* arguments) {
   using P = PassOf<Recorded, Index>;
   if constexpr (P::pass.clear_bytes != 0) {
-    std::memset(typename P::Cursor(arguments, nullptr, nullptr, nullptr).start[0], 0,
+    std::memset(typename P::Cursor(arguments, nullptr, nullptr, nullptr, nullptr).start[0], 0,
                 fixed<P::pass.clear_bytes>);
   } else {
     constexpr bool shares =
         std::is_same_v<Recorded, Twin> || Recorded::routine.has_code_of(Twin::routine, Index);
     Backend::template run_pass<PassOf<std::conditional_t<shares, Twin, Recorded>, Index>>(
         arguments, P::template table<false>(), P::template table<true>(), P::literals(),
-        std::make_integer_sequence<int, P::pass.op_count>());
+        std::make_integer_sequence<int, P::hoisted>(),
+        std::make_integer_sequence<int, P::pass.op_count - P::hoisted>());
   }
 }
 

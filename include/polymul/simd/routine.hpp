@@ -17,12 +17,14 @@ struct Stream {
 
 inline constexpr int max_arguments = 18;
 
-/// The streams that read a pass's `Table`, its literals and its `IndexTable`, and the one that `seek` sets.
+/// The streams that read a pass's `Table`, its literals and its `IndexTable`, the one that `seek` sets, and
+/// that of spills.
 inline constexpr int table_stream = max_arguments;
 inline constexpr int literal_stream = max_arguments + 1;
 inline constexpr int index_stream = max_arguments + 2;
 inline constexpr int sought_stream = max_arguments + 3;
-inline constexpr int stream_count = max_arguments + 4;
+inline constexpr int spill_stream = max_arguments + 4;
+inline constexpr int stream_count = max_arguments + 5;
 
 /// A stream plus `offset` bytes, plus `unit` bytes times an entry of the index table if `unit` is not 0.
 struct Address {
@@ -39,7 +41,9 @@ struct Pass {
   int clear_bytes;  ///< If not 0, the pass has no codelet, and zeroes this many bytes of stream 0.
   int first_op;
   int op_count;
+  int hoisted;  ///< The first operations need to run only before the innermost loop that repeats.
   int slots;
+  int spills;
   int first_literal;
   int literal_count;
   Table table;
@@ -52,12 +56,14 @@ struct Tally {
   Int primitives;
   Int reductions;
   Int table_bytes;
+  int frame;  ///< The most values that a pass holds, in registers or on the stack.
 
   constexpr Tally& operator+=(const Tally& other) {
     cost += other.cost;
     primitives += other.primitives;
     reductions += other.reductions;
     table_bytes += other.table_bytes;
+    frame = larger(frame, other.frame);
     return *this;
   }
 };
@@ -68,7 +74,7 @@ struct Routine {
   Machine machine;
   List<Pass, 56> passes;
   List<Op, max_codelet + 4000> ops;
-  List<Int, 2048> literals;  ///< `broadcast_width` lanes for each.
+  List<Int, 2048> literals;  ///< `Machine::broadcast_width` lanes for each.
   Range output;              ///< Holds every lane that the routine leaves in argument 0.
   Tally tally;
 
@@ -84,14 +90,14 @@ struct Routine {
   /// True if a pass differs from the other routine's only in the contents of its tables.
   constexpr bool has_code_of(const Routine& other, int index) const {
     const Pass &p = passes[index], &q = other.passes[index];
-    bool same = p.op_count == q.op_count && p.outer == q.outer && p.inner == q.inner &&
-                p.streams.size == q.streams.size && p.table.stride == q.table.stride &&
+    bool same = p.op_count == q.op_count && p.hoisted == q.hoisted && p.outer == q.outer &&
+                p.inner == q.inner && p.streams.size == q.streams.size && p.table.stride == q.table.stride &&
                 p.indices.stride() == q.indices.stride();
     for (int s = 0; same && s < p.streams.size; ++s) same = p.streams[s] == q.streams[s];
     for (const Op *x = ops.items + p.first_op, *end = x + p.op_count, *y = other.ops.items + q.first_op;
          same && x != end; ++x, ++y) {
       same = x->kind == y->kind && x->variant == y->variant && x->result == y->result && x->a == y->a &&
-             x->b == y->b && x->stream == y->stream && x->immediate == y->immediate;
+             x->b == y->b && x->c == y->c && x->stream == y->stream && x->immediate == y->immediate;
     }
     return same;
   }

@@ -3,7 +3,7 @@
 
 #include <polymul/arith/list.hpp>
 #include <polymul/arith/roots.hpp>
-#include <polymul/simd/codelet.hpp>
+#include <polymul/simd/machine.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -68,11 +68,8 @@ struct Column {
   Precompute precompute;
   int offset;  ///< In lanes, from the start of an iteration's entries.
   int width;   ///< Lanes per part.
+  bool wide;   ///< True if the two parts of each lane are kept together instead, as a wide lane.
 };
-
-/// Returns how many lanes a table entry takes that is the same in every lane. A 32-bit broadcast is a plain
-/// load, where a 16-bit one also takes a shuffle.
-constexpr int broadcast_width(const Machine& machine) { return machine.lanes == 1 ? 1 : 32 / machine.bits; }
 
 /// The constants that change from one iteration of a pass's outer loop to the next.
 struct Table {
@@ -101,7 +98,8 @@ struct Table {
   template <class Lane>
   constexpr void fill_column(const Column& column, const Family& family, const Int* units, Lane* out) const {
     const Zq z{family.group.q, bits};
-    const int width = column.width, across = family.across;
+    const int width = column.width, across = family.across, step = column.wide ? 2 : 1,
+              gap = column.wide ? 1 : width;
     int place[16] = {};
     for (int lane = 1; lane < width; ++lane)
       place[lane] = place[lane & (lane - 1)] + family.lane_weight[twos_in(lane)];
@@ -115,8 +113,8 @@ struct Table {
             parts[k]);
       Lane* entry = out + i * stride + column.offset;
       for (int lane = 0; lane < width; ++lane)
-        entry[lane] = static_cast<Lane>(parts[place[lane]][0]),
-        entry[width + lane] = static_cast<Lane>(parts[place[lane]][1]);
+        entry[lane * step] = static_cast<Lane>(parts[place[lane]][0]),
+                     entry[lane * step + gap] = static_cast<Lane>(parts[place[lane]][1]);
     }
   }
 };
