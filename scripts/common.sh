@@ -6,6 +6,12 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # One compiler takes up to about 1 GB, so more jobs than this help little and can exhaust memory.
 jobs=$(nproc)
 ((jobs <= 8)) || jobs=8
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}
+
+# shellcheck disable=SC2034 # for the scripts that source this one
+arm_compilers=(g++-aarch64-linux-gnu gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib)
+# shellcheck disable=SC2034 # what tools/arm_model needs
+arm_model_packages=(python3 python3-unicorn python3-pyelftools llvm-19 binutils binutils-arm-none-eabi)
 
 # need PACKAGE...: installs those of the Debian packages that are missing.
 need() {

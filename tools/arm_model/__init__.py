@@ -1,0 +1,1 @@
+"""Traces Arm programs under Unicorn, and models their cycles, flash and stack."""

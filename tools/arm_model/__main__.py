@@ -1,0 +1,92 @@
+"""Builds the programs of benchmarks/arm, and prints their modelled cycles beside published ones."""
+
+import argparse
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from .measurement import Measurement
+from .published import OPERATIONS, Operation
+
+_PROCESSORS = {"a72": "Cortex-A72", "m4": "Cortex-M4", "m4-nofpu": "Cortex-M4 without FPU", "m3": "Cortex-M3"}
+_USUAL = ["a72", "m4", "m3"]
+_NOTES = """
+Our cycles are modelled from a trace, not measured. Published cycles were measured on hardware: Hwang,
+"Software Implementations of Polynomial Multiplications for Lattice-Based Cryptosystems".
+≥ marks a lower bound that leaves out the base products: 2 NTTs and 1 inverse, or for 3×3, 3 of each.
+Flash is code and tables; on Cortex-A72 it leaves out the C library."""
+
+
+def _build(processor: str, operations: list[Operation]) -> Path:
+    """Returns the directory of the programs. The build's output is shown only if it fails."""
+    targets = [operation.program for operation in operations]
+    for arguments in ["--preset", processor], ["--build", f"build/{processor}", "--target", *targets]:
+        result = subprocess.run(["cmake", *arguments], stdout=subprocess.PIPE, text=True, check=False)
+        if result.returncode != 0:
+            sys.exit(result.stdout)
+    return Path("build", processor, "benchmarks", "arm")
+
+
+def _row(processor: str, operation: Operation, measurement: Measurement) -> str:
+    cycles, published, ratio = measurement.cycles(), "", ""
+    if figure := operation.published.get(processor.removesuffix("-nofpu")):
+        published = f"{'≥ ' if operation.lower_bound else ''}{figure:,}"
+        ratio = f"{'≤ ' if operation.lower_bound else ''}{cycles / figure:.2f}"
+    return (
+        f"| {operation.title:<23} | {cycles:>15,} | {published:>9} | {ratio:>16} "
+        f"| {measurement.flash_bytes:>8,} | {measurement.stack_bytes:>8,} |"
+    )
+
+
+def _short_name(name: str) -> str:
+    """Returns a function's name without arguments, with the kind of routine that it replays, if any."""
+    routine = re.search(r"\w+Routine", name)
+    count = 1
+    while count:
+        name, count = re.subn(r"<[^<>]*>|\([^()]*\)|\[[^][]*\]|\{[^{}]*\}", "", name)
+    words = [word for word in re.findall(r"\w+", name) if word not in ("const", "operator", "lambda")]
+    return " ".join(words[-1:] + ([routine[0]] if routine else []))
+
+
+def _print_shares(measurement: Measurement) -> None:
+    print(f"    {'cycles':>9} {'instr.':>9} {'calls':>6} {'bytes':>7} {'address':>8}")
+    for share in measurement.shares():
+        function = share.function
+        print(
+            f"    {share.cycles:>9,} {share.instructions:>9,} {share.calls:>6} {function.size:>7,} "
+            f"{function.address:>8x}  {_short_name(function.name)}"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/arm-cycles", description=__doc__)
+    parser.add_argument("-f", "--functions", action="store_true", help="also print the cycles of each function")
+    parser.add_argument(
+        "filters",
+        nargs="*",
+        metavar="FILTER",
+        help=f"a processor ({', '.join(_PROCESSORS)}), or part of an operation's name "
+        f"({', '.join(operation.program for operation in OPERATIONS)})",
+    )
+    arguments = parser.parse_intermixed_args()
+    parts = [word for word in arguments.filters if word not in _PROCESSORS]
+    for part in parts:
+        if not any(part in operation.program for operation in OPERATIONS):
+            parser.error(f'"{part}" is neither a processor nor part of an operation\'s name; see --help')
+    operations = [o for o in OPERATIONS if not parts or any(part in o.program for part in parts)]
+
+    for processor in [word for word in arguments.filters if word in _PROCESSORS] or _USUAL:
+        directory = _build(processor, operations)
+        print(f"\n| {_PROCESSORS[processor]:<23} | Modelled cycles | Published | Ours / published ", end="")
+        print("| Flash, B | Stack, B |\n| --- | --: | --: | --: | --: | --: |")
+        for operation in operations:
+            measurement = Measurement(processor, directory / operation.program)
+            print(_row(processor, operation, measurement), flush=True)
+            if arguments.functions:
+                _print_shares(measurement)
+    print(_NOTES)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,52 @@
+"""Cycles on Cortex-M4 and Cortex-M3: documented timings, with no wait states and no bus contention.
+
+The timings are those of the "Cortex-M4 Technical Reference Manual" and the "Cortex-M3 Technical Reference
+Manual". Where a multiplication or division ends early on small operands, its longest time is taken.
+"""
+
+import re
+from collections.abc import Iterator
+
+from .disassembly import Listing
+
+Timings = dict[str, int]  # cycles of arithmetic that takes more than one, by the start of the mnemonic
+
+M4: Timings = {"sdiv": 12, "udiv": 12}
+M3: Timings = M4 | {"mla": 2, "mls": 2, "smull": 5, "umull": 5, "smlal": 7, "umlal": 7}
+
+_BRANCH = re.compile(r"(b|bl|bx|blx|cbn?z|tb[bh]|pop|ldm\w*|b(eq|ne|cs|cc|mi|pl|hi|ls|ge|lt|gt|le|vs|vc))$")
+
+
+def _words_moved(operands: str) -> int:
+    total = 0
+    for item in operands[operands.index("{") + 1 : operands.index("}")].split(","):
+        ends = [int(n) for n in re.findall(r"\d+", item)]
+        total += (ends[1] - ends[0] + 1 if "-" in item else 1) * (2 if item.strip()[0] == "d" else 1)
+    return total
+
+
+def cycles_of_each(timings: Timings, listing: Listing, executed: list[int]) -> Iterator[int]:
+    loaded: str | None = None  # the register that the previous instruction loaded
+    for address, following in zip(executed, [*executed[1:], 0], strict=True):
+        size, mnemonic, operands = listing[address]
+        mnemonic, loads = mnemonic.split(".")[0], None
+        if re.match(r"v?(push|pop|ldm|stm)", mnemonic):
+            cycles = 1 + _words_moved(operands)
+        elif mnemonic.startswith(("ldrd", "strd")):
+            cycles = 3
+        elif mnemonic.startswith(("vldr", "vstr")):
+            cycles = 3 if operands[0] == "d" else 2
+        elif mnemonic.startswith("ldr"):
+            pipelined = loaded and loaded not in re.findall(r"\w+", operands[operands.index("[") :])
+            cycles, loads = 1 if pipelined else 2, operands.split(",")[0]
+        elif mnemonic.startswith("str") and re.search(r"\[\w+, [a-z]", operands):
+            cycles = 2
+        elif mnemonic == "vmov" and operands.count(",") >= 2:
+            cycles = 2
+        else:
+            cycles = next((n for start, n in timings.items() if mnemonic.startswith(start)), 1)
+        skipped_by_it = not _BRANCH.match(mnemonic) and 0 < following - address <= 20
+        if following != address + size and not skipped_by_it:
+            cycles += 2
+        loaded = loads
+        yield cycles
