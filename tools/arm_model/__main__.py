@@ -1,7 +1,6 @@
 """Builds the programs of benchmarks/arm, and prints their modelled cycles beside published ones."""
 
 import argparse
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -39,29 +38,21 @@ def _row(processor: str, operation: Operation, measurement: Measurement) -> str:
     )
 
 
-def _short_name(name: str) -> str:
-    """Returns a function's name without arguments, with the kind of routine that it replays, if any."""
-    routine = re.search(r"\w+Routine", name)
-    count = 1
-    while count:
-        name, count = re.subn(r"<[^<>]*>|\([^()]*\)|\[[^][]*\]|\{[^{}]*\}", "", name)
-    words = [word for word in re.findall(r"\w+", name) if word not in ("const", "operator", "lambda")]
-    return " ".join(words[-1:] + ([routine[0]] if routine else []))
-
-
 def _print_shares(measurement: Measurement) -> None:
     print(f"    {'cycles':>9} {'instr.':>9} {'calls':>6} {'bytes':>7} {'address':>8}")
     for share in measurement.shares():
         function = share.function
         print(
             f"    {share.cycles:>9,} {share.instructions:>9,} {share.calls:>6} {function.size:>7,} "
-            f"{function.address:>8x}  {_short_name(function.name)}"
+            f"{function.address:>8x}  {function.short_name()}"
         )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/arm-cycles", description=__doc__)
-    parser.add_argument("-f", "--functions", action="store_true", help="also print the cycles of each function")
+    parser.add_argument(
+        "-f", "--functions", action="store_true", help="also print the cycles of each function"
+    )
     parser.add_argument(
         "filters",
         nargs="*",

@@ -39,10 +39,10 @@ def cycles_of_each(timings: Timings, listing: Listing, executed: list[int]) -> I
         elif mnemonic.startswith("ldr"):
             pipelined = loaded and loaded not in re.findall(r"\w+", operands[operands.index("[") :])
             cycles, loads = 1 if pipelined else 2, operands.split(",")[0]
-        elif mnemonic.startswith("str") and re.search(r"\[\w+, [a-z]", operands):
-            cycles = 2
-        elif mnemonic == "vmov" and operands.count(",") >= 2:
-            cycles = 2
+        elif mnemonic.startswith("str"):
+            cycles = 2 if re.search(r"\[\w+, [a-z]", operands) else 1
+        elif mnemonic == "vmov":
+            cycles = 2 if operands.count(",") >= 2 else 1
         else:
             cycles = next((n for start, n in timings.items() if mnemonic.startswith(start)), 1)
         skipped_by_it = not _BRANCH.match(mnemonic) and 0 < following - address <= 20

@@ -16,7 +16,7 @@ _TIMEOUT_MICROSECONDS = 300_000_000
 @dataclass
 class Trace:
     executed: list[int] = field(default_factory=list)
-    accessed: list[tuple[int, int]] = field(default_factory=list)  # the instruction's address, and the datum's
+    accessed: list[tuple[int, int]] = field(default_factory=list)  # addresses of instruction and datum
 
     def stack_bytes(self) -> int:
         """Returns the depth of the deepest access to the stack."""
@@ -78,5 +78,5 @@ class Emulator:
         self._cpu.reg_write(self._lr, _RETURN | thumb)
         self._cpu.emu_start(address | thumb, _RETURN, timeout=_TIMEOUT_MICROSECONDS)
         if (stopped := self._cpu.reg_read(self._pc)) != _RETURN:
-            raise RuntimeError(f"the call did not return from {self._program.function_at(stopped).name}")
+            raise RuntimeError(f"the call did not return from {self._program.function_at(stopped)}")
         return int(self._cpu.reg_read(self._result))

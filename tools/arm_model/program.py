@@ -1,6 +1,7 @@
 """Reads a static ELF file that cmake/traced.cmake built."""
 
 import bisect
+import re
 import subprocess
 from dataclasses import dataclass
 from io import BytesIO
@@ -16,6 +17,17 @@ class Function:
     size: int
     symbol: str
     name: str  # demangled
+
+    def short_name(self) -> str:
+        """Returns the name without scopes or arguments, and the kind of routine that it replays, if any."""
+        name, count = self.name, 1
+        while count:
+            name, count = re.subn(r"<[^<>]*>|\([^()]*\)|\[[^][]*\]|\{[^{}]*\}", "", name)
+        words = [word for word in re.findall(r"\w+", name) if word not in ("const", "operator", "lambda")]
+        return " ".join(words[-1:] + re.findall(r"\w+Routine", self.name)[:1])
+
+    def __str__(self) -> str:
+        return f"{self.short_name()} at {self.address:#x}"
 
 
 @dataclass(frozen=True)
@@ -36,7 +48,8 @@ def _functions(elf: ELFFile) -> list[Function]:
     names = subprocess.check_output(["llvm-cxxfilt-19"], input=mangled, text=True).splitlines()
     # The lowest bit of a Thumb function's address only marks it as Thumb.
     return sorted(
-        Function(s["st_value"] & ~1, s["st_size"], s.name, name) for s, name in zip(symbols, names, strict=True)
+        Function(s["st_value"] & ~1, s["st_size"], s.name, name)
+        for s, name in zip(symbols, names, strict=True)
     )
 
 
@@ -67,7 +80,7 @@ class Program:
         return [Segment(s["p_vaddr"], s["p_memsz"], s.data()) for s in self._elf.iter_segments("PT_LOAD")]
 
     def indirect_functions(self) -> dict[int, int]:
-        """Maps each slot that glibc fills at start-up, such as memcpy's, to the function that picks its value."""
+        """Maps each slot that glibc fills at start-up, such as memcpy's, to the function that fills it."""
         section = self._elf.get_section_by_name(".rela.plt")
         return {r["r_offset"]: r["r_addend"] for r in section.iter_relocations()} if section else {}
 
