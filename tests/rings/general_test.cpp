@@ -22,7 +22,6 @@ void check_dense() {
 }
 
 TEST(GeneralRings, ADenseModulusIsExact) { check_dense<1000, 77>(); }
-TEST(GeneralRings, ADenseModulusOfTheHighestDegreeIsExact) { check_dense<2147483647, 4096>(); }
 TEST(GeneralRings, AWeightedModulusIsExact) {
   check_products<pm::Ring<7681, "x^128 - 4298">>(ring(7681, {{128, 1}, {0, -4298}}));
 }
@@ -30,6 +29,10 @@ TEST(GeneralRings, AProductOfNttPrimesIsExact) { check_negacyclic<Int{7681} * 12
 TEST(GeneralRings, TruncatedPowerSeriesMod2AreExact) {
   check_products<pm::Ring<2, "x^100">>(ring(2, {{100, 1}}));
 }
+
+// Left out on Cortex-M, where there is no heap for their scratch and the emulated oracle is slow.
+#if !defined(__ARM_ARCH_PROFILE) || __ARM_ARCH_PROFILE != 'M'
+TEST(GeneralRings, ADenseModulusOfTheHighestDegreeIsExact) { check_dense<2147483647, 4096>(); }
 TEST(GeneralRings, TheLongestNegacyclicRingIsExact) { check_negacyclic<1073479681, 4096>(); }
 
 TEST(GeneralRings, AWorkspaceStandsInForTheHeap) {
@@ -42,6 +45,7 @@ TEST(GeneralRings, AWorkspaceStandsInForTheHeap) {
   pm::multiply(c, a.value, a.value, *workspace);
   EXPECT_EQ(values(c), values(a.value * a.value));
 }
+#endif
 
 }  // namespace
 }  // namespace compiled

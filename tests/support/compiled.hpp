@@ -59,7 +59,15 @@ struct Sample {
   T value;
 };
 
-/// Multiplies a Poly by a Right on every pattern of input, on the portable back end and the best one.
+/// Each kernel takes seconds to compile, so the cross builds try the portable back end in two rings only.
+template <class R>
+#ifdef POLYMUL_TEST_BACK_END
+constexpr bool tries_portable = R::modulus == 3329 || R::modulus == 8380417;
+#else
+constexpr bool tries_portable = true;
+#endif
+
+/// Multiplies a Poly by a Right on every pattern of input, on the best back end and the portable one.
 template <class R, class Right = pm::Poly<R>, class... Options>
 void check_products(const oracle::Ring& ring) {
   ASSERT_EQ(ring.degree(), R::degree);
@@ -70,12 +78,15 @@ void check_products(const oracle::Ring& ring) {
     const Sample<pm::Poly<R>> a(random, pattern);
     const Sample<Right> b(random, pattern);
     const Coefficients expected = ring.multiply(a.integers, b.integers);
-    pm::Poly<R> best = a.value, portable = a.value;
+    pm::Poly<R> best = a.value;
     pm::multiply<Options...>(best, a.value, b.value);
-    pm::multiply<pm::simd::Portable, Options...>(portable, a.value, b.value);
     ASSERT_EQ(values(best), expected);
-    ASSERT_EQ(values(portable), expected);
     ASSERT_TRUE(best == pm::Poly<R>::from(expected)) << "the padding is not zero";
+    if constexpr (tries_portable<R>) {
+      pm::Poly<R> portable = a.value;
+      pm::multiply<pm::simd::Portable, Options...>(portable, a.value, b.value);
+      ASSERT_EQ(values(portable), expected);
+    }
   }
 }
 

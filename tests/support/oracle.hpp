@@ -4,49 +4,56 @@
 #include <algorithm>
 #include <cstdint>
 #include <random>
+#include <utility>
 #include <vector>
 
 namespace oracle {
 
 using Int = std::int64_t;
 using Coefficients = std::vector<Int>;
+#ifdef __SIZEOF_INT128__
 __extension__ using Wide = __int128;
+#else
+using Wide = Int;  // a 32-bit target has nothing wider, and Ring needs nothing wider
+#endif
 
 inline Int mod(Wide a, Int q) { return static_cast<Int>((a % q + q) % q); }
 inline Int centre(Int a, Int q) { return 2 * mod(a, q) >= q ? mod(a, q) - q : mod(a, q); }
 
-/// Z_q[x]/(f). The last coefficient of f is 1.
+/// Adds a term to a sum mod m. Needs both in [0, m), and m ≤ 2^62.
+inline void accumulate(Int& sum, Int term, Int m) { sum += term - (sum + term >= m ? m : 0); }
+
+/// Z_q[x]/(f), for q ≤ 2^31. The last coefficient of f is 1.
 struct Ring {
   Int q;
   Coefficients f;
 
   std::size_t degree() const { return f.size() - 1; }
 
-  Coefficients reduce(std::vector<Wide> c) const {
+  template <class T = Int>
+  Coefficients reduce(const std::vector<T>& integers) const {
     const std::size_t n = degree();
-    std::vector<std::size_t> exponents;
+    std::vector<std::pair<std::size_t, Int>> terms;  // of x^n mod f
     for (std::size_t k = 0; k < n; ++k) {
-      if (f[k] != 0) exponents.push_back(k);
+      if (f[k] != 0) terms.emplace_back(k, mod(-Wide{f[k]}, q));
     }
+    Coefficients c = residues(integers);
     for (std::size_t i = c.size(); i-- > n;) {
-      const Int top = mod(c[i], q);
-      for (const std::size_t k : exponents) c[i - n + k] -= Wide{top} * f[k];
+      const Int top = c[i] % q;
+      for (const auto& [k, coefficient] : terms) accumulate(c[i - n + k], top * coefficient, q * q);
     }
     c.resize(n);
-    Coefficients result(n);
-    std::transform(c.begin(), c.end(), result.begin(), [&](Wide x) { return mod(x, q); });
-    return result;
+    return residues(c);
   }
 
-  Coefficients reduce(const Coefficients& c) const { return reduce(std::vector<Wide>(c.begin(), c.end())); }
-
-  Coefficients multiply(const Coefficients& a, const Coefficients& b) const {
-    std::vector<Wide> c(a.size() + b.size());
+  Coefficients multiply(const Coefficients& left, const Coefficients& right) const {
+    const Coefficients a = residues(left), b = residues(right);
+    Coefficients c(a.size() + b.size());
     for (std::size_t i = 0; i < a.size(); ++i) {
-      Wide* const row = c.data() + i;
-      const Int x = a[i];
+      Int* const row = c.data() + i;
+      const Int x = a[i], square = q * q;
       const Int* const y = b.data();
-      for (std::size_t j = 0, end = x == 0 ? 0 : b.size(); j < end; ++j) row[j] += Wide{x} * y[j];
+      for (std::size_t j = 0, end = x == 0 ? 0 : b.size(); j < end; ++j) accumulate(row[j], x * y[j], square);
     }
     return reduce(c);
   }
@@ -54,8 +61,15 @@ struct Ring {
   /// Returns a + k·b.
   Coefficients add(Coefficients a, const Coefficients& b, Int k = 1) const {
     a.resize(degree());
-    for (std::size_t i = 0; i < b.size(); ++i) a[i] = mod(a[i] + Wide{k} * b[i], q);
+    for (std::size_t i = 0; i < b.size(); ++i) a[i] = (mod(a[i], q) + mod(k, q) * mod(b[i], q)) % q;
     return a;
+  }
+
+  template <class T>
+  Coefficients residues(const std::vector<T>& integers) const {
+    Coefficients c(integers.size());
+    std::transform(integers.begin(), integers.end(), c.begin(), [&](Wide x) { return mod(x, q); });
+    return c;
   }
 };
 
