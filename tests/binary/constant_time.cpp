@@ -5,89 +5,16 @@
 
 #define POLYMUL_DECLASSIFY(address, size) VALGRIND_MAKE_MEM_DEFINED(address, size)
 
-#include <forward_list>
 #include <string_view>
 
-#include <polymul/polymul.hpp>
+#include "secret_operations.hpp"
 
-namespace {
-
-namespace pm = polymul;
-
-template <class T>
-T secret(T value) {
-  VALGRIND_MAKE_MEM_UNDEFINED(&value, sizeof value);
-  return value;
+void secret_operations::make_secret(void* address, std::size_t size) {
+  VALGRIND_MAKE_MEM_UNDEFINED(address, size);
 }
-
-template <class T>
-void keep(const T& value) {
-  __asm__ volatile("" : : "r"(&value) : "memory");
-}
-
-template <class R>
-pm::Poly<R> products() {
-  const auto a = pm::Poly<R>::from(secret(std::array<std::int32_t, R::degree>{}));
-  pm::Poly<R> c = a * a;
-  pm::multiply<pm::simd::Portable>(c, c, a);
-  return c;
-}
-
-template <class R>
-void coefficient_operations(const pm::Poly<R>& input) {
-  using P = pm::Poly<R>;
-  P a = input;
-  const P b = P::from(secret(std::array<std::int64_t, R::degree + 3>{})) +
-              P::from(secret(std::array<std::uint16_t, 5>{}));
-  keep(P::from(std::forward_list<int>(R::degree + 2, secret(1))));
-  a.set(1, secret(-7));
-  keep(secret(std::int64_t{3}) * a - b + -a);
-  keep(a.centered(0));
-  std::array<std::int32_t, R::degree> out{};
-  a.copy_centered_to(out);
-  keep(out);
-  keep(pm::lift<pm::Ring<3, "x^5 + 1">>(a));
-  pm::Small<R, 2, 9> s;
-  const pm::Mask verdict = s.assign(a) & (pm::within(a, 100) | ~pm::equal(a, b) | pm::Mask::from(secret(1)));
-  keep(pm::select(verdict, a, s + s));
-  keep(s[0]);
-  keep(a == b);
-  keep(pm::Small<R, 1>::from(out).has_value());
-}
-
-template <class R>
-void sums(const pm::Poly<R>& a) {
-  using S = pm::Small<R, 2>;
-  std::array<S, 2> v;
-  for (S& s : v) s.assign(a);
-  const std::array<std::array<pm::Prepared<R, pm::Poly<R>, S>, 2>, 1> rows = {
-      {{pm::prepare<S>(a), pm::prepare<S>(a)}}};
-  keep(pm::matvec(rows, v));
-  pm::Accumulator<R, pm::Poly<R>, S> sum;
-  sum.add_product(rows[0][0], v[0]);
-  keep(sum.finish());
-}
-
-/// Index tables, Toom–Cook and the other kinds of step that the planner's own choices above do not cover.
-void named_plans() {
-  using namespace pm::fft;
-  using R = pm::Ring<4591, "x^23 - x - 1">;
-  auto a = pm::Poly<R>::from(secret(std::array<std::int16_t, R::degree>{}));
-  pm::multiply<pm::Plan<Embed<48>, Schonhage<6>, Bruun<1>>, pm::policy::Plantard>(a, a, a);
-  pm::multiply<pm::Plan<TruncatedRader<17>>>(a, a, a);
-  pm::multiply<pm::Plan<Toeplitz, Toom<3>>>(a, a, a);
-  keep(a);
-}
-
-}  // namespace
 
 int main(int argc, char** argv) {
-  const auto split = products<pm::Ring<3329, "x^256 + 1">>();
-  coefficient_operations(split);
-  coefficient_operations(products<pm::Ring<2013265921, "x^32 + 1">>());
-  sums(products<pm::Ring<1000, "x^45 - x - 1">>());
-  keep(products<pm::Ring<2048, "x^30 + x^29 + 1">>());
-  named_plans();
+  const unsigned coefficient = secret_operations::run_all();
   static volatile int table[4];
-  return argc > 1 && std::string_view(argv[1]) == "leak" ? table[split[0] & 3] : 0;
+  return argc > 1 && std::string_view(argv[1]) == "leak" ? table[coefficient & 3] : 0;
 }
