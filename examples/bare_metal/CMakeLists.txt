@@ -1,0 +1,9 @@
+# Needs one of the toolchain files cmake/cortex-m*.cmake.
+add_library(polymul_board OBJECT startup.cpp semihosting.cpp)
+target_include_directories(polymul_board INTERFACE .)
+target_link_libraries(polymul_board PRIVATE polymul_warnings)
+target_link_options(polymul_board INTERFACE -T${CMAKE_CURRENT_SOURCE_DIR}/mps2.ld)
+set_property(TARGET polymul_board PROPERTY INTERFACE_LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/mps2.ld)
+
+add_executable(polymul_bare_metal main.cpp)
+target_link_libraries(polymul_bare_metal PRIVATE polymul::polymul polymul_warnings polymul_board)
