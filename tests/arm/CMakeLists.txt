@@ -1,0 +1,79 @@
+# The tests of one Arm processor, which POLYMUL_ARM names. They run under QEMU, or under Unicorn from Python.
+set(back_end_a72 Neon)
+set(back_end_m4 Cortex-M4)
+set(back_end_m4-nofpu Cortex-M4)
+set(back_end_m3 Cortex-M3)
+set(back_end POLYMUL_TEST_BACK_END="${back_end_${POLYMUL_ARM}}")
+
+add_library(platform INTERFACE)
+target_include_directories(platform INTERFACE support ${PROJECT_SOURCE_DIR}/examples/bare_metal)
+target_link_libraries(platform INTERFACE polymul::polymul polymul_warnings)
+if(TARGET polymul_board)
+  target_sources(platform INTERFACE support/newlib.cpp $<TARGET_OBJECTS:polymul_board>)
+  target_link_libraries(platform INTERFACE polymul_board)
+  target_link_options(platform INTERFACE --specs=nosys.specs)
+else()
+  target_sources(platform INTERFACE support/hosted.cpp)
+endif()
+
+add_executable(digests digests.cpp)
+target_link_libraries(digests PRIVATE platform)
+if(NOT CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+function(polymul_arm_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  # A board that goes astray spins for ever.
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endfunction()
+
+add_library(runner OBJECT support/runner.cpp)
+target_include_directories(runner PRIVATE ${PROJECT_SOURCE_DIR}/examples/bare_metal)
+target_link_libraries(runner PRIVATE polymul_warnings)
+
+function(polymul_arm_program name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE platform runner)
+  target_compile_definitions(${name} PRIVATE ${back_end})
+endfunction()
+
+function(polymul_python_test name module)
+  polymul_arm_test(${name} /usr/bin/python3 -B -m unittest -v ${module})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT POLYMUL_ARM=${POLYMUL_ARM} POLYMUL_BUILD=${PROJECT_BINARY_DIR}
+    PYTHONPATH=${PROJECT_SOURCE_DIR}/tools:${CMAKE_CURRENT_SOURCE_DIR})
+endfunction()
+
+# Without its FPU a Cortex-M4 has the same plans, so the digests stand for the rings there.
+if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
+  file(GLOB sources CONFIGURE_DEPENDS ../rings/*_test.cpp)
+  foreach(source ${sources} operations_test.cpp)
+    get_filename_component(name ${source} NAME_WE)
+    polymul_arm_program(${name} ${source})
+    polymul_arm_test(Oracle.${name} ${name})
+  endforeach()
+
+  polymul_arm_program(failing_test failing_test.cpp)
+  polymul_arm_test(Oracle.CatchesAWrongProduct
+    bash ${CMAKE_CURRENT_SOURCE_DIR}/failing.sh ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:failing_test>)
+endif()
+
+polymul_arm_test(Digests.EqualTheHosts bash ${CMAKE_CURRENT_SOURCE_DIR}/digests.sh
+  ${POLYMUL_HOST_DIGESTS} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:digests>)
+
+polymul_traced(secrets run secrets.cpp ${back_end})
+polymul_traced(controls run controls.cpp)
+add_custom_target(traced ALL)
+add_dependencies(traced secrets controls mlkem_product mldsa_product sntrup761_product saber_3x3)
+polymul_python_test(ConstantTime.Holds constant_time_test)
+polymul_python_test(Instructions.SuitTheProcessor instructions_test)
+if(POLYMUL_ARM MATCHES ^m4)
+  polymul_python_test(Limits.Hold limits_test)
+endif()
+
+if(TARGET polymul_bare_metal)
+  # The planted table must land where the example has its RAM.
+  target_link_options(controls PRIVATE -Wl,-Tdata=0x20000000)
+  polymul_arm_test(BareMetal.ChecksItsProduct polymul_bare_metal)
+  polymul_python_test(BareMetal.NeedsOnlyFlashAndStack bare_metal_test)
+endif()
