@@ -13,7 +13,7 @@ using R = pm::Ring<4591, "x^761 - x - 1">;
 
 /// For this file's frames, the start-up code's, and what the processor pushes on a fault.
 constexpr std::size_t own_stack_bytes = 512;
-[[gnu::used, gnu::section(".stack")]] std::byte stack[32768 + own_stack_bytes];
+[[gnu::used, gnu::section(".stack")]] std::byte stack[pm::stack_bytes<R> + own_stack_bytes];
 
 pm::Poly<R> a, b, product;
 

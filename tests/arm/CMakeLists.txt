@@ -63,10 +63,12 @@ polymul_arm_test(Digests.EqualTheHosts bash ${CMAKE_CURRENT_SOURCE_DIR}/digests.
 
 polymul_traced(secrets run secrets.cpp ${back_end})
 polymul_traced(controls run controls.cpp)
+polymul_traced(stack_bounds run stack_bounds.cpp)
 add_custom_target(traced ALL)
-add_dependencies(traced secrets controls mlkem_product mldsa_product sntrup761_product saber_3x3)
+add_dependencies(traced secrets controls stack_bounds mlkem_product mldsa_product sntrup761_product saber_3x3)
 polymul_python_test(ConstantTime.Holds constant_time_test)
 polymul_python_test(Instructions.SuitTheProcessor instructions_test)
+polymul_python_test(StackBytes.BoundsTheMeasuredStack stack_bytes_test)
 if(POLYMUL_ARM MATCHES ^m4)
   polymul_python_test(Limits.Hold limits_test)
 endif()
