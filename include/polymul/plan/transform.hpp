@@ -26,9 +26,8 @@ class Transform {
   constexpr void forward(const Operand& operand, Int limit) {
     int at = destination;
     for (const Group& group : groups_) at = group.in_place ? at : destination + spare_buffer - at;
-    const bool gathers =
-        live_vectors() * m_.lanes > padded(ring_.degree) || groups_[0].kind == Group::Kind::map;
-    if (gathers) gather(operand, at);
+    const int direct = direct_vectors();
+    if (direct < live_vectors()) gather(operand, direct, at);
     for (int g = 0; g < groups_.size; ++g) {
       const Group& group = groups_[g];
       const int from = at;
@@ -43,14 +42,10 @@ class Transform {
         Emitter e(routine_, group.outer, group.inner);
         Recorder r(e, layout_.z().q, layout_.policy);
         Tile tile(r, layout_, group, side_);
-        if (g == 0 && !gathers) {
-          const int bytes = m_.lanes * bytes_of(ring_.element(operand)),
-                    stream = tile.add_stream(source, 0, 0, bytes);
-          for (int i = 0; i < live_vectors() / group.inner; ++i)
-            tile[i] = r.value(load_operand(e, operand, tile.address(stream, 0, i, bytes)));
-        } else {
-          load(r, tile, from, group.first, g == 0 ? live_vectors() / group.inner : tile.size(group.first));
-        }
+        const int first = g == 0 ? direct / group.inner : 0, bytes = m_.lanes * bytes_of(ring_.element(operand));
+        for (int i = 0; i < first; ++i)
+          tile[i] = r.value(load_operand(e, operand, tile.address(tile.add_stream(source, 0, 0, bytes), 0, i, bytes)));
+        load(r, tile, from, group.first, first, g == 0 ? live_vectors() / group.inner : tile.size(group.first));
         tile.forward();
         store(r, tile, group.last, goal);
       }
@@ -71,7 +66,7 @@ class Transform {
       Emitter e(routine_, group.outer, group.inner);
       Recorder r(e, layout_.z().q, layout_.policy);
       Tile tile(r, layout_, group, side_);
-      load(r, tile, from, group.last, tile.size(group.last));
+      load(r, tile, from, group.last, 0, tile.size(group.last));
       tile.inverse();
       if (g > 0 && !r.z.wraps()) reduce_outliers(r, tile, tile.size(group.first), groups_[g - 1]);
       store(r, tile, group.first, goal);
@@ -105,6 +100,14 @@ class Transform {
     return round_up(divide_up(ring_.degree, m_.lanes), first.inner);
   }
 
+  /// How many of those it reads from the operand itself: the columns that lie within it in every iteration.
+  constexpr int direct_vectors() const {
+    const Group& first = groups_[0];
+    if (first.kind == Group::Kind::map) return 0;
+    if (live_vectors() * m_.lanes <= padded(ring_.degree)) return live_vectors();
+    return first.permutes ? 0 : live_vectors() - first.inner;
+  }
+
   /// A switched modulus must see the centred integers, whose bound chose it.
   constexpr Word load_operand(Emitter& e, const Operand& operand, Address address) const {
     const Zq z{ring_.q, m_.bits};
@@ -116,28 +119,30 @@ class Transform {
                                               : word;
   }
 
-  /// Copies the operand to a buffer, with as many zeros as the first pass reads.
-  constexpr void gather(const Operand& operand, int to) {
-    const int vectors = divide_up(ring_.degree, m_.lanes), each = static_cast<int>(gcd(vectors, 4));
+  /// Copies the operand from vector `first` on to a buffer, with as many zeros as the first pass reads.
+  constexpr void gather(const Operand& operand, int first, int to) {
+    const int end = smaller(padded(ring_.degree) / m_.lanes, live_vectors());
+    const int each = largest_divisor(end - first, m_.fuses() ? 8 : 4);
     const int bytes = m_.lanes * bytes_of(ring_.element(operand));
-    Emitter e(routine_, vectors / each, 1);
-    const int in = e.add_stream({source, 0, each * bytes, 0}),
-              out = e.add_stream({to, layout_.margin, each * m_.vector_bytes(), 0});
+    Emitter e(routine_, (end - first) / each, 1);
+    const int in = e.add_stream({source, first * bytes, each * bytes, 0}),
+              out = e.add_stream({to, layout_.margin + first * m_.vector_bytes(), each * m_.vector_bytes(), 0});
     for (int i = 0; i < each; ++i) {
       const Word word = load_operand(e, operand, {in, i * bytes});
       e.store({out, i * m_.vector_bytes()}, m_.lane(), word);
       routine_.output = e.range(word) | Range{0, 0};
     }
     e.finish();
-    routine_.clear(to, layout_.margin + vectors * m_.vector_bytes(),
+    routine_.clear(to, layout_.margin + end * m_.vector_bytes(),
                    layout_.margin + live_vectors() * m_.vector_bytes());
   }
 
-  constexpr void load(Recorder& r, Tile& tile, int from, int stage, int count) const {
-    const int stream = tile.add_stream(from, layout_.margin, stage, m_.vector_bytes());
-    for (int i = 0; i < count; ++i)
-      tile[i] =
-          r.value(r.e.load(tile.address(stream, stage, i, m_.vector_bytes()), m_.lane(), routine_.output));
+  /// Loads values [first, last) of the tile.
+  constexpr void load(Recorder& r, Tile& tile, int from, int stage, int first, int last) const {
+    for (int i = first; i < last; ++i) {
+      const int stream = tile.add_stream(from, layout_.margin, stage, m_.vector_bytes());
+      tile[i] = r.value(r.e.load(tile.address(stream, stage, i, m_.vector_bytes()), m_.lane(), routine_.output));
+    }
   }
 
   constexpr Word conclude(Recorder& r, Value v, const Goal& goal) const {
@@ -161,45 +166,49 @@ class Transform {
     r.e.finish();
   }
 
-  /// Records a step's mapping, one output vector to an iteration.
+  /// Records a step's mapping, a few output vectors to an iteration.
   constexpr void map(const Group& group, int from, const Goal& goal, bool back) {
     const Grid& grid = layout_.stages[group.first].grid;
     const int read = back ? group.last : group.first, across = m_.lanes >> grid.exchanges;
     const int inputs = layout_.vectors(read, side_) / grid.rows,
               outputs = layout_.vectors(back ? group.first : group.last, side_) / grid.rows;
+    const int each = m_.fuses() ? largest_divisor(outputs, m_.unroll / 3) : 1, trips = outputs / each;
     IndexTable table{mapping_of(layout_, group.first, side_),
                      across,
                      across > 1 ? across : m_.broadcast_width,
-                     outputs,
-                     1,
+                     trips, each,
                      {}};
     table.count_slices();
     // What a mask hides has no effect, but memory checkers would report it if it were never written.
     if (across > 1)
       routine_.clear(from, 0, layout_.margin),
           routine_.clear(from, end_of(read), end_of(read) + layout_.margin);
-    Emitter e(routine_, grid.rows, outputs);
+    Emitter e(routine_, grid.rows, trips);
     Recorder r(e, layout_.z().q, layout_.policy);
     e.set_index_table(table);
     const int bytes = m_.lanes * bytes_of(element(goal)),
               in = e.add_stream({from, layout_.margin, inputs * m_.vector_bytes(), 0});
     const int out = e.add_stream({goal.argument, goal.scaled ? 0 : layout_.margin, outputs * bytes, bytes});
-    Value sum{};
-    for (int t = 0; t < table.mapping.terms; ++t)
-      sum = sum + map_term(r, table, in, t) * table.mapping.factor(t);
-    const Word word = conclude(r, sum, goal);
-    e.store({out, 0}, element(goal), word);
-    routine_.output = e.range(word);
+    Range range{};
+    for (int v = 0; v < each; ++v) {
+      Value sum{};
+      for (int t = 0; t < table.mapping.terms; ++t)
+        sum = sum + map_term(r, table, in, v, t) * table.mapping.factor(t);
+      const Word word = conclude(r, sum, goal);
+      e.store({out, v * trips * bytes}, element(goal), word);
+      range = e.range(word);
+    }
+    routine_.output = range;
     e.finish();
   }
 
   /// The slices of a term have masks that do not overlap, so their sum is no larger than any.
-  constexpr Value map_term(Recorder& r, const IndexTable& table, int stream, int term) const {
+  constexpr Value map_term(Recorder& r, const IndexTable& table, int stream, int vector, int term) const {
     Emitter& e = r.e;
     Word sum{};
     Int magnitude = 0;
     for (int slice = 0; slice < table.slices[term]; ++slice) {
-      const int entry = table.entry(0, term, slice), mask_at = table.mask_at(entry) * m_.lane_bytes();
+      const int entry = table.entry(vector, term, slice), mask_at = table.mask_at(entry) * m_.lane_bytes();
       const Address address{stream, 0, table.across > 1 ? m_.lane_bytes() : m_.vector_bytes(),
                             table.index_at(entry)};
       const Value x = r.value(e.load(address, m_.lane(), routine_.output | Range{0, 0}));

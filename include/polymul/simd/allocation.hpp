@@ -2,6 +2,7 @@
 // what can be loaded again, and put each load where it stalls.
 #pragma once
 
+#include <bit>
 #include <initializer_list>
 
 #include <polymul/simd/ordering.hpp>
@@ -93,12 +94,13 @@ class Allocation {
     const Pass& pass = g_.pass;
     const Buffer<int> invariants(length_);
     int candidates = 0;
-    bool streams[stream_count] = {}, varies = false;
+    unsigned pages[stream_count] = {};  // A bit for each pointer that a stream needs.
+    bool varies = false;
     for (int k = 0; k < length_; ++k) {
       const int i = order_[k];
       const Op& op = ops_[i];
-      if (op.kind <= Primitive::broadcast) streams[op.stream] = true;
-      if (g_.indexed[i].unit != 0) streams[index_stream] = streams[sought_stream] = true;
+      if (op.kind <= Primitive::broadcast) pages[op.stream] |= 1U | 1U << (larger<Int>(op.immediate, 0) / near_bytes % 32);
+      if (g_.indexed[i].unit != 0) pages[index_stream] = pages[sought_stream] = 1;
       if (!g_.is_constant(i)) continue;
       const bool literal = op.kind == Primitive::literal || op.stream == literal_stream;
       if (literal || (op.stream == table_stream && pass.inner > 1)) {
@@ -109,12 +111,12 @@ class Allocation {
     }
     const auto available = [&] {
       int pointers = 0;
-      for (const bool used : streams) pointers += used && m_.schedule == Schedule::pressure ? 1 : 0;
+      for (const unsigned used : pages) pointers += m_.schedule == Schedule::pressure ? std::popcount(used) : 0;
       return larger(m_.registers - pointers, m_.registers / 2 + 1);
     };
     const int some = available();
-    streams[literal_stream] = false;
-    streams[table_stream] = streams[table_stream] && pass.inner == 1;
+    pages[literal_stream] = 0;
+    if (pass.inner > 1) pages[table_stream] = 0;
     const bool all = candidates + pressure_ + (varies ? 2 : 0) <= available();
     hoisted = all ? candidates : smaller(larger(some - pressure_ - 2, 0), candidates);
     budget = (all ? available() : some) - hoisted;

@@ -37,8 +37,8 @@ struct CortexM4 : Thumb {
                                      char** streams, std::ptrdiff_t stream, std::ptrdiff_t immediate) {
     using enum Primitive;
     if constexpr (Bits == 16 && Kind == load && bytes_of(element_in(Variant)) == 1) {
-      const Word32 even = read<element_in(Variant)>(streams[stream] + immediate);
-      result.low = pkhbt<16>(even, read<element_in(Variant)>(streams[stream] + immediate + 1));
+      const Word32 even = read<element_in(Variant)>(streams[stream], immediate);
+      result.low = pkhbt<16>(even, read<element_in(Variant)>(streams[stream], immediate + 1));
     } else if constexpr (Kind <= literal) {
       move<Bits, 32 / Bits, Kind, Variant>(result, a, streams, stream, immediate);
     } else if constexpr (Bits == 16 && Kind < mul_wide) {

@@ -21,6 +21,9 @@ enum class Schedule : std::uint8_t {
   latency,   ///< For many registers, and pipelined multipliers.
 };
 
+/// With few registers, a pointer reaches this far, and a longer offset takes another.
+inline constexpr int near_bytes = 4096;
+
 /// A back end, for one lane width. Costs are in sixteenths of a cycle, when the processor is kept busy.
 struct Machine {
   const char* name;

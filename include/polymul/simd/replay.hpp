@@ -116,6 +116,8 @@ struct PassOf {
     POLYMUL_INLINE Cursor(void* const* arguments, const void* table, const void* indices,
                           const void* literals, void* spilled) {
       begin(arguments, Own());
+      // Such a back end reads and writes in assembly, which the compiler does not look into.
+      if constexpr (steps) __asm__ volatile("" : : "r"(arguments) : "memory");
       at[table_stream] = start[table_stream] = static_cast<char*>(const_cast<void*>(table));
       at[index_stream] = start[index_stream] = static_cast<char*>(const_cast<void*>(indices));
       at[literal_stream] = static_cast<char*>(const_cast<void*>(literals));
@@ -207,8 +209,11 @@ template <class Backend, class Recorded, class Twin, int Index>
 POLYMUL_INLINE void replay_pass(void* const* arguments) {
   using P = PassOf<Recorded, Index>;
   if constexpr (P::pass.clear_bytes != 0) {
-    std::memset(typename P::Cursor(arguments, nullptr, nullptr, nullptr, nullptr).start[0], 0,
-                fixed<P::pass.clear_bytes>);
+    char* to = typename P::Cursor(arguments, nullptr, nullptr, nullptr, nullptr).start[0];
+    // A microcontroller's `memset` is likely to go byte by byte.
+    constexpr int pieces = P::Cursor::steps ? P::pass.clear_bytes / 16 : 0;
+    for (int i = 0; i < pieces; ++i, to = opaque(to + 16)) std::memset(to, 0, 16);
+    std::memset(to, 0, fixed<P::pass.clear_bytes - 16 * pieces>);
   } else {
     constexpr bool shares =
         std::is_same_v<Recorded, Twin> || Recorded::routine.has_code_of(Twin::routine, Index);

@@ -52,24 +52,8 @@ struct Thumb {
     __asm__ volatile(TEXT " %0, %1, %2, %3" : "=r"(r) : "r"(a), "r"(b), "r"(c)); \
     return r;                                                                    \
   }
-#define POLYMUL_LOAD(NAME, TYPE)                                                                        \
-  static POLYMUL_INLINE Word32 NAME(const char* from) {                                                 \
-    Word32 r;                                                                                           \
-    __asm__ volatile(#NAME " %0, %1" : "=r"(r) : "m"(*reinterpret_cast<const Unaligned<TYPE>*>(from))); \
-    return r;                                                                                           \
-  }
   // NOLINTEND(bugprone-macro-parentheses)
 
-  template <class T>
-  struct __attribute__((packed, may_alias)) Unaligned {
-    T value;
-  };
-
-  POLYMUL_LOAD(ldr, std::int32_t)
-  POLYMUL_LOAD(ldrh, std::uint16_t)
-  POLYMUL_LOAD(ldrsh, std::int16_t)
-  POLYMUL_LOAD(ldrb, std::uint8_t)
-  POLYMUL_LOAD(ldrsb, std::int8_t)
   POLYMUL_INSTRUCTION(add32, "add %[r], %[a], %[b]")
   POLYMUL_INSTRUCTION(sub32, "sub %[r], %[a], %[b]")
   POLYMUL_INSTRUCTION(and32, "and %[r], %[a], %[b]")
@@ -89,20 +73,29 @@ struct Thumb {
     return x;
   }
 
+  /// Splits an address into a register and an offset that an instruction can hold. Given a memory operand, g++
+  /// would spend a register on each address that is both loaded and stored.
+  static POLYMUL_INLINE void bring_near(char*& base, std::ptrdiff_t& offset) {
+    if (offset < -255 || offset >= near_bytes) base += offset & -near_bytes, offset &= near_bytes - 1;
+  }
+
   template <Element E>
-  static POLYMUL_INLINE Word32 read(const char* from) {
-    if constexpr (bytes_of(E) == 4) return ldr(from);
-    if constexpr (bytes_of(E) == 2) return is_signed(E) ? ldrsh(from) : ldrh(from);
-    return is_signed(E) ? ldrsb(from) : ldrb(from);
+  static POLYMUL_INLINE Word32 read(char* base, std::ptrdiff_t offset) {
+    bring_near(base, offset);
+    Word32 r;
+    if constexpr (bytes_of(E) == 4) __asm__ volatile("ldr %0, [%1, %2]" : "=r"(r) : "r"(base), "rJ"(offset));
+    if constexpr (E == Element::i16) __asm__ volatile("ldrsh %0, [%1, %2]" : "=r"(r) : "r"(base), "rJ"(offset));
+    if constexpr (E == Element::u16) __asm__ volatile("ldrh %0, [%1, %2]" : "=r"(r) : "r"(base), "rJ"(offset));
+    if constexpr (E == Element::i8) __asm__ volatile("ldrsb %0, [%1, %2]" : "=r"(r) : "r"(base), "rJ"(offset));
+    if constexpr (E == Element::u8) __asm__ volatile("ldrb %0, [%1, %2]" : "=r"(r) : "r"(base), "rJ"(offset));
+    return r;
   }
 
   template <int Bytes>
-  static POLYMUL_INLINE void write(char* to, Word32 x) {
-    if constexpr (Bytes == 4) {
-      __asm__ volatile("str %1, %0" : "=m"(*reinterpret_cast<Unaligned<std::int32_t>*>(to)) : "r"(x));
-    } else {
-      __asm__ volatile("strh %1, %0" : "=m"(*reinterpret_cast<Unaligned<std::int16_t>*>(to)) : "r"(x));
-    }
+  static POLYMUL_INLINE void write(char* base, std::ptrdiff_t offset, Word32 x) {
+    bring_near(base, offset);
+    if constexpr (Bytes == 4) __asm__ volatile("str %0, [%1, %2]" : : "r"(x), "r"(base), "rJ"(offset));
+    if constexpr (Bytes == 2) __asm__ volatile("strh %0, [%1, %2]" : : "r"(x), "r"(base), "rJ"(offset));
   }
 
   /// Executes the primitives up to `literal`.
@@ -112,23 +105,22 @@ struct Thumb {
     using enum Primitive;
     constexpr auto element = element_in(Variant);
     if constexpr (Kind == seek) {
-      // The stores that the index may follow are opaque to the compiler, so it needs no pinning.
       seek_address<Bits, Variant>(streams, stream, immediate);
     } else if constexpr (Kind == load) {
       static_assert(Lanes == 1 || bytes_of(element) == 2);
       constexpr bool whole = 8 * bytes_of(element) == Bits;
-      result.low = read<(whole ? element_of(Lanes * Bits / 8, true) : element)>(streams[stream] + immediate);
+      result.low = read<(whole ? element_of(Lanes * Bits / 8, true) : element)>(streams[stream], immediate);
     } else if constexpr (Kind == store) {
-      write<Lanes * bytes_of(element)>(streams[stream] + immediate, a.low);
+      write<Lanes * bytes_of(element)>(streams[stream], immediate, a.low);
     } else if constexpr (Kind == broadcast) {
-      result.low = read<(Variant == 1 ? Element::i32 : element_of(Lanes * Bits / 8, true))>(streams[stream] +
-                                                                                            immediate);
-    } else if constexpr (Kind == spill) {
-      write<4>(streams[spill_stream] + Bits / 4 * immediate, a.low);
-      if constexpr (Variant == 1) write<4>(streams[spill_stream] + 8 * immediate + 4, a.high);
-    } else if constexpr (Kind == unspill) {
-      result.low = ldr(streams[spill_stream] + Bits / 4 * immediate);
-      if constexpr (Variant == 1) result.high = ldr(streams[spill_stream] + 8 * immediate + 4);
+      result.low = read<(Variant == 1 ? Element::i32 : element_of(Lanes * Bits / 8, true))>(streams[stream], immediate);
+    } else if constexpr (Kind == spill || Kind == unspill) {
+      using Place __attribute__((may_alias)) = volatile Word32;
+      Place* const place = reinterpret_cast<Place*>(streams[spill_stream] + Bits / 4 * immediate);
+      if constexpr (Kind == spill) place[0] = a.low;
+      if constexpr (Kind == spill && Variant == 1) place[1] = a.high;
+      if constexpr (Kind == unspill) result.low = place[0];
+      if constexpr (Kind == unspill && Variant == 1) result.high = place[1];
     } else {
       const auto bits = static_cast<std::uint32_t>(immediate);
       result.low = pin(static_cast<Word32>(Lanes == 2 && Variant == 0 ? (bits & 0xFFFFU) * 0x10001U : bits));
