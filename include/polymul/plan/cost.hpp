@@ -1,91 +1,17 @@
 // Estimates a recipe's cost without recording it, so that the search can afford many candidates.
 #pragma once
 
+#include <polymul/plan/base_cost.hpp>
 #include <polymul/plan/layout.hpp>
 #include <polymul/plan/recipe.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// The prices of modular operations on one vector, under one modulus.
-struct Prices {
-  constexpr Prices(const Machine& m, Int q, const Policy& policy)
-      : z{q, m.bits},
-        sum(m.cost_of(Primitive::add)),
-        low(m.cost_of(Primitive::mul_low)),
-        product(policy.cost(m, q)),
-        reduction(z.wraps() ? 0 : 2 * low + sum),
-        zip(m.cost_of(Primitive::zip_low)),
-        load(m.cost_of(Primitive::load)),
-        memory(load + m.cost_of(Primitive::store)),
-        term((m.cost_of(Primitive::mul_wide) + sum) * (m.wide == WideProduct::even_odd ? 2 : 1)),
-        total(m.wide == WideProduct::even_odd
-                  ? 2 * term - sum
-                  : low + m.cost_of(Primitive::mul_high) + (m.lanes > 1 ? 4 * zip - sum : sum)),
-        limit(two_to(m.bits - 1)),
-        fresh(z.wraps()
-                  ? 0
-                  : smaller(policy.range(z, symmetric(smaller(limit / 2, 4 * q)), {}).magnitude(), limit)) {}
-
-  Zq z;
-  Int sum;
-  Int low;      ///< A product that wraps.
-  Int product;  ///< A modular product by a constant.
-  Int reduction;
-  Int zip;
-  Int load;
-  Int memory;  ///< A load and a store.
-  Int term;    ///< One product of a sum in double width,
-  Int total;   ///< and the reduction of that sum.
-  Int limit;   ///< The magnitude at which a lane overflows.
-  Int fresh;   ///< The magnitude of a modular product.
-
-  /// True if two modular products do not fit a lane, so that every sum needs its terms normalized.
-  constexpr bool tight() const { return 2 * fresh > limit; }
-
-  constexpr Int of(const Work& w) const {
-    return w.sums * sum * (tight() ? 7 : 2) / 2 + w.products * product + w.terms * term +
-           w.totals * (total + zip);
-  }
-};
-
-/// Returns the cost of one base product where lanes wrap.
-constexpr Int wrapping_base_cost(const Machine& m, const Prices& p, int n, bool whole) {
-  // Values that outnumber the registers go through the stack.
-  const Int traffic = 3 * n > m.tile ? p.load : 0;
-  if (!halves_base(m, p.z, n, 1))
-    return Int{n} * n * (p.low + p.sum + (2 * n > m.tile ? traffic : 0)) - n * p.sum * (whole ? 2 : 1) +
-           3 * n * traffic;
-  return 3 * wrapping_base_cost(m, p, n / 2, whole) + n * (whole ? 7 : 6) / 2 * (p.sum + p.memory * 3 / 4);
-}
-
-/// Returns the cost of one row of a job's sum of base products, whose operands have the given magnitude.
-constexpr Int base_cost(const Machine& m, const Prices& p, const Job& job, Form form, int degree,
-                        Int magnitude) {
-  const bool paired = base_lanes(m, p.z, form, degree) == 2, whole = form == Form::whole;
-  const Int length = paired ? degree / 2 : degree, outputs = whole ? 2 * length : length;
-  Int each = length * p.load * (form == Form::toeplitz ? 3 : 2);
-  const Int stores = outputs * (p.memory - p.load);
-  // Past the registers a codelet spills, and at thousands of instructions it outruns the processor's decoder.
-  if (p.z.wraps())
-    return job.count *
-               (each + wrapping_base_cost(m, p, degree, whole) * (degree <= m.tile ? 46 : degree + 32) / 56) +
-           stores;
-  const Int weighted = paired ? length : length - 1, terms = Int{degree} * job.count;
-  if (form == Form::binomial) each += weighted * (job.reuses && m.lanes > 1 ? p.load : p.product);
-  each += length * (paired                         ? 3 * p.zip
-                    : m.wide == WideProduct::pairs ? 5 * p.zip
-                    : m.lanes > 1                  ? 3 * p.zip
-                                                   : 0);
-  if (3 * length > larger(m.tile, 8)) each += length * length * p.load * (m.lanes > 1 ? 2 : 1);
-  const Int flushes = divide_up(terms, larger<Int>(wide_limit(m, p.z) / (p.z.q * p.z.q / 3 + 1), 1));
-  if (!job.reuses && magnitude * magnitude > wide_limit(m, p.z) / terms) {
-    each += length * (3 * p.fresh > p.limit ? 6 * p.sum : p.reduction) *
-            (magnitude * p.z.q / 2 > wide_limit(m, p.z) / terms ? 2 : 1);
-  }
-  if (terms == 1 && m.wide == WideProduct::pairs) return 2 * p.load + stores + 4 * p.low + p.sum;
-  const Int products = m.wide == WideProduct::pairs ? round_up<Int>(terms, 2) : terms;
-  return job.count * each + stores + length * products * p.term +
-         outputs * (flushes * p.total + (flushes - 1) * (p.sum + (p.tight() ? 5 * p.sum : 2 * p.reduction)));
+/// Returns the highest degree that the planner leaves to the base product. Longer ones make too much code.
+constexpr int longest_base(const Machine& m, Zq z, int together) {
+  if (m.schedule == Schedule::pressure) return 12 * together;
+  if (z.wraps()) return m.lanes > 1 ? max_base_length(z) : 12;
+  return together > 1 ? max_base_length(z) : m.lanes > 1 ? 12 : 8;
 }
 
 struct Estimate {
@@ -106,11 +32,10 @@ class Estimator {
 
   constexpr Estimate run() {
     const int degree = recipe_.base_degree();
-    const bool paired = base_lanes(m_, p_.z, form_, degree) == 2;
-    if (degree > (p_.z.wraps() ? (m_.lanes > 1 ? 48 : 12) : paired ? 24 : m_.lanes > 1 ? 12 : 8))
-      return {int_max, 0, 0};
+    const int together = base_lanes(m_, p_.z, recipe_.toeplitz ? Form::toeplitz : form_, degree);
+    if (degree > longest_base(m_, p_.z, together)) return {int_max, 0, 0};
     const int vectors = grid_.vectors();
-    total_ = floor_log2(m_.lanes) - (paired ? 1 : 0);
+    total_ = floor_log2(m_.lanes / together);
     if (recipe_.cyclotomic != 0) cyclotomic_step();
     for (int i = 0; i < recipe_.radices.size; ++i) radix_step(recipe_.radices.items[i]);
     if (recipe_.toeplitz) {
@@ -129,7 +54,8 @@ class Estimator {
     // Data that outgrows the first-level cache slows every pass.
     const Int image = Int{grid_.vectors()} * m_.vector_bytes() * (form_ == Form::binomial ? 3 : 5),
               cache = Int{32} * 1024;
-    if (form_ != Form::binomial) cost_ += cost_ * larger<Int>(image - cache, 0) / (5 * cache);
+    if (form_ != Form::binomial && m_.schedule != Schedule::pressure)
+      cost_ += cost_ * larger<Int>(image - cache, 0) / (5 * cache);
     return {cost_, image, table_lanes_ * m_.lane_bytes()};
   }
 
@@ -160,6 +86,8 @@ class Estimator {
   }
 
   constexpr Int pass_share(int size) const {
+    // With few registers a larger step is still one pass, and past eight values it spills.
+    if (m_.schedule == Schedule::pressure && size > 2) return p_.memory * (size > 8 ? 3 : 1);
     return p_.memory * smaller(floor_log2(size + size / 2), 6) / floor_log2(m_.tile);
   }
 
@@ -181,6 +109,8 @@ class Estimator {
     const Int twiddles = (r - 1) * (p_.product + p_.load * (grid_.exchanges > 0 ? 2 : 1) / 2) *
                          (grid_.rows - (known_ ? 1 : 0)) / grid_.rows;
     const Int each = p_.of(small_dft_work(r)) + twiddles, applications = grid_.vectors() / r;
+    // Going forward, a machine with Barrett's three products and a shifted operand saves a sum.
+    if (r == 2 && m_.has(Primitive::mul_nearest)) cost_ -= applications * job_.forwards * p_.sum;
     // The upper half of an embedded operand is zero.
     const bool padded = recipe_.start.embedded && grid_.rows == 1 && grid_.exchanges == 0;
     cost_ += applications * (each + job_.forwards * (padded ? each - 2 * p_.sum * (r / 2) : each) +
@@ -193,12 +123,15 @@ class Estimator {
   constexpr void toom_step(int parts) {
     exchange(grid_.exchanges_for({parts, 2 * parts - 1}, total_));
     const auto side = [&](Side s) {
-      const Work w = Toom::work(parts, form_, s);
+      Work w = Toom::work(parts, form_, s);
+      // Half of these products are shifts, which tells only where a product costs several sums.
+      if (m_.fuses() && p_.z.wraps() && p_.product > 2 * p_.sum) w.products = w.products * 2 / 5;
       const Int reductions =
           p_.z.wraps() ? 0 : w.sums * p_.reduction * smaller<Int>(3 * p_.fresh, 2 * p_.limit) / p_.limit;
       return p_.of(w) + reductions +
              width_of(form_, s) *
-                 (parts * p_.load + (2 * parts - 1) * (p_.memory - p_.load) * (parts > 3 ? 2 : 1));
+                 (parts * p_.load + (2 * parts - 1) * (p_.memory - p_.load) *
+                                        (parts > 3 && m_.schedule != Schedule::latency ? 2 : 1));
     };
     cost_ +=
         grid_.vectors() / parts *

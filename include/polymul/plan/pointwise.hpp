@@ -90,7 +90,7 @@ class BaseLoop {
   constexpr int unrolled(int count) const {
     const Machine& m = layout_.machine;
     if (m.fuses())
-      return largest_divisor(layout_.base().grid.rows, 2 * m.unroll / (base_products(layout_) * count));
+      return largest_divisor(layout_.base().grid.rows, m.base_unroll / (base_products(layout_) * count));
     int n = 1;
     while (2 * n * base_length(layout_) * count <= layout_.machine.tile / 2 &&
            layout_.base().grid.rows % (2 * n) == 0)

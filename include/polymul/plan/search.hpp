@@ -108,9 +108,10 @@ class Search {
     for_each_count(pool, divide_up(whole_, 24 * parts), larger(2 * whole_ / parts, 1), [&](int pieces) {
       const int all = pieces * parts, shortest = round_up(whole_, lcm(all, m_.lanes));
       recipe.cut_into(pieces);
-      // An even base degree may pay for a longer transform.
-      for (int length = shortest, tries = shortest / all % 2; tries >= 0;
-           --tries, length = round_up(shortest + all, lcm(2 * all, m_.lanes))) {
+      // A base degree whose coefficients can stay side by side may pay for a longer transform.
+      const int unit = m_.has(Primitive::extract) ? m_.lanes : 2;
+      for (int length = shortest, tries = shortest / all % unit != 0 ? 1 : 0; tries >= 0;
+           --tries, length = round_up(shortest + all, lcm(unit * all, m_.lanes))) {
         recipe.start.degree = length;
         if (length > 3 * whole_ / 2 + 2 * m_.lanes) return;
         switched ? try_primes(recipe, pieces) : try_own_modulus(recipe, false);
@@ -153,8 +154,9 @@ class Search {
   constexpr bool hopeless(const Recipe& recipe, int channels) const {
     int layers = floor_log2(recipe.start.degree / recipe.base_degree());
     const Int each =
-        (job_.forwards + 1) * layers * 3 * m_.cost_of(Primitive::add) +
-        job_.count * recipe.base_degree() * 2 * m_.cost_of(Primitive::add) / (recipe.tooms.size > 0 ? 2 : 1);
+        (job_.forwards + 1) * layers * (m_.has(Primitive::mul_nearest) ? 2 : 3) * m_.cost_of(Primitive::add) +
+        job_.count * recipe.base_degree() * 2 * m_.cost_of(Primitive::add) /
+            (recipe.tooms.size > 0 || m_.lanes == 2 ? 2 : 1);
     return list.beats(each * channels * (recipe.start.degree / m_.lanes));
   }
 

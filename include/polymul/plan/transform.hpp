@@ -42,10 +42,13 @@ class Transform {
         Emitter e(routine_, group.outer, group.inner);
         Recorder r(e, layout_.z().q, layout_.policy);
         Tile tile(r, layout_, group, side_);
-        const int first = g == 0 ? direct / group.inner : 0, bytes = m_.lanes * bytes_of(ring_.element(operand));
+        const int first = g == 0 ? direct / group.inner : 0,
+                  bytes = m_.lanes * bytes_of(ring_.element(operand));
         for (int i = 0; i < first; ++i)
-          tile[i] = r.value(load_operand(e, operand, tile.address(tile.add_stream(source, 0, 0, bytes), 0, i, bytes)));
-        load(r, tile, from, group.first, first, g == 0 ? live_vectors() / group.inner : tile.size(group.first));
+          tile[i] = r.value(
+              load_operand(e, operand, tile.address(tile.add_stream(source, 0, 0, bytes), 0, i, bytes)));
+        load(r, tile, from, group.first, first,
+             g == 0 ? live_vectors() / group.inner : tile.size(group.first));
         tile.forward();
         store(r, tile, group.last, goal);
       }
@@ -126,7 +129,8 @@ class Transform {
     const int bytes = m_.lanes * bytes_of(ring_.element(operand));
     Emitter e(routine_, (end - first) / each, 1);
     const int in = e.add_stream({source, first * bytes, each * bytes, 0}),
-              out = e.add_stream({to, layout_.margin + first * m_.vector_bytes(), each * m_.vector_bytes(), 0});
+              out =
+                  e.add_stream({to, layout_.margin + first * m_.vector_bytes(), each * m_.vector_bytes(), 0});
     for (int i = 0; i < each; ++i) {
       const Word word = load_operand(e, operand, {in, i * bytes});
       e.store({out, i * m_.vector_bytes()}, m_.lane(), word);
@@ -141,7 +145,8 @@ class Transform {
   constexpr void load(Recorder& r, Tile& tile, int from, int stage, int first, int last) const {
     for (int i = first; i < last; ++i) {
       const int stream = tile.add_stream(from, layout_.margin, stage, m_.vector_bytes());
-      tile[i] = r.value(r.e.load(tile.address(stream, stage, i, m_.vector_bytes()), m_.lane(), routine_.output));
+      tile[i] =
+          r.value(r.e.load(tile.address(stream, stage, i, m_.vector_bytes()), m_.lane(), routine_.output));
     }
   }
 
@@ -176,7 +181,8 @@ class Transform {
     IndexTable table{mapping_of(layout_, group.first, side_),
                      across,
                      across > 1 ? across : m_.broadcast_width,
-                     trips, each,
+                     trips,
+                     each,
                      {}};
     table.count_slices();
     // What a mask hides has no effect, but memory checkers would report it if it were never written.

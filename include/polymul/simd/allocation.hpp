@@ -99,7 +99,8 @@ class Allocation {
     for (int k = 0; k < length_; ++k) {
       const int i = order_[k];
       const Op& op = ops_[i];
-      if (op.kind <= Primitive::broadcast) pages[op.stream] |= 1U | 1U << (larger<Int>(op.immediate, 0) / near_bytes % 32);
+      if (op.kind <= Primitive::broadcast)
+        pages[op.stream] |= 1U | 1U << (larger<Int>(op.immediate, 0) / near_bytes % 32);
       if (g_.indexed[i].unit != 0) pages[index_stream] = pages[sought_stream] = 1;
       if (!g_.is_constant(i)) continue;
       const bool literal = op.kind == Primitive::literal || op.stream == literal_stream;
@@ -111,7 +112,8 @@ class Allocation {
     }
     const auto available = [&] {
       int pointers = 0;
-      for (const unsigned used : pages) pointers += m_.schedule == Schedule::pressure ? std::popcount(used) : 0;
+      for (const unsigned used : pages)
+        pointers += m_.schedule == Schedule::pressure ? std::popcount(used) : 0;
       return larger(m_.registers - pointers, m_.registers / 2 + 1);
     };
     const int some = available();

@@ -101,10 +101,12 @@ class Emitter {
 
   constexpr Word add(Word a, Word b) { return bounded(Primitive::add, a, b, or_any(range(a) + range(b))); }
   constexpr Word sub(Word a, Word b) { return bounded(Primitive::sub, a, b, or_any(range(a) - range(b))); }
-  /// Mod a power of two there are long plain sums, which the compiler may regroup.
+  /// Mod a power of two there are long plain sums, which the compiler may regroup. If it may not, equal ones
+  /// are shared here.
   constexpr Word wrapping(Primitive kind, Word a, Word b) {
-    return push({kind, 1, 0, a.id, b.id, 0, 0,
-                 or_any(kind == Primitive::add ? range(a) + range(b) : range(a) - range(b))});
+    const Op op{kind, 1, 0, a.id,
+                b.id, 0, 0, or_any(kind == Primitive::add ? range(a) + range(b) : range(a) - range(b))};
+    return machine.fuses() ? shared(op) : push(op);
   }
   constexpr Word mul_low(Word a, Word b) { return apply(Primitive::mul_low, a, b); }
   constexpr Word mul_nearest(Word a, Word b) { return apply(Primitive::mul_nearest, a, b); }

@@ -37,11 +37,12 @@ struct Machine {
 
   Schedule schedule = Schedule::compiler;
   int registers = 0;
-  int unroll = 0;      ///< Values that an iteration may cover, one tile after another.
-  int sweep = 0;       ///< Outputs of a base product whose sums fit the registers together, or 0 for all.
-  int accumulate = 0;  ///< What a product costs more if it `adds` or `subtracts`.
-  int stall = 0;       ///< What a load costs more if it does not follow another.
-  int loop = 0;        ///< The cost of going round a loop.
+  int unroll = 0;       ///< Values that an iteration may cover, one tile after another.
+  int base_unroll = 0;  ///< Products of vectors that an iteration of the base product may cover.
+  int sweep = 0;        ///< Outputs of a base product whose sums fit the registers together, or 0 for all.
+  int accumulate = 0;   ///< What a product costs more if it `adds` or `subtracts`.
+  int stall = 0;        ///< What a load costs more if it does not follow another.
+  int loop = 0;         ///< The cost of going round a loop.
   int cost[primitive_count] = {};
 
   constexpr int cost_of(Primitive kind) const { return cost[static_cast<int>(kind)]; }

@@ -21,16 +21,17 @@ struct Neon {
     m.schedule = Schedule::latency;
     m.registers = 32;
     m.unroll = 32;
-    m.loop = 16 * 16;
+    m.base_unroll = 160;
+    m.loop = 12 * 16;
     // Sums, shuffles and loads mostly run beside the multiplier.
-    m.set_common_costs(7);
-    for (const Primitive kind : {lane, extract}) m.set_cost(kind, 7);
+    m.set_common_costs(4);
+    for (const Primitive kind : {lane, extract}) m.set_cost(kind, 4);
     for (const Primitive kind : {mul_low, mul_round}) m.set_cost(kind, 2 * 16);
     m.set_cost(mul_high, 3 * 16);
     m.set_cost(mul_half, 16);
     m.set_cost(unzip, 20);
-    m.set_cost(store, 20);
-    m.set_cost(spill, 20);
+    m.set_cost(store, 24);
+    m.set_cost(spill, 24);
     return m;
   }
 

@@ -2,9 +2,6 @@
 #pragma once
 
 #include <polymul/simd/graph.hpp>
-#ifndef WINDOW
-#define WINDOW 24
-#endif
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -112,7 +109,7 @@ class Ordering {
   /// A list scheduler. In turn, each operation takes the first cycle in which its operands are ready and its
   /// unit is free. It passes at most `window` others, which bounds the registers that this costs.
   constexpr void pipeline() {
-    constexpr int window = WINDOW, units = 4;
+    constexpr int window = 64, units = 4;
     const Machine& m = g_.machine;
     State* const state = states_.data;
     const int horizon = 8 * count + 8;

@@ -96,8 +96,9 @@ constexpr Policy native(const Machine& machine, const Policy& policy) {
   return WidePlantard::suits(machine) && is(Plantard::name) ? policy_of<WidePlantard> : policy;
 }
 
-/// Returns the policy that makes a butterfly cheapest, counting the reductions that its range will need.
-constexpr Policy best_policy(const Machine& machine, Int q) {
+/// Returns the policy that makes a butterfly cheapest, counting the reductions that its range will need. If
+/// `exact`, its results are within q of the centred residue.
+constexpr Policy best_policy(const Machine& machine, Int q, bool exact = false) {
   const Zq z{q, machine.bits};
   if (z.wraps()) return policy_of<Wrapping>;
   if (WidePlantard::suits(machine) && q % 2 != 0) return policy_of<WidePlantard>;
@@ -107,7 +108,8 @@ constexpr Policy best_policy(const Machine& machine, Int q) {
   const Policy* best = candidates[1];
   Int least = int_max;
   // The approximation is worth pricing only where the exact high product is made of halves too.
-  const int count = machine.cost_of(Primitive::mul_high) > 4 * machine.cost_of(Primitive::mul_low) ? 4 : 3;
+  const int count =
+      !exact && machine.cost_of(Primitive::mul_high) > 4 * machine.cost_of(Primitive::mul_low) ? 4 : 3;
   for (int i = 0; i < count; ++i) {
     const Policy& policy = *candidates[i];
     if (!policy.refusal(z).empty()) continue;

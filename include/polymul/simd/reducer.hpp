@@ -8,7 +8,10 @@ namespace polymul::detail::inline POLYMUL_ISA {
 class Reducer {
  public:
   constexpr Reducer(Emitter& emitter, Int q, const Policy& chosen)
-      : e(emitter), z{q, emitter.machine.bits}, policy(chosen), general_(best_policy(emitter.machine, q)) {}
+      : e(emitter),
+        z{q, emitter.machine.bits},
+        policy(chosen),
+        general_(best_policy(emitter.machine, q, true)) {}
 
   Emitter& e;
   const Zq z;

@@ -13,7 +13,8 @@ struct Thumb {
               false, 32 / bits};
     m.schedule = Schedule::pressure;
     m.registers = 14;
-    m.unroll = 16;
+    m.unroll = 24;
+    m.base_unroll = 32;
     m.stall = 16;
     m.loop = 5 * 16;
     m.set_common_costs(16);
@@ -73,8 +74,8 @@ struct Thumb {
     return x;
   }
 
-  /// Splits an address into a register and an offset that an instruction can hold. Given a memory operand, g++
-  /// would spend a register on each address that is both loaded and stored.
+  /// Splits an address into a register and an offset that an instruction can hold. Given a memory operand,
+  /// g++ would spend a register on each address that is both loaded and stored.
   static POLYMUL_INLINE void bring_near(char*& base, std::ptrdiff_t& offset) {
     if (offset < -255 || offset >= near_bytes) base += offset & -near_bytes, offset &= near_bytes - 1;
   }
@@ -84,9 +85,12 @@ struct Thumb {
     bring_near(base, offset);
     Word32 r;
     if constexpr (bytes_of(E) == 4) __asm__ volatile("ldr %0, [%1, %2]" : "=r"(r) : "r"(base), "rJ"(offset));
-    if constexpr (E == Element::i16) __asm__ volatile("ldrsh %0, [%1, %2]" : "=r"(r) : "r"(base), "rJ"(offset));
-    if constexpr (E == Element::u16) __asm__ volatile("ldrh %0, [%1, %2]" : "=r"(r) : "r"(base), "rJ"(offset));
-    if constexpr (E == Element::i8) __asm__ volatile("ldrsb %0, [%1, %2]" : "=r"(r) : "r"(base), "rJ"(offset));
+    if constexpr (E == Element::i16)
+      __asm__ volatile("ldrsh %0, [%1, %2]" : "=r"(r) : "r"(base), "rJ"(offset));
+    if constexpr (E == Element::u16)
+      __asm__ volatile("ldrh %0, [%1, %2]" : "=r"(r) : "r"(base), "rJ"(offset));
+    if constexpr (E == Element::i8)
+      __asm__ volatile("ldrsb %0, [%1, %2]" : "=r"(r) : "r"(base), "rJ"(offset));
     if constexpr (E == Element::u8) __asm__ volatile("ldrb %0, [%1, %2]" : "=r"(r) : "r"(base), "rJ"(offset));
     return r;
   }
@@ -113,7 +117,8 @@ struct Thumb {
     } else if constexpr (Kind == store) {
       write<Lanes * bytes_of(element)>(streams[stream], immediate, a.low);
     } else if constexpr (Kind == broadcast) {
-      result.low = read<(Variant == 1 ? Element::i32 : element_of(Lanes * Bits / 8, true))>(streams[stream], immediate);
+      result.low = read<(Variant == 1 ? Element::i32 : element_of(Lanes * Bits / 8, true))>(streams[stream],
+                                                                                            immediate);
     } else if constexpr (Kind == spill || Kind == unspill) {
       using Place __attribute__((may_alias)) = volatile Word32;
       Place* const place = reinterpret_cast<Place*>(streams[spill_stream] + Bits / 4 * immediate);
