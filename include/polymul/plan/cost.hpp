@@ -9,7 +9,7 @@ namespace polymul::detail::inline POLYMUL_ISA {
 
 /// Returns the highest degree that the planner leaves to the base product. Longer ones make too much code.
 constexpr int longest_base(const Machine& m, Zq z, int together) {
-  if (m.schedule == Schedule::pressure) return 12 * together;
+  if (m.schedule == Schedule::pressure) return m.bits == 16 && (!z.wraps() || together == 2) ? 24 : 12;
   if (z.wraps()) return m.lanes > 1 ? max_base_length(z) : 12;
   return together > 1 ? max_base_length(z) : m.lanes > 1 ? 12 : 8;
 }
@@ -124,8 +124,8 @@ class Estimator {
     exchange(grid_.exchanges_for({parts, 2 * parts - 1}, total_));
     const auto side = [&](Side s) {
       Work w = Toom::work(parts, form_, s);
-      // Half of these products are shifts, which tells only where a product costs several sums.
-      if (m_.fuses() && p_.z.wraps() && p_.product > 2 * p_.sum) w.products = w.products * 2 / 5;
+      // Half of these products are shifts, which tells where they are much cheaper.
+      if (m_.fuses() && p_.z.wraps() && (p_.product > 2 * p_.sum || m_.has(Primitive::add_shifted))) w.products = w.products * 2 / 5;
       const Int reductions =
           p_.z.wraps() ? 0 : w.sums * p_.reduction * smaller<Int>(3 * p_.fresh, 2 * p_.limit) / p_.limit;
       return p_.of(w) + reductions +
