@@ -15,13 +15,36 @@ extern const Handler constructors_start[], constructors_end[];
 // C++ forbids calling main by that name.
 int program() __asm__("main");  // NOLINT(misc-use-internal-linkage): it is defined in another file
 
+namespace {
+
+enum class Register : std::uintptr_t {
+  coprocessor_access = 0xE000ED88,
+  mpu_control = 0xE000ED94,
+  mpu_region_base = 0xE000ED9C,
+  mpu_region_attributes = 0xE000EDA0,
+};
+
+void set(Register address, std::uint32_t value) {
+  *reinterpret_cast<volatile std::uint32_t*>(address) = value;  // NOLINT(performance-no-int-to-ptr)
+  __asm__ volatile("dsb\n\tisb" : : : "memory");
+}
+
+/// Makes a stack overflow fault, by forbidding the 256 MiB below RAM. QEMU would ignore accesses there.
+void guard_stack() {
+  constexpr std::uint32_t ram = 0x20000000, size_bits = 28;
+  constexpr std::uint32_t enable = 1, select_region_0 = 1 << 4, allow_the_rest = 1 << 2;
+  set(Register::mpu_region_base, (ram - (1U << size_bits)) | select_region_0);
+  set(Register::mpu_region_attributes, (size_bits - 1) << 1 | enable);
+  set(Register::mpu_control, allow_the_rest | enable);
+}
+
+}  // namespace
+
 extern "C" [[noreturn]] void reset() {
+  guard_stack();
 #ifdef __ARM_FP
   // The FPU is off after reset, and the compiler may keep integers in its registers.
-  constexpr std::uintptr_t coprocessor_access = 0xE000ED88;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): a register of the processor
-  *reinterpret_cast<volatile std::uint32_t*>(coprocessor_access) = 0xFU << 20;
-  __asm__ volatile("dsb\n\tisb" : : : "memory");
+  set(Register::coprocessor_access, 0xFU << 20);
 #endif
   const std::uint32_t* initial = data_in_flash;
   for (std::uint32_t* word = data_start; word != data_end; ++word) *word = *initial++;
@@ -31,12 +54,15 @@ extern "C" [[noreturn]] void reset() {
   board::exit(program());
 }
 
-namespace {
-
-[[noreturn]] void fault() {
+extern "C" [[noreturn, gnu::used]] void report_fault() {
   board::print("The processor faulted.\n");
   board::exit(1);
 }
+
+namespace {
+
+/// Starts the stack afresh, since its overflow may be the fault.
+[[gnu::naked]] void fault() { __asm__("ldr r0, =stack_top\n\tmov sp, r0\n\tb report_fault"); }
 
 /// No interrupt is enabled, and every other fault escalates to the hard fault.
 struct Vectors {

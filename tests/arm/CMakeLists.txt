@@ -25,7 +25,7 @@ endif()
 function(polymul_arm_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   # A board that goes astray spins for ever.
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 120)
 endfunction()
 
 add_library(runner OBJECT support/runner.cpp)
@@ -77,5 +77,9 @@ if(TARGET polymul_bare_metal)
   # The planted table must land where the example has its RAM.
   target_link_options(controls PRIVATE -Wl,-Tdata=0x20000000)
   polymul_arm_test(BareMetal.ChecksItsProduct polymul_bare_metal)
+  add_executable(overflow overflow.cpp)
+  target_link_libraries(overflow PRIVATE polymul_board polymul_warnings)
+  polymul_arm_test(BareMetal.AStackOverflowFaults overflow)
+  set_tests_properties(BareMetal.AStackOverflowFaults PROPERTIES PASS_REGULAR_EXPRESSION "The processor faulted")
   polymul_python_test(BareMetal.NeedsOnlyFlashAndStack bare_metal_test)
 endif()
