@@ -5,6 +5,7 @@ project(polymul VERSION 0.1.0 LANGUAGES CXX
 option(POLYMUL_BUILD_TESTS "Build the tests" OFF)
 option(POLYMUL_BUILD_EXAMPLES "Build the examples" OFF)
 option(POLYMUL_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(POLYMUL_XSIMD "Use xsimd on processors that have no tuned back end" OFF)
 option(POLYMUL_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 set(POLYMUL_ARM "" CACHE STRING "Build the Arm tests instead, for a72, m4, m4-nofpu, m3 or arm-host")
 
@@ -15,12 +16,16 @@ target_compile_features(polymul INTERFACE cxx_std_20)
 target_include_directories(polymul INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
+include(cmake/dependencies.cmake)
+if(POLYMUL_XSIMD)
+  polymul_use_xsimd(polymul INTERFACE)
+endif()
+
 if(POLYMUL_INSTALL)
   include(cmake/install.cmake)
 endif()
 
 if(POLYMUL_BUILD_TESTS OR POLYMUL_BUILD_EXAMPLES OR POLYMUL_BUILD_BENCHMARKS)
-  include(cmake/dependencies.cmake)
   set(CMAKE_CXX_STANDARD 20)
   set(CMAKE_CXX_EXTENSIONS OFF)
   add_library(polymul_warnings INTERFACE)

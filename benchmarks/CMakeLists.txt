@@ -12,6 +12,8 @@ polymul_benchmark(polymul_benchmarks products.cpp)
 polymul_benchmark(polymul_ratios ratios.cpp)
 polymul_benchmark(polymul_candidates candidates/main.cpp candidates/odd_moduli.cpp candidates/other_moduli.cpp)
 polymul_benchmark(polymul_published published.cpp)
+polymul_benchmark(polymul_xsimd xsimd.cpp)
+polymul_use_xsimd(polymul_xsimd PRIVATE)
 
 set(POLYMUL_PEERS "" CACHE FILEPATH "The archive that benchmarks/peers builds; scripts/compare sets it")
 add_library(polymul_peer_races OBJECT EXCLUDE_FROM_ALL

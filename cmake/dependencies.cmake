@@ -20,3 +20,13 @@ macro(polymul_find name)
     FetchContent_MakeAvailable(${name})
   endif()
 endmacro()
+
+# polymul_use_xsimd(target scope) turns the xsimd back end on.
+macro(polymul_use_xsimd target scope)
+  if(NOT TARGET xsimd)
+    polymul_find(xsimd)
+  endif()
+  # Not linked: Debian's package would bring in xtl, which is optional and may be missing.
+  target_include_directories(${target} SYSTEM ${scope} $<TARGET_PROPERTY:xsimd,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(${target} ${scope} POLYMUL_XSIMD)
+endmacro()

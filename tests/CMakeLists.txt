@@ -19,7 +19,9 @@ polymul_test(engine_test
 # The compiled library.
 polymul_test(rings_test
   rings/published_plans_test.cpp rings/general_test.cpp rings/word_boundary_test.cpp rings/schemes_test.cpp rings/awkward_test.cpp
-  rings/published_test.cpp)
+  rings/published_test.cpp simd/primitives_test.cpp)
+polymul_test(xsimd_test simd/xsimd_test.cpp)
+polymul_use_xsimd(xsimd_test PRIVATE)
 polymul_test(api_test
   api/linear_test.cpp api/poly_test.cpp api/multiply_test.cpp api/small_test.cpp api/ring_test.cpp
   api/planner_test.cpp)
@@ -58,6 +60,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   endforeach()
   polymul_script_test(WithoutAvx2.MixedFlagsLinkSafely binary/mixed_flags.sh)
   add_test(NAME WithoutAvx2.TheInterfaceWorks COMMAND qemu-x86_64 -cpu Nehalem $<TARGET_FILE:api_test> --gtest_filter=-*DeathTest*)
+  add_test(NAME WithoutAvx2.XsimdTakesOver COMMAND qemu-x86_64 -cpu qemu64 $<TARGET_FILE:xsimd_test>)
+  polymul_script_test(ConstantTime.HoldsWithXsimd binary/constant_time.sh -O2 -DPOLYMUL_XSIMD)
   if(TARGET polymul_demo)
     add_test(NAME WithoutAvx2.TheDemoIsRight COMMAND qemu-x86_64 -cpu Nehalem $<TARGET_FILE:polymul_demo>)
   endif()

@@ -29,8 +29,8 @@ class EachPolicy : public testing::Test {
   }
 };
 
-using Policies = testing::Types<Montgomery, Barrett, FloorBarrett, ApproximateBarrett, Plantard, KRed<1>,
-                                KRed<2>, SpecialForm, Fermat>;
+using Policies = testing::Types<Montgomery, Barrett, NearestBarrett, FloorBarrett, ApproximateBarrett,
+                                Plantard, KRed<1>, KRed<2>, SpecialForm, Fermat>;
 TYPED_TEST_SUITE(EachPolicy, Policies, );
 
 TYPED_TEST(EachPolicy, StaysWithinItsStatedRangeOnEverySixteenBitInput) {

@@ -47,7 +47,7 @@ endfunction()
 # Without its FPU a Cortex-M4 has the same plans, so the digests stand for the rings there.
 if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
   file(GLOB sources CONFIGURE_DEPENDS ../rings/*_test.cpp)
-  foreach(source ${sources} operations_test.cpp)
+  foreach(source ${sources} ../simd/primitives_test.cpp operations_test.cpp)
     get_filename_component(name ${source} NAME_WE)
     polymul_arm_program(${name} ${source})
     polymul_arm_test(Oracle.${name} ${name})
@@ -56,6 +56,13 @@ if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
   polymul_arm_program(failing_test failing_test.cpp)
   polymul_arm_test(Oracle.CatchesAWrongProduct
     bash ${CMAKE_CURRENT_SOURCE_DIR}/failing.sh ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:failing_test>)
+endif()
+
+# Here xsimd goes the way that it would on any instruction set but x86's.
+if(POLYMUL_ARM STREQUAL a72)
+  polymul_arm_program(xsimd_test ../simd/xsimd_test.cpp)
+  target_compile_definitions(xsimd_test PRIVATE POLYMUL_XSIMD)
+  polymul_arm_test(Oracle.xsimd_test xsimd_test)
 endif()
 
 polymul_arm_test(Digests.EqualTheHosts bash ${CMAKE_CURRENT_SOURCE_DIR}/digests.sh

@@ -46,7 +46,9 @@ template <class R>
 pm::Poly<R> products() {
   const auto a = pm::Poly<R>::from(secret(std::array<std::int32_t, R::degree>{}));
   pm::Poly<R> c = a * a;
-#ifndef POLYMUL_TEST_BACK_END  // a cross build checks only its own back end
+#if defined(POLYMUL_XSIMD)
+  pm::multiply<pm::simd::Xsimd>(c, c, a);
+#elif !defined(POLYMUL_TEST_BACK_END)  // a cross build checks only its own back end
   pm::multiply<pm::simd::Portable>(c, c, a);
 #endif
   return c;

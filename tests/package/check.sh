@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds a user's project against an installed polymul, and against one fetched from a git URL.
+# The choice of xsimd must reach that project.
 # shellcheck source=tests/binary/common.sh
 source "$(dirname "$0")/../binary/common.sh"
 
@@ -12,6 +13,12 @@ use() {
 cmake -S "$root" -B "$work/library" -G Ninja -DCMAKE_CXX_COMPILER="$compiler"
 cmake --install "$work/library" --prefix "$work/prefix" >/dev/null
 use installed -DCMAKE_PREFIX_PATH="$work/prefix"
+
+cmake -S "$root" -B "$work/library" -DPOLYMUL_XSIMD=ON
+cmake --install "$work/library" --prefix "$work/xsimd-prefix" >/dev/null
+cmake -S "$here" -B "$work/xsimd" -G Ninja -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_PREFIX_PATH="$work/xsimd-prefix"
+grep -q -- -DPOLYMUL_XSIMD "$work/xsimd/build.ninja" || fail "the installed target does not turn xsimd on"
+! grep -q -- -DPOLYMUL_XSIMD "$work/installed/build.ninja" || fail "xsimd is on by default"
 
 mkdir "$work/remote"
 cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,include,tests,examples,benchmarks} "$work/remote"

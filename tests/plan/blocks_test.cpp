@@ -72,7 +72,7 @@ TEST(TruncatedRader, SplitsACyclotomicModulusItself) {
     for (std::size_t i = 0; i < f.size(); i += 12) f[i] = 1;
     for (const Int q : primes(Int{2} * p)) {
       const std::string plan = fmt::format("TruncatedRader<{}>, CooleyTukey<2>", p);
-      EXPECT_FALSE(plan_for(job_for({q, f}), targets().back().target, plan).start.embedded);
+      EXPECT_FALSE(plan_for(job_for({q, f}), targets()[1].target, plan).start.embedded);
       expect_right({q, f}, plan);
     }
   }

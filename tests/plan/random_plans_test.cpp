@@ -62,7 +62,7 @@ class RandomPlans : public testing::TestWithParam<int> {};
 
 TEST_P(RandomPlans, AreRefusedOrAgreeWithSchoolbook) {
   PlanSource source(static_cast<std::uint64_t>(GetParam()));
-  for (int accepted = 0; accepted < 400;) {
+  for (int accepted = 0; accepted < 900;) {
     const oracle::Ring ring = source.ring();
     const std::string text = source.plan();
     const engine::Job job = job_for(ring, source.pick({0, 0, 1}), 0, source.pick({1, 1, 2}));

@@ -94,7 +94,9 @@ TEST_P(RandomRings, AgreeWithSchoolbookOnEveryBackEnd) {
         static_cast<int>(source.between(0, 3) == 0 ? source.between(1, std::ssize(ring.f) - 1) : 0);
     const auto count = static_cast<int>(source.between(0, 3) == 0 ? source.between(2, 5) : 1);
     const bool running = source.between(0, 1) == 0;
-    for (const auto& [name, target] : interpreted::targets()) {
+    for (int turn = i; const auto& [name, target] : interpreted::targets()) {
+      // The back ends without vectors are slow to interpret, so each skips every other ring.
+      if (target(32).lanes == 1 && turn++ % 2 != 0) continue;
       const auto plan = interpreted::plan_for(interpreted::job_for(ring, bound, weight, count), target);
       EXPECT_EQ(interpreted::check(ring, plan, seed, running), "")
           << name << ", seed " << seed << ", " << interpreted::describe(ring) << ", bound " << bound

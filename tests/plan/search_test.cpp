@@ -2,6 +2,9 @@
 
 #include <polymul/plan/primes.hpp>
 
+#include <polymul/plan/layout.hpp>
+#include <polymul/simd/dispatch.hpp>
+
 #include "../support/interpreted.hpp"
 
 namespace interpreted {
@@ -26,6 +29,22 @@ TEST(Search, ARingWithRootsOfUnityKeepsItsOwnModulus) {
       EXPECT_EQ(check(ring, plan, 1), "");
     }
   }
+}
+
+TEST(Search, ChoosesByWhatTheProcessorDoesWell) {
+  const auto saber = [](engine::Target target) {
+    return plan_for(job_for(binomial(8192, 256, 1), 4, 0, 3), target);
+  };
+  const engine::Plan m4 = saber(engine::CortexM4::machine), m3 = saber(engine::CortexM3::machine);
+  EXPECT_TRUE(m4.machine.bits == 32 && m4.channels.size == 1) << "one prime, by long multiplies";
+  EXPECT_TRUE(m3.machine.bits == 16 && m3.channels.size == 2) << "two primes, without them";
+
+  const engine::Job ntru = job_for(binomial(2048, 677, -1), 1);
+  EXPECT_EQ(engine::lay_out(plan_for(ntru, engine::Neon::machine), 0).together, 8) << "Toeplitz, by lane";
+  EXPECT_TRUE(plan_for(ntru, engine::CortexM4::machine).switched);
+
+  const engine::Plan wide = plan_for(job_for(binomial(8380417, 256, 1)), engine::CortexM3::machine);
+  EXPECT_STREQ(wide.channels[0].policy.name, "approximate Barrett");
 }
 
 TEST(Search, ASmallOperandMakesASwitchedPlanCheaper) {

@@ -4,7 +4,7 @@
 
 #include <polymul/simd/dispatch.hpp>
 #include <polymul/simd/interpreter.hpp>
-#include <polymul/simd/recorder.hpp>
+#include <polymul/simd/product_sum.hpp>
 
 #include "../support/oracle.hpp"
 
@@ -15,12 +15,12 @@ constexpr int lanes = 65536;
 
 /// Records `out[i] = body(in[i])` over every 16-bit lane, with the input said to be in `range`.
 template <class Body>
-std::unique_ptr<Routine> record(Int q, Range range, const Body& body) {
+std::unique_ptr<Routine> record(Int q, Range range, const Body& body, Target target = Avx2::machine) {
   auto routine = std::make_unique<Routine>();
-  routine->machine = Avx2::machine(16);
-  const auto e = std::make_unique<Emitter>(*routine, lanes / 16, 1);
-  const auto r = std::make_unique<Recorder>(*e, q, best_policy(routine->machine, q));
-  const int out = e->add_stream({0, 0, 32, 0}), in = e->add_stream({1, 0, 32, 0});
+  const Machine& m = routine->machine = target(16);
+  const auto e = std::make_unique<Emitter>(*routine, lanes / m.lanes, 1);
+  const auto r = std::make_unique<Recorder>(*e, q, best_policy(m, q));
+  const int out = e->add_stream({0, 0, m.vector_bytes(), 0}), in = e->add_stream({1, 0, m.vector_bytes(), 0});
   e->store({out, 0}, Element::i16, body(*r, r->value(e->load({in, 0}, Element::i16, range))));
   e->finish();
   return routine;
@@ -65,16 +65,59 @@ TEST(Recorder, RecordsNothingForZerosAndUnits) {
 }
 
 TEST(Recorder, NormalizesEveryLaneUnderModuliOfEveryKind) {
-  for (const Int q : {2, 3, 6, 251, 3329, 4096, 10922, 12289, 16385, 21846, 32766, 32767, 32768}) {
-    const Range any = lane_range(16);
-    const Outcome canonical = run(*record(q, any, [](Recorder& r, Value v) { return r.canonical(v); }), any);
-    const Outcome centre =
-        run(*record(q, any, [](Recorder& r, Value v) { return r.centre(v + v * 3 - v); }), any);
-    ASSERT_EQ(canonical.fault + centre.fault, "") << q;
-    for (std::size_t i = 0; i < lanes; ++i) {
-      ASSERT_EQ(canonical.out[i], oracle::mod(canonical.in[i], q));
-      ASSERT_EQ(centre.out[i], oracle::centre(Int{3} * centre.in[i], q));
+  for (const Target target : all_targets) {
+    for (const Int q : {2, 3, 6, 251, 3329, 4096, 10922, 12289, 16383, 16385, 21846, 32766, 32767, 32768}) {
+      const Range any = lane_range(16);
+      const Outcome canonical =
+          run(*record(q, any, [](Recorder& r, Value v) { return r.canonical(v); }, target), any);
+      const Outcome centre =
+          run(*record(q, any, [](Recorder& r, Value v) { return r.centre(v + v * 1003 - v); }, target), any);
+      ASSERT_EQ(canonical.fault + centre.fault, "") << target(16).name << ", " << q;
+      for (std::size_t i = 0; i < lanes; ++i) {
+        ASSERT_EQ(canonical.out[i], oracle::mod(canonical.in[i], q));
+        ASSERT_EQ(centre.out[i], oracle::centre(Int{1003} * centre.in[i], q));
+      }
     }
+  }
+}
+
+TEST(ProductSum, ReducesTheLargestSumsThatItAllows) {
+  for (const Target target : all_targets) {
+    for (const Int q : {3, 3329, 4591, 10923, 16383, 16385, 21845, 32767}) {
+      const Machine m = target(16);
+      // Two products of the extreme lanes by this reach the limit, to within a lane.
+      const Int factor = wide_limit(m, {q, 16}) / 65536;
+      const auto body = [&](Recorder& r, Value v) {
+        ProductSum sum;
+        for (int i = 0; i < 2; ++i) sum.add(r, v, r.value(r.e.literal(factor)));
+        return r.word(sum.finish(r));
+      };
+      const auto routine = record(q, lane_range(16), body, target);
+      const Outcome o = run(*routine, lane_range(16));
+      ASSERT_EQ(o.fault, "") << m.name << ", " << q;
+      EXPECT_EQ(routine->tally.reductions, 0);
+      for (std::size_t i = 0; i < lanes; ++i)
+        ASSERT_EQ((o.out[i] * product_radix(m, {q, 16}) - 2 * factor * o.in[i]) % q, 0)
+            << m.name << ", " << q;
+    }
+  }
+}
+
+TEST(Allocation, KeepsACodeletWithinTheRegistersBySpilling) {
+  for (const Target target : {Neon::machine, CortexM4::machine, CortexM3::machine}) {
+    // The multiples are all made before the first is used.
+    const auto body = [](Recorder& r, Value v) {
+      Value multiples[50] = {v}, sum{};
+      for (int i = 1; i < 50; ++i) multiples[i] = multiples[i - 1] + v;
+      for (int i = 49; i >= 0; --i) sum = sum + multiples[i];
+      return r.word(sum);
+    };
+    const auto routine = record(3329, symmetric(20), body, target);
+    EXPECT_GT(routine->passes[0].spills, 0);
+    EXPECT_LE(routine->passes[0].slots - 1, routine->machine.registers);
+    const Outcome o = run(*routine, symmetric(20));
+    ASSERT_EQ(o.fault, "");
+    for (std::size_t i = 0; i < lanes; ++i) ASSERT_EQ(o.out[i], 1275 * o.in[i]);
   }
 }
 

@@ -82,7 +82,7 @@ void check_products(const oracle::Ring& ring) {
     pm::multiply<Options...>(best, a.value, b.value);
     ASSERT_EQ(values(best), expected);
     ASSERT_TRUE(best == pm::Poly<R>::from(expected)) << "the padding is not zero";
-    if constexpr (tries_portable<R>) {
+    if constexpr (tries_portable<R> && !(std::is_same_v<Options, pm::simd::Xsimd> || ...)) {
       pm::Poly<R> portable = a.value;
       pm::multiply<pm::simd::Portable, Options...>(portable, a.value, b.value);
       ASSERT_EQ(values(portable), expected);

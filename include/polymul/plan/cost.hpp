@@ -125,7 +125,8 @@ class Estimator {
     const auto side = [&](Side s) {
       Work w = Toom::work(parts, form_, s);
       // Half of these products are shifts, which tells where they are much cheaper.
-      if (m_.fuses() && p_.z.wraps() && (p_.product > 2 * p_.sum || m_.has(Primitive::add_shifted))) w.products = w.products * 2 / 5;
+      if (m_.fuses() && p_.z.wraps() && (p_.product > 2 * p_.sum || m_.has(Primitive::add_shifted)))
+        w.products = w.products * 2 / 5;
       const Int reductions =
           p_.z.wraps() ? 0 : w.sums * p_.reduction * smaller<Int>(3 * p_.fresh, 2 * p_.limit) / p_.limit;
       return p_.of(w) + reductions +

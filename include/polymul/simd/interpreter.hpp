@@ -104,6 +104,7 @@ class Interpreter {
       return;
     }
     const Buffer<Register> slots(pass.slots), spilled(pass.spills);
+    Register result{};
     for (int trip = 0; trip < pass.outer * pass.inner; ++trip) {
       seek(trip / pass.inner, trip % pass.inner);
       const bool starts_loop = pass.inner == 1 ? trip == 0 : trip % pass.inner == 0;
@@ -120,30 +121,32 @@ class Interpreter {
           spilled.data[op.immediate] = a;
           continue;
         }
-        const Register result = op.kind == Primitive::unspill ? spilled.data[op.immediate]
-                                : op.kind <= Primitive::broadcast
-                                    ? access(op, a, at[op.stream])
-                                    : Meaning(m_, op, a, slots.data[op.b], slots.data[op.c]).result();
+        if (op.kind > Primitive::unspill) {
+          Meaning(m_, op, a, slots.data[op.b], slots.data[op.c]).write(result);
+        } else if (op.kind == Primitive::unspill) {
+          result = spilled.data[op.immediate];
+        } else {
+          access(op, a, at[op.stream], result);
+        }
         if (op.kind == Primitive::store) continue;
+        slots.data[op.result].lane[1] = result.lane[1];
         for (int l = 0; l < m_.lanes; ++l) {
-          const Int x = result.lane[l];
+          const Int x = slots.data[op.result].lane[l] = result.lane[l];
           if (x < op.range.low || x > op.range.high)
             fault_ =
                 say("primitive ", k, " gives ", x, ", outside [", op.range.low, ", ", op.range.high, "]");
         }
-        slots.data[op.result] = result;
       }
     }
   }
 
-  Register access(const Op& op, const Register& a, Pointer memory) {
-    Register r{};
+  void access(const Op& op, const Register& a, Pointer memory, Register& r) {
     const bool broadcasts = op.kind == Primitive::broadcast, wide = broadcasts && op.variant == 1;
     const Element e = broadcasts ? m_.lane() : static_cast<Element>(op.variant);
     const int lanes = wide ? larger(m_.lanes, 2) : m_.lanes, count = broadcasts ? m_.broadcast_width : lanes;
     unsigned char* bytes = reach(memory, op.immediate, count * bytes_of(e));
     for (int l = 0; l < lanes && bytes != nullptr; ++l) {
-      unsigned char* place = bytes + Int{l % count} * bytes_of(e);
+      unsigned char* place = bytes + Int{l & (count - 1)} * bytes_of(e);
       if (op.kind == Primitive::store) {
         put(place, e, a.lane[l]);
       } else {
@@ -151,7 +154,6 @@ class Interpreter {
       }
     }
     if (lanes == 1) r.extend();
-    return r;
   }
 
   const Routine& routine_;

@@ -19,10 +19,10 @@ class Meaning {
                     const Contents& c)
       : m_(machine), op_(op), a_(a), b_(b), c_(c) {}
 
-  constexpr Contents result() const {
+  /// Writes only the lanes that the machine has.
+  constexpr void write(Contents& r) const {
     using enum Primitive;
     const Primitive kind = op_.kind;
-    Contents r{};
     if ((kind >= mul_wide && kind <= add_wide) ||
         (kind >= mul_half && (kind != add_shifted || m_.bits == 16)) ||
         (kind == literal && op_.variant == 1)) {
@@ -31,12 +31,11 @@ class Meaning {
         r.lane[l] = wrap(x, m_.bits);
         r.lane[l + 1] = wrap(x >> m_.bits, m_.bits);
       }
-      return r;
+      return;
     }
     const bool computes = kind <= greater || kind == mul_nearest || kind == add_shifted;
     for (int l = 0; l < m_.lanes; ++l) r.lane[l] = computes ? wrap(arithmetic(l), m_.bits) : shuffled(l);
     if (m_.lanes == 1) r.extend();
-    return r;
   }
 
  private:

@@ -11,7 +11,7 @@
 namespace polymul::detail::inline POLYMUL_ISA {
 
 struct Xsimd {
-  static constexpr const char* needs = "POLYMUL_XSIMD, which the CMake target polymul::xsimd defines";
+  static constexpr const char* needs = "a build with POLYMUL_XSIMD";
 
   /// The costs are those of SSE2, the least that an x86-64 processor has.
   static constexpr Machine machine(int bits) {
