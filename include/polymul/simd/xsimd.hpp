@@ -195,6 +195,9 @@ struct Xsimd {
   template <int Bits, class V>
   static POLYMUL_INLINE Batch<Natural<2 * Bits>> even_product(const V& a, const V& b) {
     using Wide = Natural<2 * Bits>;
+#if XSIMD_WITH_SSE4_1
+    if constexpr (Bits == 32) return Batch<Wide>(_mm_mul_epi32(a, b));
+#endif
     const Batch<Wide> low(Wide{static_cast<Natural<Bits>>(-1)});
     // Read as unsigned, a negative lane is R too large, which adds R times the other factor.
     const auto excess =
