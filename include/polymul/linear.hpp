@@ -39,24 +39,54 @@ void multiply_rows(Poly<typename Pair::R>* out, const Rows& rows, const V& v, By
   }
 }
 
+/// True if `entry` is one of the first `count` at `first`.
+template <class T>
+bool lies_within(const T* entry, const T* first, std::size_t count) {
+  return reinterpret_cast<std::uintptr_t>(entry) - reinterpret_cast<std::uintptr_t>(first) <
+         count * sizeof(T);
+}
+
 /// Checks the rows' lengths. Returns true if writing `out` row by row could spoil an entry that is still
 /// needed.
-template <class R, class Rows>
-bool check_rows(const Poly<R>* out, const Rows& rows, std::size_t columns) {
+template <class T, class Rows>
+bool check_rows(const T* out, const Rows& rows, std::size_t columns) {
   const std::size_t count = std::size(rows);
   bool overlap = false;
   for (std::size_t i = 0; i < count; ++i) {
     const auto& row = rows[i];
     if (std::size(row) != columns) fail("matvec needs every row to be as long as the vector");
-    if constexpr (std::same_as<EntryOf<EntryOf<Rows>>, Poly<R>>) {
-      for (std::size_t j = 0; j < columns; ++j) {
-        overlap =
-            overlap || reinterpret_cast<std::uintptr_t>(&row[j]) - reinterpret_cast<std::uintptr_t>(out) <
-                           i * sizeof(Poly<R>);
-      }
+    if constexpr (std::same_as<EntryOf<EntryOf<Rows>>, T>) {
+      for (std::size_t j = 0; j < columns; ++j) overlap = overlap || lies_within(&row[j], out, i);
     }
   }
   return overlap;
+}
+
+/// Has `write` fill `count` entries in scratch, and copies them to `out`. `Extent` is `count` if a type fixes
+/// it.
+template <std::size_t Extent, class T, class Write>
+void write_through_scratch(T* out, std::size_t count, const Write& write) {
+  constexpr std::size_t usual = (Extent == std::dynamic_extent ? 4 : Extent) * sizeof(T);
+  const auto task = [&](Byte* results) {
+    write(reinterpret_cast<T*>(results));
+    std::memcpy(static_cast<void*>(out), results, count * sizeof(T));
+  };
+  if constexpr (Extent == std::dynamic_extent) {
+    with_scratch<usual>(Lent<0>{}, count * sizeof(T), task);
+  } else {
+    with_scratch<usual>(Lent<0>{}, task);
+  }
+}
+
+/// Returns a T for each row: a std::array if the type of `rows` fixes their number, and otherwise a
+/// std::vector.
+template <class T, class Rows>
+auto one_for_each([[maybe_unused]] const Rows& rows) {
+  if constexpr (extent_of<Rows> == std::dynamic_extent) {
+    return std::vector<T>(std::size(rows));
+  } else {
+    return std::array<T, extent_of<Rows>>{};
+  }
 }
 
 template <class... Options, class R, class Rows, class V, std::size_t Size>
@@ -110,12 +140,9 @@ POLYMUL_TAGGED void matvec(Out&& out, const Rows& rows, const V& v, W&... worksp
     return detail::multiply_matrix<Options...>(std::data(out), rows, v, detail::lend(workspace...));
   }
   if constexpr (std::same_as<detail::EntryOf<detail::EntryOf<Rows>>, Entry>) {
-    constexpr std::size_t usual = detail::smaller<std::size_t>(detail::extent_of<Rows>, 4) * sizeof(Entry);
-    detail::with_scratch<usual>(
-        detail::Lent<0>{}, std::size(out) * sizeof(Entry), [&](detail::Byte* results) {
-          detail::multiply_matrix<Options...>(reinterpret_cast<Entry*>(results), rows, v,
-                                              detail::lend(workspace...));
-          std::memcpy(static_cast<void*>(std::data(out)), results, std::size(out) * sizeof(Entry));
+    detail::write_through_scratch<detail::extent_of<Rows>>(
+        std::data(out), std::size(out), [&](Entry* results) {
+          detail::multiply_matrix<Options...>(results, rows, v, detail::lend(workspace...));
         });
   }
 }
@@ -124,15 +151,7 @@ POLYMUL_TAGGED void matvec(Out&& out, const Rows& rows, const V& v, W&... worksp
 template <detail::Option... Options, detail::Matrix Rows,
           detail::VectorIn<detail::RingOfVector<detail::EntryOf<Rows>>> V>
 POLYMUL_TAGGED auto matvec(const Rows& rows, const V& v) {
-  using Entry = Poly<detail::RingOfVector<V>>;
-  constexpr std::size_t count = detail::extent_of<Rows>;
-  auto result = [&] {
-    if constexpr (count == std::dynamic_extent) {
-      return std::vector<Entry>(std::size(rows));
-    } else {
-      return std::array<Entry, count>{};
-    }
-  }();
+  auto result = detail::one_for_each<Poly<detail::RingOfVector<V>>>(rows);
   detail::check_rows(result.data(), rows, std::size(v));
   detail::multiply_matrix<Options...>(result.data(), rows, v, detail::lend());
   return result;

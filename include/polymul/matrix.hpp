@@ -77,7 +77,8 @@ constexpr std::size_t common_extent() {
 /// Returns a view of a matrix with rows and columns swapped, for `matvec`. It copies nothing, so it must not
 /// outlive the matrix.
 template <class Rows>
-  requires detail::Matrix<std::remove_cvref_t<Rows>>
+  requires detail::Matrix<std::remove_cvref_t<Rows>> ||
+           detail::Transformed<detail::EntryOf<detail::EntryOf<Rows>>>
 POLYMUL_TAGGED detail::Transposed<Rows> transposed(Rows&& rows) {
   return {std::forward<Rows>(rows)};
 }

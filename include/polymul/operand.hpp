@@ -49,6 +49,13 @@ concept Multiplicand = requires { Traits<T>::prepared; };
 template <class T>
 concept Polynomial = Multiplicand<T> && !Traits<T>::prepared;
 
+template <class T>
+inline constexpr bool is_transformed = false;
+
+/// An Ntt.
+template <class T>
+concept Transformed = is_transformed<T>;
+
 template <class T, class R>
 concept MultiplicandIn = Multiplicand<T> && std::same_as<typename Traits<T>::Ring, R>;
 template <class T, class R>
@@ -72,6 +79,14 @@ struct Access {
   }
   POLYMUL_TAGGED static Mask mask(std::uint32_t bits) { return Mask(bits); }
 };
+
+/// Returns the T that `write` fills.
+template <class T, class Write>
+POLYMUL_TAGGED T written(const Write& write) {
+  T result = Access::unfilled<T>();
+  write(result);
+  return result;
+}
 
 }  // namespace detail
 }  // namespace polymul

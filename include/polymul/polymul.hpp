@@ -13,4 +13,5 @@
 #include <polymul/explain.hpp>
 #include <polymul/linear.hpp>
 #include <polymul/multiply.hpp>
+#include <polymul/ntt.hpp>
 #include <polymul/prepared.hpp>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <polymul/plan/job.hpp>
-#include <polymul/simd/recorder.hpp>
+#include <polymul/simd/product_sum.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -12,6 +12,7 @@ enum class Elementwise : std::uint8_t {
   add,       ///< Argument 1 + argument 2.
   subtract,  ///< Argument 1 - argument 2.
   scale,     ///< Argument 1 times b.
+  multiply,  ///< Argument 1 times argument 2, for an odd q.
   reduce,    ///< Argument 1, which holds any integers, mod q.
 };
 
@@ -65,7 +66,11 @@ constexpr void record_elementwise(Routine& routine, Target target, Elementwise o
       result = scale_by_secret(r, a, 2);
     } else {
       const Value b = r.value(e.load({2, i * in_bytes}, input, range));
-      result = r.canonical(r.combine(r.value(a), b, operation == Elementwise::subtract));
+      ProductSum product;
+      if (operation == Elementwise::multiply) product.add(r, r.value(a), b);
+      result = r.canonical(operation == Elementwise::multiply
+                               ? product.finish(r) * product_radix(m, r.z)
+                               : r.combine(r.value(a), b, operation == Elementwise::subtract));
     }
     e.store({0, i * out_bytes}, stored, result);
   }

@@ -119,7 +119,8 @@ struct Layout {
 };
 
 constexpr Shape start_shape(const Start& start, Zq z) {
-  const RootGroup roots = roots_of_unity(z.q);
+  const bool given = start.group.order != 0;
+  const RootGroup roots = given ? start.group : roots_of_unity(z.q);
   Shape shape{z,
               roots,
               start.form,
@@ -134,7 +135,7 @@ constexpr Shape start_shape(const Start& start, Zq z) {
     shape.trinomials = {0, {residue(-start.linear, z.q)}, {residue(-w, z.q)}};
   if (start.form == Form::quotient) shape.scale = w;
   if (start.form == Form::binomial) {
-    const Embedded found = adjoin(roots, w);
+    const Embedded found = given ? Embedded{roots, start.exponent} : adjoin(roots, w);
     shape.group = found.group;
     (found.exponent < 0 ? shape.scale : shape.weight.first) = found.exponent < 0 ? w : found.exponent;
   }

@@ -15,6 +15,8 @@ struct Start {
   bool embedded;  ///< True if it is not f, but long enough to hold the whole product.
   int size = 0;
   Int linear = 0;
+  RootGroup group{};  ///< If its order is not 0, the roots to use in place of the planner's,
+  Int exponent = 0;   ///< and a binomial's weight as a power of their generator.
 };
 
 /// The work under one coefficient modulus.

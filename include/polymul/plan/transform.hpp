@@ -42,13 +42,12 @@ class Transform {
         Emitter e(routine_, group.outer, group.inner);
         Recorder r(e, layout_.z().q, layout_.policy);
         Tile tile(r, layout_, group, side_);
-        const int first = g == 0 ? direct / group.inner : 0,
+        const int trips = group.outer * group.inner, first = g == 0 ? direct / trips : 0,
                   bytes = m_.lanes * bytes_of(ring_.element(operand));
         for (int i = 0; i < first; ++i)
           tile[i] = r.value(
               load_operand(e, operand, tile.address(tile.add_stream(source, 0, 0, bytes), 0, i, bytes)));
-        load(r, tile, from, group.first, first,
-             g == 0 ? live_vectors() / group.inner : tile.size(group.first));
+        load(r, tile, from, group.first, first, g == 0 ? live_vectors() / trips : tile.size(group.first));
         tile.forward();
         store(r, tile, group.last, goal);
       }

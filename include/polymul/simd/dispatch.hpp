@@ -23,6 +23,9 @@ using Baseline = Preferring<Neon, Preferring<CortexM4, Preferring<CortexM3, Pref
 /// The best that it may have. On x86 neither depends on a -m flag, so no size does.
 using Tuned = Preferring<Avx2, Baseline>;
 
+/// The back end with one lane, for lengths that do not fill vectors.
+using Scalar = Preferring<CortexM3, Portable>;
+
 /// Stands for the best back end that the running processor has.
 struct Automatic {};
 

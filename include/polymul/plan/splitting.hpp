@@ -1,0 +1,112 @@
+// How a given root of unity splits f mod q, which fixes the order of a transformed domain.
+#pragma once
+
+#include <polymul/arith/cyclotomic.hpp>
+#include <polymul/arith/parse.hpp>
+#include <polymul/plan/recipe.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// Returns the order of a unit mod q.
+constexpr Int order_of(Int unit, Int q) {
+  Int order = totient(q);
+  for (Int rest = order, p = 2; rest > 1; rest /= p) {
+    p = least_factor(rest, p);
+    if (power_mod(unit, order / p, q) == 1) order /= p;
+  }
+  return order;
+}
+
+/// Returns m if f is Φ_m(x^k) for m = 6 or an odd prime, and otherwise 0.
+constexpr int cyclotomic_index(const Start& start) {
+  if (start.form == Form::cyclotomic) return start.size;
+  return start.form == Form::trinomial && start.weight == -1 && absolute(start.linear) == 1
+             ? (start.linear == 1 ? 6 : 3)
+             : 0;
+}
+
+/// Returns a root that splits f as far as any does, or 1.
+constexpr Int natural_root(const Quotient& ring) {
+  const Start start = own_start(ring);
+  const RootGroup roots = roots_of_unity(ring.q);
+  const int index = start.form == Form::binomial ? (start.weight == 1 ? 1 : 2) : cyclotomic_index(start);
+  if (start.degree == 0 || index == 0 || ring.q % 2 == 0) return 1;
+  if (start.form == Form::binomial && absolute(start.weight) != 1)
+    return adjoin(roots, residue(start.weight, ring.q)).group.generator;
+  if (roots.order % index != 0) return 1;
+  const int degree = start.degree / (index <= 2 ? 1 : index == 6 ? 2 : index - 1);
+  return roots.power(roots.order / (index * gcd(degree, roots.order / index)));
+}
+
+/// Every layer that a root allows.
+struct Splitting {
+  constexpr Splitting(const Quotient& ring, Int root) {
+    recipe.start = own_start(ring);
+    const Int q = ring.q;
+    const bool binomial = recipe.start.degree != 0 && recipe.start.form == Form::binomial;
+    recipe.cyclotomic = cyclotomic_index(recipe.start);
+    root = residue(root, q);
+    refusal =
+        q % 2 == 0 ? say("Ntt needs an odd modulus, and ", q, " is even")
+        : !binomial && recipe.cyclotomic == 0
+            ? say("Ntt needs f = x^n - w, x^n +- x^(n/2) + 1, or a prime's cyclotomic polynomial in x^k")
+            : unless(gcd(root, q) == 1, "Ntt needs a root that is a unit, and ", root, " is none mod ", q);
+    if (!refusal.empty()) return;
+    const RootGroup& group = recipe.start.group = {q, order_of(root, q), root};
+    // The exponents of all the pieces' constants are multiples of this.
+    Int common = 0;
+    if (binomial) {
+      const Int w = residue(recipe.start.weight, q), exponent = recipe.start.exponent = exponent_of(w);
+      refusal = unless(exponent >= 0, "Ntt needs a root of which w in x^n - w is a power, and ", w,
+                       " is no power of ", root, " mod ", q);
+      common = gcd(exponent, group.order);
+    } else {
+      const int m = recipe.cyclotomic;
+      refusal = unless(group.order % m == 0 && is_principal(m == 6 ? 3 : m) && (m != 6 || is_principal(2)),
+                       "Ntt needs a root whose order is a multiple of ", m, ", and ", root, " has order ",
+                       group.order, " mod ", q);
+      common = group.order / m;
+    }
+    for (int r = 41; refusal.empty() && r > 1; --r) {
+      for (; is_prime(r) && common % r == 0 && recipe.base_degree() % r == 0 && is_principal(r); common /= r)
+        recipe.radices.push(r);
+    }
+  }
+
+  Message refusal{};
+  Recipe recipe{};
+
+  constexpr int layers() const { return recipe.radices.size + (recipe.cyclotomic != 0 ? 1 : 0); }
+
+  /// Keeps the first so many layers.
+  constexpr Splitting& keep(int count) {
+    const int least = recipe.cyclotomic != 0 ? 1 : 0;
+    if (refusal.empty() && (count < least || count > layers())) {
+      refusal = say("Ntt with the root ", recipe.start.group.generator, " has from ", least, " to ", layers(),
+                    " layers, not ", count);
+    }
+    if (refusal.empty()) recipe.radices.size = count - least;
+    return *this;
+  }
+
+ private:
+  /// True if the r-th root is one mod every prime factor of q, so that the pieces are coprime.
+  constexpr bool is_principal(int r) const {
+    const RootGroup& group = recipe.start.group;
+    return gcd(group.power(group.order / r) - 1, group.q) == 1;
+  }
+
+  /// Returns the least e with root^e = w, or -1.
+  constexpr Int exponent_of(Int w) const {
+    const RootGroup& group = recipe.start.group;
+    if (smooth_part(group.order) == group.order) return logarithm(group, w);
+    if (const Embedded found = adjoin(roots_of_unity(group.q), w); found.group.generator == group.generator)
+      return found.exponent < 0 ? -1 : found.exponent % group.order;
+    for (Int e = 0, power = 1; e <= max_degree; ++e, power = power * group.generator % group.q) {
+      if (power == w) return e;
+    }
+    return w == group.q - 1 && group.power(group.order / 2) == w ? group.order / 2 : -1;
+  }
+};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA
