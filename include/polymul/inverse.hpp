@@ -1,0 +1,57 @@
+// Inverses, in any ring.
+#pragma once
+
+#include <optional>
+
+#include <polymul/invert/batch.hpp>
+#include <polymul/invert/crt.hpp>
+#include <polymul/invert/hensel.hpp>
+
+namespace polymul {
+namespace detail::inline POLYMUL_ISA {
+
+/// Chooses the method for a ring. Each leaves zero on failure, and allows `out` to be `a`.
+template <class R>
+Mask invert_element(Poly<R>& out, const Poly<R>& a) {
+  if constexpr (is_prime(R::modulus)) {
+    return Access::mask(invert_mod_prime(out, a));
+  } else {
+    auto b = Access::unfilled<Poly<R>>();
+    const std::uint32_t good = invert_mod_factors(b, a);
+    hensel_lift(b, a);
+    out = b;
+    return Access::mask(good);
+  }
+}
+
+}  // namespace detail::inline POLYMUL_ISA
+
+/// out = 1/a, for a Poly or Small. If there is no inverse, the verdict is false and `out` is zero. `out` may
+/// be `a`.
+template <RingType R, detail::PolynomialIn<R> A>
+POLYMUL_TAGGED Mask invert(Poly<R>& out, const A& a) {
+  detail::AsPoly<A> x = a;
+  return detail::invert_element(out, x);
+}
+
+/// Returns 1/a, if it exists. Whether it does becomes public.
+template <detail::Polynomial A>
+POLYMUL_TAGGED std::optional<Poly<typename A::ring>> inverse(const A& a) {
+  auto result = detail::Access::unfilled<Poly<typename A::ring>>();
+  if (declassify(invert(result, a))) return result;
+  return std::nullopt;
+}
+
+/// out[i] = 1/in[i], for arrays, spans or vectors of one length, which may overlap. If any element has no
+/// inverse, the verdict is false and every output is zero.
+template <detail::Contiguous Out, detail::Contiguous In,
+          detail::Polynomial A = std::remove_cvref_t<decltype(*std::data(std::declval<const In&>()))>>
+  requires std::same_as<decltype(std::data(std::declval<Out&>())), Poly<typename A::ring>*>
+POLYMUL_TAGGED Mask invert(Out&& out, const In& in) {
+  using P = Poly<typename A::ring>;
+  if (std::size(out) != std::size(in)) detail::fail("invert needs one output for each input");
+  return detail::invert_batch(std::data(out), std::data(in), std::size(in),
+                              [](P& result, const P& a) { return detail::invert_element(result, a); });
+}
+
+}  // namespace polymul

@@ -1,0 +1,59 @@
+// What every form of the division step shares. See Bernstein and Yang, "Fast constant-time gcd computation
+// and modular inversion".
+//
+// f starts as the ring's polynomial and g as the element, both with their coefficients reversed. A step
+// replaces g by (f(0)·g - g(0)·f)/x, and f by the old g if δ > 0 and g(0) ≠ 0. The cofactors (v, r) start as
+// (0, 1) and undergo the same row operations, except that v is multiplied by x where g is divided. After
+// 2n - 1 steps δ is twice the degree of the gcd. If that is zero, coefficient i of the inverse is
+// v[n - i]/f(0).
+//
+// Scaling a row by a unit changes none of this. So the new g need not depend on the exchange, and Montgomery
+// factors need no correction.
+#pragma once
+
+#include <polymul/arithmetic.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// The secret δ.
+class Delta {
+ public:
+  /// Takes one step, given all ones if g(0) ≠ 0. Returns all ones if f is to be replaced.
+  POLYMUL_INLINE std::uint32_t step(std::uint32_t nonzero) {
+    const std::uint32_t exchange = sign_mask(negated_) & nonzero;
+    negated_ = (negated_ ^ exchange) + ~exchange;
+    return exchange;
+  }
+
+  /// Returns all ones if δ is zero.
+  POLYMUL_INLINE std::uint32_t is_zero() const { return zero_mask(negated_); }
+
+ private:
+  std::uint32_t negated_ = ~std::uint32_t{0};
+};
+
+/// Calls `visit(i, c)` for the coefficients c of R's polynomial that are not zero, where i counts from the
+/// leading one.
+template <class R, class Visit>
+constexpr void for_each_reversed_term(const Visit& visit) {
+  constexpr auto runs = RingFacts<R>::runs;
+  std::size_t end = R::degree + 1;
+  for (const std::uint64_t* run = runs.words; end > 0; run += 2) {
+    const std::size_t start = end - static_cast<std::size_t>(run[1]);
+    for (std::size_t i = start; run[0] != 0 && i < end; ++i) visit(i, static_cast<std::uint32_t>(run[0]));
+    end = start;
+  }
+}
+
+/// Returns 1/a mod a prime P, by Fermat's little theorem. Needs 0 < a < P.
+template <Int P>
+std::uint32_t reciprocal_mod(std::uint32_t a) {
+  std::uint32_t result = 1;
+  for (auto exponent = static_cast<std::uint32_t>(P - 2); exponent != 0; exponent >>= 1) {
+    if ((exponent & 1) != 0) result = Secret<P>::multiply(result, a);
+    a = Secret<P>::multiply(a, a);
+  }
+  return result;
+}
+
+}  // namespace polymul::detail::inline POLYMUL_ISA
