@@ -14,7 +14,7 @@ polymul_test(engine_test
   support/interpreted.cpp
   arith/number_theory_test.cpp arith/policies_test.cpp
   simd/recorder_test.cpp
-  plan/blocks_test.cpp plan/random_plans_test.cpp plan/random_rings_test.cpp plan/search_test.cpp)
+  plan/blocks_test.cpp plan/domain_test.cpp plan/random_plans_test.cpp plan/random_rings_test.cpp plan/search_test.cpp)
 
 # The compiled library.
 polymul_test(rings_test

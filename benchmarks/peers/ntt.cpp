@@ -25,6 +25,7 @@ namespace pm = polymul;
 
 struct MlKem {
   using R = pm::Ring<3329, "x^256 + 1">;
+  using Standard = pm::Ntt<R, 17, 7>;
   using Theirs = Buffer<std::int16_t, 256>;
   static constexpr std::size_t rows = 3, columns = 3;
   static constexpr auto ntt = PQCLEAN_MLKEM768_AVX2_poly_ntt,
@@ -36,6 +37,7 @@ struct MlKem {
 
 struct MlDsa {
   using R = pm::Ring<8380417, "x^256 + 1">;
+  using Standard = pm::Ntt<R, 1753, 8>;
   using Theirs = Buffer<std::int32_t, 256>;
   static constexpr std::size_t rows = 6, columns = 5;
   static constexpr auto ntt = PQCLEAN_MLDSA65_AVX2_poly_ntt,
@@ -67,10 +69,29 @@ race::Race product(const char* name) {
   return make_race(name, "PQClean", state, theirs, [](const State& s) { return same(s.c, s.z); });
 }
 
+/// A matrix in the standard's transformed domain, times a vector of coefficients.
 template <class S>
+struct InStandardOrder : operands::MatrixProduct<typename S::R, S::rows, S::columns, false> {
+  InStandardOrder() {
+    for (std::size_t i = 0; i < S::rows * S::columns; ++i)
+      pm::to_ntt(a_hat[i / S::columns][i % S::columns], this->a[i / S::columns][i % S::columns]);
+  }
+
+  void run() {
+    for (std::size_t j = 0; j < S::columns; ++j) pm::to_ntt(b_hat[j], this->b[j]);
+    pm::matvec(c_hat, a_hat, b_hat);
+    for (std::size_t i = 0; i < S::rows; ++i) pm::from_ntt(this->c[i], c_hat[i]);
+  }
+
+  std::array<std::array<typename S::Standard, S::columns>, S::rows> a_hat;
+  std::array<typename S::Standard, S::columns> b_hat;
+  std::array<typename S::Standard, S::rows> c_hat;
+};
+
+template <class S, class Ours = operands::MatrixProduct<typename S::R, S::rows, S::columns, true>>
 race::Race matrix(const char* name) {
   using Vector = std::array<typename S::Theirs, S::columns>;
-  struct State : operands::MatrixProduct<typename S::R, S::rows, S::columns, true> {
+  struct State : Ours {
     std::array<Vector, S::rows> x_hat;
     Vector y;
     Buffer<char, 352> gap;
@@ -126,8 +147,10 @@ race::Race tfhe() {
 void add_ntt_races(race::Races& races) {
   races.push_back(product<MlKem>("ML-KEM product"));
   races.push_back(matrix<MlKem>("ML-KEM 3×3, matrix prepared"));
+  races.push_back(matrix<MlKem, InStandardOrder<MlKem>>("ML-KEM 3×3, matrix in the standard's order"));
   races.push_back(product<MlDsa>("ML-DSA product"));
   races.push_back(matrix<MlDsa>("ML-DSA 6×5, matrix prepared"));
+  races.push_back(matrix<MlDsa, InStandardOrder<MlDsa>>("ML-DSA 6×5, matrix in the standard's order"));
   races.push_back(tfhe<pm::Ring<12289, "x^1024 + 1">>());
   races.push_back(tfhe<pm::Ring<1073479681, "x^4096 + 1">>());
 }

@@ -50,7 +50,11 @@ void check_domain(const oracle::Ring& ring, const std::vector<Int>& es) {
     const N x = N::from(a.value);
     ASSERT_TRUE(es.empty() || values(x.residues()) == remainders<N>(a.integers, es)) << "q = " << ring.q;
     ASSERT_TRUE(x.to_poly() == a.value) << "q = " << ring.q;
-    N y = N::from(b.value);
+    N y = x;
+    pm::from_ntt(y.residues(), y);
+    ASSERT_TRUE(y.residues() == a.value) << "in place, q = " << ring.q;
+    y.residues() = b.value;
+    pm::to_ntt(y, y.residues());
     y *= x;
     ASSERT_TRUE(y == N::from(P::from(ring.multiply(a.integers, b.integers)))) << "q = " << ring.q;
     if constexpr (N::piece_degree <= 8) {

@@ -51,6 +51,11 @@ constexpr Layout moves_of(Layout layout, Int gain) {
   return layout;
 }
 
+/// The same round a base product, whose stray factor the way back removes.
+constexpr Layout product_moves_of(const Layout& layout) {
+  return moves_of(layout, inverse_mod(product_radix(layout.machine, layout.z()), layout.z().q));
+}
+
 /// True if the base product can take pieces in their stored order.
 constexpr bool multiplies_in_order(const Layout& layout) {
   return layout.base().grid.exchanges == 0 || layout.base_shape().degree == layout.together;

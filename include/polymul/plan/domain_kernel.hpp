@@ -20,21 +20,33 @@ class DomainKernel {
   /// Takes a Poly's coefficients, or a Small's if `Centred`. `out` may be `in`.
   template <bool Centred>
   static void forward(void* out, const void* in) {
-    using Steps = ForwardOn<transforms, Centred>;
-    using Moves = InverseOn<transform_moves, Steps::routine.output>;
-    run<image_bytes<transforms> + spare<transforms, transform_moves>, Steps, Moves>([&](Byte* image) {
-      replay<Backend, Steps>(image, in, image + image_bytes<transforms>);
-      replay<Backend, Moves>(out, image, image + image_bytes<transforms>);
-    });
+    using Steps = ForwardOn<transforms, Centred, ordered>;
+    if constexpr (ordered) {
+      run<transform_bytes, Steps>(
+          [&](Byte* image) { replay<Backend, Steps>(image, apart(in, out, image), image + spare_at, out); });
+      clear_padding(out);
+    } else {
+      using Moves = InverseOn<transform_moves, Steps::routine.output>;
+      run<transform_bytes, Steps, Moves>([&](Byte* image) {
+        replay<Backend, Steps>(image, in, image + spare_at);
+        replay<Backend, Moves>(out, image, image + spare_at);
+      });
+    }
   }
 
   static void inverse(void* out, const void* in) {
-    using Moves = ForwardOn<transform_moves, false>;
-    using Steps = InverseOn<transforms, Moves::routine.output>;
-    run<image_bytes<transforms> + spare<transforms, transform_moves>, Moves, Steps>([&](Byte* image) {
-      replay<Backend, Moves>(image, in, image + image_bytes<transforms>);
-      replay<Backend, Steps>(out, image, image + image_bytes<transforms>);
-    });
+    if constexpr (ordered) {
+      using Steps = InverseOn<transforms, Range{}, true>;
+      run<transform_bytes, Steps>(
+          [&](Byte* image) { replay<Backend, Steps>(out, image, image + spare_at, apart(in, out, image)); });
+    } else {
+      using Moves = ForwardOn<transform_moves, false>;
+      using Steps = InverseOn<transforms, Moves::routine.output>;
+      run<transform_bytes, Moves, Steps>([&](Byte* image) {
+        replay<Backend, Moves>(image, in, image + spare_at);
+        replay<Backend, Steps>(out, image, image + spare_at);
+      });
+    }
   }
 
   /// True if `sum` takes this many products.
@@ -53,11 +65,10 @@ class DomainKernel {
       replay_on<Backend, InOrder<Count>>(arguments);
     } else {
       // A piece's first outputs could overwrite what its last ones need.
-      constexpr auto bytes = static_cast<Size>(Source::ring.degree * coefficient_bytes(Source::ring.q));
-      run<bytes, InOrder<Count>>([&](Byte* result) {
+      run<stored_bytes, InOrder<Count>>([&](Byte* result) {
         void* const out = std::exchange(arguments[0], result);
         replay_on<Backend, InOrder<Count>>(arguments);
-        std::memcpy(out, result, bytes);
+        std::memcpy(out, result, stored_bytes);
         clear_padding(out);
       });
       return;
@@ -66,26 +77,32 @@ class DomainKernel {
   }
 
  private:
+  static constexpr auto stored_bytes =
+      static_cast<Size>(Source::ring.degree * coefficient_bytes(Source::ring.q));
   static constexpr Layout transforms = transform_layout(plan), transform_moves = moves_of(transforms, 1);
   static constexpr Layout products = lay_out(plan, 0);
-  static constexpr Layout product_moves =
-      moves_of(products, inverse_mod(product_radix(plan.machine, products.z()), Source::ring.q));
+  static constexpr Layout product_moves = product_moves_of(products);
 
   template <const Layout& L>
   static constexpr auto image_bytes = static_cast<Size>(L.image_bytes(Side::left));
   template <const Layout&... L>
   static constexpr auto spare = static_cast<Size>(std::max({spare_bytes(L)...}));
 
-  template <const Layout& L, bool Centred>
+  static constexpr bool ordered = orders_in_passing(transforms);
+  static constexpr Size spare_at = image_bytes<transforms>,
+                        transform_bytes = spare_at + spare<transforms, transform_moves>;
+
+  template <const Layout& L, bool Centred, bool Ordered = false>
   struct ForwardOn {
     static constexpr Routine routine = recorded([](Routine& r) {
-      Transform(r, plan, L, Side::left).forward({Source::ring.q / 2, Source::ring.degree, Centred}, int_max);
+      Transform(r, plan, L, Side::left, Ordered)
+          .forward({Source::ring.q / 2, Source::ring.degree, Centred}, int_max);
     });
   };
-  template <const Layout& L, Range Input>
+  template <const Layout& L, Range Input, bool Ordered = false>
   struct InverseOn {
     static constexpr Routine routine =
-        recorded([](Routine& r) { Transform(r, plan, L, Side::result).inverse(Input, true); });
+        recorded([](Routine& r) { Transform(r, plan, L, Side::result, Ordered).inverse(Input, true); });
   };
   template <int Count>
   struct InOrder {
@@ -109,6 +126,12 @@ class DomainKernel {
   static POLYMUL_INLINE void run(const Task& task) {
     check_stack<Frames<Routines...>, build_budget, Bytes, 0>();
     with_scratch<Bytes>(Lent<0>{}, task);
+  }
+
+  /// A transform of one pass has no other use for its image.
+  static POLYMUL_INLINE const void* apart(const void* in, const void* out, Byte* image) {
+    constexpr bool single = group_stages(transforms, Side::left).size == 1;
+    return single && in == out ? std::memcpy(image, in, stored_bytes) : in;
   }
 
   static POLYMUL_INLINE void clear_padding(void* out) {

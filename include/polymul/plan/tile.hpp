@@ -49,6 +49,14 @@ class Tile {
     for (int i = group_.last - 1; i >= group_.first; --i) apply(i, true);
   }
 
+  /// Goes through the exchanges alone. Steps that split in place leave a value where it was.
+  constexpr void reorder(bool back) {
+    for (int k = group_.first; k < group_.last; ++k) {
+      const int i = back ? group_.first + group_.last - 1 - k : k;
+      if (layout_.stages[i].kind == Stage::Kind::exchange) apply(i, back);
+    }
+  }
+
  private:
   constexpr bool permutes(int stage) const { return group_.permutes && stage == group_.first; }
 

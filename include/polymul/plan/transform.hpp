@@ -5,19 +5,31 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// The arguments of a transform. The spare buffer has `spare_bytes`.
-inline constexpr int destination = 0, source = 1, spare_buffer = 2;
+/// The arguments of a transform. The spare buffer has `spare_bytes`. An ordered transform has its pieces in
+/// the last, canonical and in order, and uses the image only as scratch.
+inline constexpr int destination = 0, source = 1, spare_buffer = 2, ordered_pieces = 3;
+
+/// True if a transform can be ordered: its last pass holds every exchange. If that is also its first, its
+/// operand and its result must not overlap.
+constexpr bool orders_in_passing(const Layout& layout) {
+  const Groups groups = group_stages(layout, Side::left);
+  const Grid& last = layout.stages[groups.back().first].grid;
+  return groups.back().kind == Group::Kind::tile && last.exchanges == 0 &&
+         last.vectors() == layout.stages[0].grid.vectors();
+}
 
 /// Records one transform, pass by pass.
 class Transform {
  public:
-  constexpr Transform(Routine& routine, const Plan& plan, const Layout& layout, Side side)
+  constexpr Transform(Routine& routine, const Plan& plan, const Layout& layout, Side side,
+                      bool ordered = false)
       : routine_(routine),
         plan_(plan),
         ring_(plan.job.ring),
         layout_(layout),
         m_(layout.machine),
         side_(side),
+        ordered_(ordered),
         groups_(group_stages(layout, side)) {
     routine.machine = m_;
   }
@@ -42,14 +54,16 @@ class Transform {
         Emitter e(routine_, group.outer, group.inner);
         Recorder r(e, layout_.z().q, layout_.policy);
         Tile tile(r, layout_, group, side_);
-        const int trips = group.outer * group.inner, first = g == 0 ? direct / trips : 0,
-                  bytes = m_.lanes * bytes_of(ring_.element(operand));
-        for (int i = 0; i < first; ++i)
-          tile[i] = r.value(
-              load_operand(e, operand, tile.address(tile.add_stream(source, 0, 0, bytes), 0, i, bytes)));
+        const int trips = group.outer * group.inner, first = g == 0 ? direct / trips : 0;
+        for (int i = 0; i < first; ++i) tile[i] = r.value(load_operand(e, operand, tile, source, 0, i));
         load(r, tile, from, group.first, first, g == 0 ? live_vectors() / trips : tile.size(group.first));
         tile.forward();
-        store(r, tile, group.last, goal);
+        if (ordered_ && g + 1 == groups_.size) {
+          tile.reorder(true);
+          store(r, tile, group.first, {ordered_pieces, int_max, false, true});
+        } else {
+          store(r, tile, group.last, goal);
+        }
       }
     }
   }
@@ -68,7 +82,13 @@ class Transform {
       Emitter e(routine_, group.outer, group.inner);
       Recorder r(e, layout_.z().q, layout_.policy);
       Tile tile(r, layout_, group, side_);
-      load(r, tile, from, group.last, 0, tile.size(group.last));
+      if (ordered_ && g + 1 == groups_.size) {
+        for (int i = 0; i < tile.size(group.first); ++i)
+          tile[i] = r.value(load_operand(e, ring_.any_element(), tile, ordered_pieces, group.first, i));
+        tile.reorder(false);
+      } else {
+        load(r, tile, from, group.last, 0, tile.size(group.last));
+      }
       tile.inverse();
       if (g > 0 && !r.z.wraps()) reduce_outliers(r, tile, tile.size(group.first), groups_[g - 1]);
       store(r, tile, group.first, goal);
@@ -84,7 +104,7 @@ class Transform {
     int argument;
     Int limit;
     bool scaled;     ///< True for the end of the inverse, which removes the gain and has no margin.
-    bool canonical;  ///< True if that is also the stored polynomial.
+    bool canonical;  ///< True if the values are stored as a polynomial's are.
   };
 
   constexpr int end_of(int stage) const {
@@ -119,6 +139,12 @@ class Transform {
     const Word word = e.load(address, ring_.element(operand), range);
     return plan_.switched && !operand.centred ? Reducer(e, ring_.q, best_policy(m_, ring_.q)).centre(word)
                                               : word;
+  }
+
+  constexpr Word load_operand(Emitter& e, const Operand& operand, const Tile& tile, int from, int stage,
+                              int i) const {
+    const int bytes = m_.lanes * bytes_of(ring_.element(operand));
+    return load_operand(e, operand, tile.address(tile.add_stream(from, 0, stage, bytes), stage, i, bytes));
   }
 
   /// Copies the operand from vector `first` on to a buffer, with as many zeros as the first pass reads.
@@ -247,6 +273,7 @@ class Transform {
   const Layout& layout_;
   const Machine& m_;
   Side side_;
+  bool ordered_;
   Groups groups_;
   Int inverse_gain_ = inverse_mod(layout_.gain, layout_.z().q);
 };
