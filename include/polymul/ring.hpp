@@ -47,6 +47,11 @@ struct Checked {
   using Ring = R;
 };
 
+/// Not spelt out in `Ring`: g++ 12 then skips the conversions of arguments that depend on a template
+/// parameter.
+template <ModulusArgument Q, PolynomialArgument F>
+struct NamedRing : Checked<typename Canonical<Q.value, F>::Ring, Canonical<Q.value, F>::f.refusal> {};
+
 }  // namespace detail
 
 /// Z_q[x]/(f), for 2 ≤ q ≤ 2^31 and a monic f of degree 1 to 4096.
@@ -54,8 +59,7 @@ struct Checked {
 /// q is an integer or `pow2(k)`. f is text, `negacyclic(n)`, `cyclic(n)`, `cyclotomic(m)`, or an array of
 /// coefficients from the constant to the leading 1. All spellings of one ring give one type.
 template <detail::ModulusArgument Q, detail::PolynomialArgument F>
-using Ring = typename detail::Checked<typename detail::Canonical<Q.value, F>::Ring,
-                                      detail::Canonical<Q.value, F>::f.refusal>::Ring;
+using Ring = typename detail::NamedRing<Q, F>::Ring;
 
 template <class R>
 concept RingType = requires { detail::RingFacts<R>::degree; };
