@@ -1,0 +1,89 @@
+// What the operations that treat each coefficient alone share: a loop that vectorizes, and the conversions
+// between integers and the storage of a Poly or a Small.
+#pragma once
+
+#include <polymul/arith/constant_division.hpp>
+#include <polymul/simd/vectorized.hpp>
+#include <polymul/small.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// Sets out[i] = value(i) for i < N, and zeros the padding. Of `out`, value(i) may read only out[i].
+template <std::size_t N, class T, class Value>
+POLYMUL_INLINE void fill_padded(T* out, Value value) {
+  constexpr std::size_t chunk = storage_multiple, whole = N / chunk * chunk, length = round_up(N, chunk);
+#ifdef __clang__
+  // Clang would test for overlap at run time, and take a scalar loop for work in place.
+  for (std::size_t i = 0; i != whole; i += chunk) {
+    T values[chunk];
+    for (std::size_t k = 0; k < chunk; ++k) values[k] = static_cast<T>(value(i + k));
+    std::memcpy(out + i, values, sizeof values);
+  }
+#else
+#pragma GCC ivdep
+  for (std::size_t i = 0; i != whole; ++i) out[i] = static_cast<T>(value(i));
+#endif
+  for (std::size_t i = whole; i != N; ++i) out[i] = static_cast<T>(value(i));
+  for (std::size_t i = N; i != length; ++i) out[i] = 0;
+}
+
+/// The storage of a Poly or a Small. Signed integers are passed in two's complement.
+template <Polynomial T>
+struct Storage {
+  using R = typename T::ring;
+  using Mod = Secret<R::modulus>;
+  static constexpr Operand limits = Traits<T>::operand;
+  using Stored = std::conditional_t<limits.centred, typename R::Centered, typename R::Coefficient>;
+
+  /// The range of a centred coefficient.
+  static constexpr Int lowest = -limits.bound, highest = smaller(limits.bound, (R::modulus - 1) / 2);
+
+  static POLYMUL_INLINE std::uint32_t canonical(Stored x, [[maybe_unused]] SignMask sign) {
+    if constexpr (limits.centred) {
+      return Mod::lift(static_cast<std::uint32_t>(x), sign);
+    } else {
+      return x;
+    }
+  }
+
+  static POLYMUL_INLINE std::uint32_t centered(Stored x, [[maybe_unused]] SignMask sign) {
+    if constexpr (limits.centred) {
+      return static_cast<std::uint32_t>(x);
+    } else {
+      return static_cast<std::uint32_t>(Mod::centre(x, sign));
+    }
+  }
+
+  /// Returns what is stored for the residue of x, where Lowest ≤ x ≤ Highest.
+  template <Int Lowest, Int Highest>
+  static POLYMUL_INLINE std::uint32_t encode(std::uint32_t x, [[maybe_unused]] SignMask sign) {
+    if constexpr (!limits.centred) {
+      return bounded_residue<R::modulus, Lowest, Highest>(x, sign);
+    } else if constexpr (Lowest >= -(R::modulus / 2) && Highest <= (R::modulus - 1) / 2) {
+      return x;
+    } else {
+      return static_cast<std::uint32_t>(Mod::centre(bounded_residue<R::modulus, Lowest, Highest>(x, sign), sign));
+    }
+  }
+
+  /// Sets coefficient i to the residue of `value(i, sign)`, which is from Lowest to Highest.
+  template <Int Lowest, Int Highest, class Value>
+  static void generate(T& out, const Value& value) {
+    constexpr Int needed = smaller(larger(-Lowest, Highest), R::modulus / 2);
+    static_assert(require<unless(limits.bound >= needed, "the result needs a Small with a bound of at least ",
+                                 needed)>());
+    static_assert(require<unless(limits.weight == RingFacts<R>::degree,
+                                 "the result needs a Small with no limit on its weight")>());
+    vectorized([&] {
+      fill_padded<R::degree>(Access::data(out), [value, sign = SignMask{}](std::size_t i) {
+        return encode<Lowest, Highest>(value(i, sign), sign);
+      });
+    });
+  }
+};
+
+template <class A, class B>
+inline constexpr bool same_degree =
+    require<unless(A::ring::degree == B::ring::degree, "the two rings must have the same degree")>();
+
+}  // namespace polymul::detail::inline POLYMUL_ISA
