@@ -134,7 +134,7 @@ POLYMUL_TAGGED Poly<R>& operator*=(Poly<R>& a, T factor) {
 template <RingType To, detail::Polynomial A>
 POLYMUL_TAGGED void lift(Poly<To>& out, const A& a) {
   typename A::Centered integers[A::ring::degree];
-  a.copy_centered_to(integers);
+  detail::vectorized([&] { a.copy_centered_to(integers); });
   out.assign(integers);
 }
 

@@ -9,6 +9,7 @@
 #include <polymul/plan/compiled.hpp>
 #include <polymul/plan/scratch.hpp>
 #include <polymul/simd/dispatch.hpp>
+#include <polymul/simd/vectorized.hpp>
 
 namespace polymul::detail {
 
@@ -66,6 +67,11 @@ class Coefficients {
       if constexpr (sizeof(*std::data(range)) <= 4 &&
                     std::integral<std::remove_cvref_t<decltype(*std::data(range))>>) {
         if (std::size(range) <= n) return read_vectors(out, std::data(range), std::size(range));
+        if (std::size_t extra = std::size(range) - n; extra <= few_steps) {
+          read_vectors(out, std::data(range) + extra, n);
+          while (extra > 0) shift_in(out, Mod::reduce(std::data(range)[--extra]));
+          return;
+        }
       }
     }
     std::memset(out, 0, length * sizeof(Stored));
@@ -77,6 +83,16 @@ class Coefficients {
     }
     for (std::size_t i = 0; i < n && at != end; ++i, ++at) out[i] = static_cast<Stored>(next(at));
     if (at != end) read_upwards(out, at, end);
+  }
+
+  /// Multiplies by x, and adds the constant `low`, which is in [0, q).
+  static void shift_in(Stored* out, std::uint32_t low) {
+    const std::uint32_t top = out[n - 1];
+    std::memmove(out + 1, out, (n - 1) * sizeof(Stored));
+    out[0] = static_cast<Stored>(low);
+    for_each_run([&](std::size_t first, std::size_t end, std::uint32_t c) {
+      add_to_each(out + first, end - first, Mod::multiply(top, c));
+    });
   }
 
   /// Writes `value(i)` for each coefficient, and zeros after them.
@@ -102,6 +118,24 @@ class Coefficients {
   }
 
  private:
+  /// Up to this many coefficients past the degree, moving the whole polynomial for each is the faster way.
+  static constexpr std::size_t few_steps = n / 8 + 1;
+
+  static void add_to_each(Stored* out, std::size_t count, std::uint32_t x) {
+    constexpr std::size_t chunk = storage_multiple;
+    const std::size_t whole = count & ~(chunk - 1);
+    if (whole > 0) {
+      vectorized([out, whole, x] {
+        const SignMask sign;
+        const std::uint32_t lowered = x - Mod::q;
+        for (Stored *at = out, *const end = out + whole; at != end; at += chunk) {
+          for (std::size_t k = 0; k < chunk; ++k) at[k] = static_cast<Stored>(Mod::lift(at[k] + lowered, sign));
+        }
+      });
+    }
+    for (std::size_t i = whole; i < count; ++i) out[i] = static_cast<Stored>(Mod::add(out[i], x));
+  }
+
   template <class Iterator>
   static std::uint32_t next(const Iterator& at) {
     const std::iter_value_t<Iterator> x = *at;
@@ -123,14 +157,14 @@ class Coefficients {
     });
   }
 
-  /// Calls `visit(k, c)` for each term c·x^k of x^n mod f.
+  /// Calls `visit(first, end, c)` for each run of terms c·x^k of x^n mod f, first ≤ k < end.
   template <class Visit>
-  static void for_each_term(const Visit& visit) {
+  static void for_each_run(const Visit& visit) {
     static constexpr auto runs = RingFacts<R>::runs;
     std::size_t k = 0;
     for (const std::uint64_t* run = runs.words; k < n; k += static_cast<std::size_t>(run[1]), run += 2) {
-      const std::uint32_t c = Mod::q - static_cast<std::uint32_t>(run[0]);
-      for (std::size_t j = k; run[0] != 0 && j < k + run[1] && j < n; ++j) visit(j, c);
+      if (run[0] != 0)
+        visit(k, smaller(k + static_cast<std::size_t>(run[1]), n), Mod::q - static_cast<std::uint32_t>(run[0]));
     }
   }
 
@@ -140,13 +174,16 @@ class Coefficients {
     auto slot = static_cast<std::size_t>(std::distance(first, at));
     // Not `%`, so that a scan of the binary for divisions finds none to explain.
     while (slot >= n) slot = opaque(slot - n);
-    while (at != first) {
+    for (std::size_t steps = 0; at != first; ++steps) {
       slot = (slot == 0 ? n : slot) - 1;
       const std::uint32_t top = out[slot];
       out[slot] = static_cast<Stored>(next(--at));
-      for_each_term([&](std::size_t k, std::uint32_t c) {
-        Stored& x = out[slot + k < n ? slot + k : slot + k - n];
-        x = static_cast<Stored>(Mod::add(x, Mod::multiply(top, c)));
+      if (steps < n) continue;  // Nothing has reached x^n yet.
+      for_each_run([&](std::size_t from, std::size_t end, std::uint32_t c) {
+        const std::uint32_t product = Mod::multiply(top, c);
+        const std::size_t wrap = smaller(larger(n - slot, from), end);
+        if (from < wrap) add_to_each(out + slot + from, wrap - from, product);
+        if (wrap < end) add_to_each(out + (slot + wrap - n), end - wrap, product);
       });
     }
   }
@@ -157,12 +194,8 @@ class Coefficients {
     Stored power[n] = {};
     power[n - 1] = 1;
     for (; at != end; ++at) {
-      const std::uint32_t top = power[n - 1], x = next(at);
-      std::memmove(power + 1, power, (n - 1) * sizeof(Stored));
-      power[0] = 0;
-      for_each_term([&](std::size_t k, std::uint32_t c) {
-        power[k] = static_cast<Stored>(Mod::add(power[k], Mod::multiply(top, c)));
-      });
+      const std::uint32_t x = next(at);
+      shift_in(power, 0);
       for (std::size_t i = 0; i < n; ++i)
         out[i] = static_cast<Stored>(Mod::add(out[i], Mod::multiply(x, power[i])));
     }
