@@ -1,0 +1,205 @@
+// The rings of "NTRU: Algorithm Specifications and Supporting Documentation" (round 3), and its encodings,
+// samplers and lifts.
+//
+// Rq is taken mod x^n - 1, and Sq and S3 mod Φn = (x^n - 1)/(x - 1). Multiply in Rq, whose f is sparse, and
+// `lift` the result. Every span of bytes must have exactly the stated length; any other aborts.
+#pragma once
+
+#include <span>
+
+#include <polymul/arithmetic.hpp>
+#include <polymul/packing.hpp>
+#include <polymul/sorting.hpp>
+
+namespace polymul {
+namespace detail::inline POLYMUL_ISA {
+
+/// Z_Q[x]/(Φn), for a ring R of NTRU's form.
+template <class R, Int Q = R::modulus>
+struct NtruQuotient {
+  static_assert(
+      require<unless(std::same_as<R, Ring<R::modulus, cyclic(R::degree)>>&& R::degree > 3 &&
+                         is_prime(R::degree) && is_power_of_two(R::modulus) && R::modulus >= 8 &&
+                         R::modulus <= two_to(16),
+                     "NTRU needs x^n - 1 for a prime n > 3, and a power of 2 from 8 to 2^16 as q")>());
+  using Type = Ring<Q, cyclotomic(R::degree)>;
+};
+
+/// Returns x mod 3 as -1, 0 or 1, in two's complement, for x ≤ Highest.
+template <Int Highest>
+POLYMUL_INLINE std::uint32_t centred_mod3(std::uint32_t x, SignMask sign) {
+  return bounded_residue<3, 1, Highest + 1>(x + 1, sign) - 1;
+}
+
+}  // namespace detail::inline POLYMUL_ISA
+
+namespace ntru {
+
+/// A parameter set of NTRU-HRSS, and what NTRU-HPS shares with it.
+template <std::size_t N, std::int64_t Q>
+struct Parameters {
+  static constexpr std::size_t n = N;
+  static constexpr std::int64_t q = Q;
+
+  using Rq = Ring<Q, cyclic(N)>;
+  using Sq = typename detail::NtruQuotient<Rq>::Type;
+  using S3 = typename detail::NtruQuotient<Rq, 3>::Type;
+  using Ternary = Small<Rq, 1>;
+};
+
+/// A parameter set of NTRU-HPS.
+template <std::size_t N, std::int64_t Q>
+struct HpsParameters : Parameters<N, Q> {
+  static constexpr std::size_t weight = Q / 8 - 2;
+  using FixedType = Small<typename Parameters<N, Q>::Rq, 1, weight>;
+};
+
+using Hps2048509 = HpsParameters<509, 2048>;
+using Hps2048677 = HpsParameters<677, 2048>;
+using Hps4096821 = HpsParameters<821, 4096>;
+using Hrss701 = Parameters<701, 8192>;
+
+template <RingType S3>
+inline constexpr std::size_t ternary_bytes = (S3::degree + 4) / 5;
+template <RingType Rq>
+inline constexpr std::size_t sum_zero_bytes = ((Rq::degree - 1) * detail::twos_in(Rq::modulus) + 7) / 8;
+template <RingType Rq>
+inline constexpr std::size_t sample_ternary_bytes = Rq::degree - 1;
+template <RingType Rq>
+inline constexpr std::size_t sample_fixed_type_bytes = (30 * (Rq::degree - 1) + 7) / 8;
+
+/// NTRU-HRSS's Lift: (x - 1)·S3(m/(x - 1)), which is m mod (3, Φn) and zero mod x - 1. NTRU-HPS's Lift is
+/// `polymul::lift`.
+template <RingType Rq, RingType S3>
+POLYMUL_TAGGED void lift_hrss(Poly<Rq>& out, const Poly<S3>& m) {
+  static_assert(detail::require<detail::unless(std::same_as<S3, typename detail::NtruQuotient<Rq, 3>::Type>,
+                                               "lift_hrss needs a message mod 3 and the n-th cyclotomic")>());
+  const std::uint16_t* const digits = detail::Access::data(m);
+  std::uint16_t sum = 0;
+  for (std::size_t i = 0; i < detail::stored_length<S3>; ++i)
+    sum = static_cast<std::uint16_t>(sum + digits[i]);
+  // Mod 3, m + t·Φn vanishes at 1, and its quotient by 1 - x is its running sum. n is its own inverse.
+  const std::uint32_t t = detail::Secret<3>::reduce(sum * static_cast<std::uint32_t>(3 - Rq::degree % 3));
+  std::uint16_t running[Rq::degree + 1] = {};
+  for (std::size_t i = 0; i < S3::degree; ++i)
+    running[i + 1] = static_cast<std::uint16_t>(running[i] + digits[i] + t);
+  detail::Storage<Poly<Rq>>::template generate<-2, 2>(out, [&](std::size_t i, detail::SignMask sign) {
+    constexpr detail::Int highest = 4 * S3::degree;
+    return detail::centred_mod3<highest>(running[i + 1], sign) -
+           detail::centred_mod3<highest>(running[i], sign);
+  });
+}
+
+template <RingType Rq, RingType S3>
+POLYMUL_TAGGED Poly<Rq> lift_hrss(const Poly<S3>& m) {
+  auto result = detail::Access::unfilled<Poly<Rq>>();
+  lift_hrss(result, m);
+  return result;
+}
+
+/// pack_S3: five coefficients to a byte, in base 3, in `ternary_bytes<S3>` bytes.
+template <RingType S3>
+  requires(S3::modulus == 3)
+POLYMUL_TAGGED void pack_ternary(std::span<std::uint8_t> out, const Poly<S3>& a) {
+  constexpr std::size_t bytes = ternary_bytes<S3>;
+  if (out.size() != bytes) detail::fail("pack_ternary needs one byte for every five coefficients");
+  std::uint16_t digits[5 * bytes] = {};
+  std::memcpy(digits, detail::Access::data(a), S3::degree * sizeof digits[0]);
+  for (std::size_t i = 0; i < bytes; ++i) {
+    const std::uint16_t* const d = digits + 5 * i;
+    out[i] = static_cast<std::uint8_t>(d[0] + 3 * (d[1] + 3 * (d[2] + 3 * (d[3] + 3 * d[4]))));
+  }
+}
+
+/// Reads the low five digits of each byte. Returns false if `pack_ternary` never writes these bytes.
+template <RingType S3>
+  requires(S3::modulus == 3)
+POLYMUL_TAGGED Mask unpack_ternary(Poly<S3>& out, std::span<const std::uint8_t> in) {
+  constexpr std::size_t bytes = ternary_bytes<S3>;
+  if (in.size() != bytes) detail::fail("unpack_ternary needs one byte for every five coefficients");
+  std::uint16_t digits[5 * bytes];
+  std::uint32_t excess = 0;
+  for (std::size_t i = 0; i < bytes; ++i) {
+    // The byte as a fraction of 3^5, in 16 bits. Each product by 3 brings up its next digit, highest first.
+    std::uint32_t fraction = in[i] * 270U;
+    excess |= fraction >> 16;
+    for (std::size_t k = 5; k-- != 0;) {
+      fraction = (fraction & 0xFFFFU) * 3;
+      digits[5 * i + k] = static_cast<std::uint16_t>(fraction >> 16);
+    }
+  }
+  for (std::size_t i = S3::degree; i < 5 * bytes; ++i) excess |= digits[i];
+  std::memcpy(detail::Access::data(out), digits, S3::degree * sizeof digits[0]);
+  return ~Mask::from(excess);
+}
+
+/// pack_Rq0: all coefficients but the last, in `sum_zero_bytes<Rq>` bytes. It loses nothing if a(1) = 0.
+template <RingType Rq>
+POLYMUL_TAGGED void pack_sum_zero(std::span<std::uint8_t> out, const Poly<Rq>& a) {
+  using Sq = typename detail::NtruQuotient<Rq>::Type;
+  Poly<Sq> low;
+  std::memcpy(detail::Access::data(low), detail::Access::data(a), Sq::degree * sizeof(std::uint16_t));
+  pack<detail::twos_in(Rq::modulus)>(out, low);
+}
+
+/// Gives the element with out(1) = 0. Returns false if a spare bit of the last byte is set.
+template <RingType Rq>
+POLYMUL_TAGGED Mask unpack_sum_zero(Poly<Rq>& out, std::span<const std::uint8_t> in) {
+  using Sq = typename detail::NtruQuotient<Rq>::Type;
+  Poly<Sq> low;
+  const Mask good = unpack<detail::twos_in(Rq::modulus)>(low, in);
+  std::uint16_t last = 0;
+  for (std::size_t i = 0; i < detail::stored_length<Sq>; ++i)
+    last = static_cast<std::uint16_t>(last - detail::Access::data(low)[i]);
+  std::memcpy(detail::Access::data(out), detail::Access::data(low), Sq::degree * sizeof(std::uint16_t));
+  detail::Access::data(out)[Sq::degree] = static_cast<std::uint16_t>(last & (Rq::modulus - 1));
+  return good;
+}
+
+/// Ternary: each of `sample_ternary_bytes<Rq>` random bytes mod 3. In every sample the last coefficient is 0.
+template <RingType Rq>
+POLYMUL_TAGGED void sample_ternary(Small<Rq, 1>& out, std::span<const std::uint8_t> random) {
+  constexpr std::size_t count = detail::NtruQuotient<Rq>::Type::degree;
+  if (random.size() != count) detail::fail("sample_ternary needs n - 1 bytes");
+  std::uint8_t padded[Rq::degree] = {};
+  std::memcpy(padded, random.data(), count);
+  detail::Storage<Small<Rq, 1>>::template generate<-1, 1>(
+      out, [&](std::size_t i, detail::SignMask sign) { return detail::centred_mod3<255>(padded[i], sign); });
+}
+
+/// Ternary_Plus: the same, with the even coefficients negated if Σ out[i]·out[i + 1] would be negative.
+template <RingType Rq>
+POLYMUL_TAGGED void sample_ternary_plus(Small<Rq, 1>& out, std::span<const std::uint8_t> random) {
+  sample_ternary(out, random);
+  std::int16_t* const c = detail::Access::data(out);
+  std::int32_t correlation = 0;
+  for (std::size_t i = 0; i + 1 < Rq::degree; ++i) correlation += c[i] * c[i + 1];
+  const auto flip = static_cast<std::int32_t>(detail::sign_mask(static_cast<std::uint32_t>(correlation)));
+  for (std::size_t i = 0; i < Rq::degree; i += 2) c[i] = static_cast<std::int16_t>((c[i] ^ flip) - flip);
+}
+
+/// Fixed_Type: W/2 coefficients 1 and W/2 of -1, by sorting `sample_fixed_type_bytes<Rq>` random bytes in
+/// pieces of 30 bits.
+template <RingType Rq, std::size_t W>
+POLYMUL_TAGGED void sample_fixed_type(Small<Rq, 1, W>& out, std::span<const std::uint8_t> random) {
+  constexpr std::size_t count = detail::NtruQuotient<Rq>::Type::degree;
+  static_assert(detail::require<detail::unless(W % 2 == 0 && W <= count,
+                                               "a fixed type's weight must be even, and less than n")>());
+  if (random.size() != sample_fixed_type_bytes<Rq>)
+    detail::fail("sample_fixed_type needs 30 bits for each of n - 1 coefficients");
+  // A word's low two bits hold its coefficient mod 3, and the rest decide its place. The published vectors
+  // need the words to be compared with their signs.
+  alignas(32) std::uint32_t keys[detail::stored_length<Rq>];
+  alignas(32) std::int32_t words[detail::stored_length<Rq>] = {};
+  detail::read_fields<30, count>(keys, random.data());
+  detail::fill_padded<count>(words, [&](std::size_t i) {
+    const auto place = static_cast<std::uint32_t>(i);
+    return keys[i] << 2 | (place < std::uint32_t{W / 2} ? 1U : place < std::uint32_t{W} ? 2U : 0U);
+  });
+  sort(std::span<std::int32_t>(words, count));
+  detail::fill_padded<Rq::degree>(detail::Access::data(out),
+                                  [&](std::size_t i) { return (words[i] & 1) - (words[i] >> 1 & 1); });
+}
+
+}  // namespace ntru
+}  // namespace polymul
