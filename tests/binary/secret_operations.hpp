@@ -48,7 +48,10 @@ pm::Poly<R> products() {
   pm::Poly<R> c = a * a;
 #if defined(POLYMUL_XSIMD)
   pm::multiply<pm::simd::Xsimd>(c, c, a);
-#elif !defined(POLYMUL_TEST_BACK_END)  // a cross build checks only its own back end
+#elif defined(POLYMUL_TEST_BACK_END)
+  // A cross build has time for the portable back end in one ring, whose lanes are the wide ones.
+  if constexpr (R::modulus > 1 << 30) pm::multiply<pm::simd::Portable>(c, c, a);
+#else
   pm::multiply<pm::simd::Portable>(c, c, a);
 #endif
   return c;
