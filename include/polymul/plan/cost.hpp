@@ -56,6 +56,8 @@ class Estimator {
               cache = Int{32} * 1024;
     if (form_ != Form::binomial && m_.schedule != Schedule::pressure)
       cost_ += cost_ * larger<Int>(image - cache, 0) / (5 * cache);
+    // A microcontroller has no cache, but little memory, so there a large plan has to be much faster to win.
+    if (m_.schedule == Schedule::pressure) cost_ += cost_ * larger<Int>(image - cache / 2, 0) / (3 * cache);
     return {cost_, image, table_lanes_ * m_.lane_bytes()};
   }
 
