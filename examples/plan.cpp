@@ -15,7 +15,7 @@ Shows how polymul would multiply in Z_Q[x]/(F). Q is an integer, or 2^k.
   --bound B        the second operand's centred coefficients are within B
   --weight W       and at most W of them are not zero
   --plan "TEXT"    steps, a policy or a goal, such as "Embed<1536>, TruncatedRader<17>, VectorRadix<3, 2>"
-  --back-end NAME  AVX2 (the default) or portable
+  --back-end NAME  AVX2 (the default), Neon, Cortex-M4, Cortex-M3, xsimd or portable
 )";
 
 bool read_integer(std::string_view text, std::int64_t& value) {
