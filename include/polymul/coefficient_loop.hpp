@@ -8,7 +8,7 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// Sets out[i] = value(i) for i < N, and zeros the padding. Of `out`, value(i) may read only out[i].
+/// Sets out[i] = value(i) for i < N, and zeros the padding. Of `out`, value(i) may read only from i upwards.
 template <std::size_t N, class T, class Value>
 POLYMUL_INLINE void fill_padded(T* out, Value value) {
   constexpr std::size_t chunk = storage_multiple, whole = N / chunk * chunk, length = round_up(N, chunk);
@@ -62,7 +62,8 @@ struct Storage {
     } else if constexpr (Lowest >= -(R::modulus / 2) && Highest <= (R::modulus - 1) / 2) {
       return x;
     } else {
-      return static_cast<std::uint32_t>(Mod::centre(bounded_residue<R::modulus, Lowest, Highest>(x, sign), sign));
+      return static_cast<std::uint32_t>(
+          Mod::centre(bounded_residue<R::modulus, Lowest, Highest>(x, sign), sign));
     }
   }
 

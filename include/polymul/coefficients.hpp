@@ -129,7 +129,8 @@ class Coefficients {
         const SignMask sign;
         const std::uint32_t lowered = x - Mod::q;
         for (Stored *at = out, *const end = out + whole; at != end; at += chunk) {
-          for (std::size_t k = 0; k < chunk; ++k) at[k] = static_cast<Stored>(Mod::lift(at[k] + lowered, sign));
+          for (std::size_t k = 0; k < chunk; ++k)
+            at[k] = static_cast<Stored>(Mod::lift(at[k] + lowered, sign));
         }
       });
     }
@@ -164,7 +165,8 @@ class Coefficients {
     std::size_t k = 0;
     for (const std::uint64_t* run = runs.words; k < n; k += static_cast<std::size_t>(run[1]), run += 2) {
       if (run[0] != 0)
-        visit(k, smaller(k + static_cast<std::size_t>(run[1]), n), Mod::q - static_cast<std::uint32_t>(run[0]));
+        visit(k, smaller(k + static_cast<std::size_t>(run[1]), n),
+              Mod::q - static_cast<std::uint32_t>(run[0]));
     }
   }
 

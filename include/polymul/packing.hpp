@@ -60,7 +60,8 @@ Mask unpack_values(T& out, std::span<const std::uint8_t> bytes) {
     const SignMask sign;
     fill_padded<R::degree>(Access::data(out), [&, sign](std::size_t i) {
       const std::uint32_t field = fields[i], above = field - static_cast<std::uint32_t>(first);
-      if constexpr (first > 0 || last < most) outside |= above | (static_cast<std::uint32_t>(last - first) - above);
+      if constexpr (first > 0 || last < most)
+        outside |= above | (static_cast<std::uint32_t>(last - first) - above);
       const std::uint32_t x = Centered ? static_cast<std::uint32_t>(Top) - field : field;
       if constexpr (S::limits.weight < RingFacts<R>::degree) weight -= sign(x | (0U - x));
       if constexpr (S::limits.centred) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <polymul/coefficient_loop.hpp>
+#include <polymul/period.hpp>
 
 namespace polymul {
 namespace detail::inline POLYMUL_ISA {
@@ -9,8 +10,7 @@ namespace detail::inline POLYMUL_ISA {
 /// f, with coefficients in (-q/2, q/2].
 template <class R>
 inline constexpr auto integer_f = [] {
-  std::array<Int, R::degree + 1> f{};
-  decode(RingFacts<R>::runs, f.data());
+  auto f = coefficients_of_f<R>;
   for (Int& c : f) c = 2 * c > R::modulus ? c - R::modulus : c;
   return PolynomialArgument<Int, R::degree + 1>(f);
 }();
@@ -49,13 +49,16 @@ void split(High& high, Low& low, const A& a) {
     return Wrapped ? sign(static_cast<std::uint32_t>(top - 1) - quotient) : 0;
   };
   // The high part comes last, since it may overwrite `a`.
-  Storage<Low>::template generate<lowest, Divisor / 2>(low, [c, wraps, &quotients](std::size_t i, SignMask sign) {
-    const std::uint32_t wrap = wraps(quotients[i], sign);
-    return Storage<A>::canonical(c[i], sign) - quotients[i] * static_cast<std::uint32_t>(Divisor) +
-           (static_cast<std::uint32_t>(top * Divisor - q) & wrap);
-  });
+  Storage<Low>::template generate<lowest, Divisor / 2>(
+      low, [c, wraps, &quotients](std::size_t i, SignMask sign) {
+        const std::uint32_t wrap = wraps(quotients[i], sign);
+        return Storage<A>::canonical(c[i], sign) - quotients[i] * static_cast<std::uint32_t>(Divisor) +
+               (static_cast<std::uint32_t>(top * Divisor - q) & wrap);
+      });
   Storage<High>::template generate<0, Wrapped ? top - 1 : top>(
-      high, [wraps, &quotients](std::size_t i, SignMask sign) { return quotients[i] & ~wraps(quotients[i], sign); });
+      high, [wraps, &quotients](std::size_t i, SignMask sign) {
+        return quotients[i] & ~wraps(quotients[i], sign);
+      });
 }
 
 }  // namespace detail::inline POLYMUL_ISA
@@ -131,11 +134,11 @@ template <std::int64_t Step, RingType R, detail::PolynomialIn<R> A>
 POLYMUL_TAGGED void round_to_multiple(Poly<R>& out, const A& a) {
   constexpr detail::Int q = R::modulus, step = detail::larger<detail::Int>(Step, 1);
   static_assert(detail::require<detail::unless(Step >= 1 && Step <= q, "the step must be from 1 to q")>());
-  detail::Storage<Poly<R>>::template generate<-q, q - 1>(
-      out, [c = detail::Access::data(a)](std::size_t i, detail::SignMask sign) {
-        const std::uint32_t x = detail::Storage<A>::centered(c[i], sign) + static_cast<std::uint32_t>(step / 2);
-        return x - detail::bounded_residue<step, step / 2 - q / 2, step / 2 + (q - 1) / 2>(x, sign);
-      });
+  detail::Storage<Poly<R>>::template generate<-q, q - 1>(out, [c = detail::Access::data(a)](
+                                                                  std::size_t i, detail::SignMask sign) {
+    const std::uint32_t x = detail::Storage<A>::centered(c[i], sign) + static_cast<std::uint32_t>(step / 2);
+    return x - detail::bounded_residue<step, step / 2 - q / 2, step / 2 + (q - 1) / 2>(x, sign);
+  });
 }
 
 template <std::int64_t Step, detail::Polynomial A>

@@ -36,29 +36,33 @@ template <int Eta, detail::Polynomial T>
 POLYMUL_TAGGED void sample_binomial(T& out, std::span<const std::uint8_t> bytes) {
   using R = typename T::ring;
   static_assert(detail::require<detail::unless(Eta >= 1 && Eta <= 32, "Eta must be from 1 to 32")>());
-  if (bytes.size() != binomial_bytes<R, Eta>) detail::fail("sample_binomial takes exactly binomial_bytes bytes");
+  if (bytes.size() != binomial_bytes<R, Eta>)
+    detail::fail("sample_binomial takes exactly binomial_bytes bytes");
   constexpr std::size_t parts = Eta <= 16 ? 1 : 2;
   constexpr int bits = Eta <= 16 ? 2 * Eta : Eta;
   using Lane = detail::FieldLane<bits>;
   alignas(32) Lane fields[parts * detail::stored_length<R>];
   detail::read_fields<bits, parts * R::degree>(fields, bytes.data());
-  detail::Storage<T>::template generate<-Eta, Eta>(out, [&](std::size_t i, detail::SignMask) -> std::uint32_t {
-    if constexpr (parts == 1) {
-      // Subtracting a bit is adding its complement, less 1.
-      const auto flipped = static_cast<Lane>(fields[i] ^ (detail::field_mask<Eta> << Eta));
-      return std::uint32_t{detail::count_ones<bits>(flipped)} - Eta;
-    } else {
-      return detail::count_ones<bits>(fields[2 * i]) - detail::count_ones<bits>(fields[2 * i + 1]);
-    }
-  });
+  detail::Storage<T>::template generate<-Eta, Eta>(
+      out, [&](std::size_t i, detail::SignMask) -> std::uint32_t {
+        if constexpr (parts == 1) {
+          // Subtracting a bit is adding its complement, less 1.
+          const auto flipped = static_cast<Lane>(fields[i] ^ (detail::field_mask<Eta> << Eta));
+          return std::uint32_t{detail::count_ones<bits>(flipped)} - Eta;
+        } else {
+          return detail::count_ones<bits>(fields[2 * i]) - detail::count_ones<bits>(fields[2 * i + 1]);
+        }
+      });
 }
 
 /// Exactly Weight coefficients are ±1, and the others 0. Each 32-bit word's low two bits become a coefficient
 /// plus 1: the first Weight words lose bit 0, and the others get 01. Sorting the words then shuffles them.
 template <RingType R, std::size_t Weight>
 POLYMUL_TAGGED void sample_fixed_weight(Small<R, 1, Weight>& out, std::span<const std::uint8_t> bytes) {
-  static_assert(detail::require<detail::unless(Weight <= R::degree, "the weight must be at most the degree")>());
-  if (bytes.size() != fixed_weight_bytes<R>) detail::fail("sample_fixed_weight takes exactly fixed_weight_bytes bytes");
+  static_assert(
+      detail::require<detail::unless(Weight <= R::degree, "the weight must be at most the degree")>());
+  if (bytes.size() != fixed_weight_bytes<R>)
+    detail::fail("sample_fixed_weight takes exactly fixed_weight_bytes bytes");
   alignas(32) std::uint32_t words[detail::stored_length<R>];
   detail::read_fields<32, R::degree>(words, bytes.data());
   detail::vectorized([&] {
@@ -77,8 +81,8 @@ POLYMUL_TAGGED void sample_fixed_weight(Small<R, 1, Weight>& out, std::span<cons
 /// The uniform distribution, by rejection, for PUBLIC data only: its time depends on the bytes.
 ///
 /// A candidate is the low Bits of each Stride bits, and is kept if it is below q. The first `filled`
-/// coefficients stay as they are. Returns how many are filled now; the rest are zero. If that is less than the
-/// degree, call again with it and more bytes. The bytes must hold a whole number of candidates.
+/// coefficients stay as they are. Returns how many are filled now; the rest are zero. If that is less than
+/// the degree, call again with it and more bytes. The bytes must hold a whole number of candidates.
 template <int Bits, int Stride = Bits, RingType R>
 [[nodiscard]] POLYMUL_TAGGED std::size_t sample_uniform(Poly<R>& out, std::span<const std::uint8_t> bytes,
                                                         std::size_t filled = 0) {
@@ -92,8 +96,8 @@ template <int Bits, int Stride = Bits, RingType R>
       detail::fail("sample_uniform's bytes must hold a whole number of candidates");
   }
   auto* const c = detail::Access::data(out);
-  detail::Rejection<typename R::Coefficient, R::degree, R::modulus, Bits, Stride> rejection{c, filled, bytes.data(),
-                                                                                         bytes.size()};
+  detail::Rejection<typename R::Coefficient, R::degree, R::modulus, Bits, Stride> rejection{
+      c, filled, bytes.data(), bytes.size()};
   rejection.run();
   for (std::size_t i = rejection.filled; i < R::degree; ++i) c[i] = 0;
   return rejection.filled;

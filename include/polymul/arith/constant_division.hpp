@@ -39,7 +39,8 @@ class ConstantDivision {
     constexpr int dropped = Highest < two_to(16) ? 0 : floor_log2(Highest) - 14;
     if constexpr (dropped == 0 || (part << (dropped + 1)) <= Divisor) {
       // The dropped bits lose less than 1/2, and so do the rounded constants on the 15 bits that remain.
-      return ((x >> dropped) * word<(part << (16 + dropped)) / Divisor> + word<(Offset << 16) / Divisor>) >> 16;
+      return ((x >> dropped) * word<(part << (16 + dropped)) / Divisor> + word<(Offset << 16) / Divisor>) >>
+             16;
     } else {
       const auto product = long_product<std::uint64_t>(x, word<(part << 32) / Divisor>);
       return static_cast<std::uint32_t>((product + word<(Offset << 32) / Divisor>) >> 32);

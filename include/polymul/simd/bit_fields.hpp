@@ -87,7 +87,8 @@ struct Avx2Fields {
   /// A lane is its field's first byte shifted down, joined to the following bytes shifted up.
   POLYMUL_AVX2 static __m256i load(const std::uint8_t* in) {
     static constexpr Tables tables = make_tables();
-    const __m256i bytes = _mm256_inserti128_si256(_mm256_castsi128_si256(load_half(in)), load_half(in + half), 1);
+    const __m256i bytes =
+        _mm256_inserti128_si256(_mm256_castsi128_si256(load_half(in)), load_half(in + half), 1);
     const __m256i first = _mm256_shuffle_epi8(bytes, load_whole(tables.first));
     const __m256i later = _mm256_shuffle_epi8(bytes, load_whole(tables.later)), up = load_whole(tables.up);
     if constexpr (sizeof(Lane) == 2) {
@@ -111,8 +112,10 @@ struct Avx2Fields {
     const __m256i zero = _mm256_setzero_si256();
     __m256i x = load_whole(in);
     if constexpr (sizeof(Lane) == 2)
-      x = _mm256_or_si256(_mm256_blend_epi16(x, zero, 0xAA), _mm256_slli_epi32(_mm256_srli_epi32(x, 16), Bits));
-    x = _mm256_or_si256(_mm256_blend_epi32(x, zero, 0xAA), _mm256_slli_epi64(_mm256_srli_epi64(x, 32), in_32));
+      x = _mm256_or_si256(_mm256_blend_epi16(x, zero, 0xAA),
+                          _mm256_slli_epi32(_mm256_srli_epi32(x, 16), Bits));
+    x = _mm256_or_si256(_mm256_blend_epi32(x, zero, 0xAA),
+                        _mm256_slli_epi64(_mm256_srli_epi64(x, 32), in_32));
     x = _mm256_or_si256(_mm256_srlv_epi64(x, _mm256_setr_epi64x(0, 64 - in_64, 0, 64 - in_64)),
                         _mm256_slli_epi64(_mm256_bsrli_epi128(x, 8), in_64));
     const __m128i low = _mm256_castsi256_si128(x);
@@ -147,7 +150,9 @@ struct Avx2Fields {
     return t;
   }
 
-  POLYMUL_AVX2 static __m128i load_half(const void* at) { return _mm_loadu_si128(static_cast<const __m128i*>(at)); }
+  POLYMUL_AVX2 static __m128i load_half(const void* at) {
+    return _mm_loadu_si128(static_cast<const __m128i*>(at));
+  }
   POLYMUL_AVX2 static __m256i load_whole(const void* at) {
     return _mm256_loadu_si256(static_cast<const __m256i*>(at));
   }

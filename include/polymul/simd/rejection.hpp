@@ -79,7 +79,8 @@ POLYMUL_AVX2 void Rejection<T, Count, Limit, Bits, Stride>::run_avx2() {
   using Lane = std::conditional_t<sizeof(T) == 2, FieldLane<Stride>, std::uint32_t>;
   using Group = Avx2Fields<Lane, Bits, Stride>;
   Rejection s = *this;  // A vector store might alias a member.
-  for (; s.filled + Group::count <= Count && s.bytes >= Group::reach; s.in += Group::step, s.bytes -= Group::step) {
+  for (; s.filled + Group::count <= Count && s.bytes >= Group::reach;
+       s.in += Group::step, s.bytes -= Group::step) {
     const __m256i x = Group::load(s.in);
     if constexpr (sizeof(Lane) == 2) {
       const __m256i good =
@@ -96,7 +97,8 @@ POLYMUL_AVX2 void Rejection<T, Count, Limit, Bits, Stride>::run_avx2() {
         s.filled += store_lanes(s.out + s.filled, narrow, set);
       } else {
         const __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadu_si64(lane_sets.members[set]));
-        _mm256_storeu_si256(reinterpret_cast<__m256i*>(s.out + s.filled), _mm256_permutevar8x32_epi32(x, lanes));
+        _mm256_storeu_si256(reinterpret_cast<__m256i*>(s.out + s.filled),
+                            _mm256_permutevar8x32_epi32(x, lanes));
         s.filled += lane_sets.size[set];
       }
     }

@@ -42,7 +42,8 @@ POLYMUL_INLINE void bitonic_sort(T* data, std::size_t size) {
   const std::size_t whole = size >> Comparators::log_lanes, rest = size & (lanes - 1);
   const std::size_t vectors = whole + (rest != 0 ? 1 : 0);
   T last[lanes];
-  for (std::size_t k = 0; k < lanes; ++k) last[k] = k < rest ? data[whole * lanes + k] : std::numeric_limits<T>::max();
+  for (std::size_t k = 0; k < lanes; ++k)
+    last[k] = k < rest ? data[whole * lanes + k] : std::numeric_limits<T>::max();
   const auto at = [&](std::size_t i) { return lanes > 1 && i == whole ? last : data + i * lanes; };
 
   for (std::size_t i = 0; i < vectors; ++i) Comparators::sort(at(i));
@@ -52,7 +53,8 @@ POLYMUL_INLINE void bitonic_sort(T* data, std::size_t size) {
         Comparators::order_mirrored(data + (2 * middle - 1 - i) * lanes, at(i));
     }
     for (std::size_t gap = run >> 1; gap > 0; gap >>= 1) {
-      for (std::size_t i = gap; i < vectors; i = (i + 1) | gap) Comparators::order(data + (i - gap) * lanes, at(i));
+      for (std::size_t i = gap; i < vectors; i = (i + 1) | gap)
+        Comparators::order(data + (i - gap) * lanes, at(i));
     }
     for (std::size_t i = 0; i < vectors; ++i) Comparators::merge(at(i));
   }
@@ -83,7 +85,9 @@ struct Avx2Comparators {
   }
 
  private:
-  POLYMUL_AVX2 static __m256i load(const T* a) { return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(a)); }
+  POLYMUL_AVX2 static __m256i load(const T* a) {
+    return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(a));
+  }
   POLYMUL_AVX2 static void store(T* a, __m256i x) { _mm256_storeu_si256(reinterpret_cast<__m256i*>(a), x); }
   POLYMUL_AVX2 static __m256i least(__m256i x, __m256i y) {
     return std::is_signed_v<T> ? _mm256_min_epi32(x, y) : _mm256_min_epu32(x, y);
@@ -132,7 +136,9 @@ struct NeonComparators {
   }
 
  private:
-  static POLYMUL_INLINE uint32x4_t load(const T* a) { return vld1q_u32(reinterpret_cast<const std::uint32_t*>(a)); }
+  static POLYMUL_INLINE uint32x4_t load(const T* a) {
+    return vld1q_u32(reinterpret_cast<const std::uint32_t*>(a));
+  }
   static POLYMUL_INLINE void store(T* a, uint32x4_t x) { vst1q_u32(reinterpret_cast<std::uint32_t*>(a), x); }
   static POLYMUL_INLINE uint32x4_t least(uint32x4_t x, uint32x4_t y) {
     if constexpr (std::is_unsigned_v<T>) return vminq_u32(x, y);

@@ -1,0 +1,75 @@
+// Recognizes the rings in which x is a root of unity.
+#pragma once
+
+#include <polymul/ring.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// f mod q, lowest power first.
+template <class R>
+inline constexpr auto coefficients_of_f = [] {
+  std::array<Int, R::degree + 1> f{};
+  decode(RingFacts<R>::runs, f.data());
+  return f;
+}();
+
+/// x^n mod f if that is 1 or -1, and otherwise 0.
+template <class R>
+inline constexpr int wrap_sign = [] {
+  constexpr Quotient ring = RingFacts<R>::quotient;
+  if (!ring.has_only(0) || absolute(ring.coefficient(0)) != 1) return 0;
+  return ring.q == 2 ? 1 : static_cast<int>(ring.coefficient(0));
+}();
+
+using Indices = List<Int, 128>;
+
+/// Appends `product` times each product of distinct primes from `least` up whose totient is `rest`.
+constexpr void append_inverse_totients(Indices& out, Int product, Int rest, Int least) {
+  if (rest == 1) out.push(product);
+  for (Int p = least; p <= rest + 1; ++p) {
+    if (rest % (p - 1) == 0 && is_prime(p)) append_inverse_totients(out, product * p, rest / (p - 1), p + 1);
+  }
+}
+
+/// The m for which f might be Φ_m. That reads the same in both directions, and is Φ_r(x^s) for the product r
+/// of m's primes, where Φ_r has a term ±x.
+template <class R>
+inline constexpr Indices cyclotomic_candidates = [] {
+  const Int* const f = coefficients_of_f<R>.data();
+  constexpr Int n = RingFacts<R>::degree;
+  Indices indices{};
+  for (Int i = 0; 2 * i < n; ++i) {
+    if (f[i] != f[n - i]) return indices;
+  }
+  Int s = 1;
+  while (f[s] == 0) ++s;
+  if (n % s == 0) append_inverse_totients(indices, s, n / s, 2);
+  return indices;
+}();
+
+template <class R, int From = 0>
+constexpr Int cyclotomic_index() {
+  if constexpr (From == cyclotomic_candidates<R>.size) {
+    return 0;
+  } else if constexpr (constexpr Int m = cyclotomic_candidates<R>[From];
+                       std::same_as<R, typename Canonical<R::modulus, cyclotomic(m)>::Ring>) {
+    return m;
+  } else {
+    return cyclotomic_index<R, From + 1>();
+  }
+}
+
+template <class R>
+constexpr Int find_period() {
+  if constexpr (wrap_sign<R> != 0) {
+    return Int{RingFacts<R>::degree} * (wrap_sign<R> == 1 ? 1 : 2);
+  } else {
+    return cyclotomic_index<R>();
+  }
+}
+
+/// n for x^n - 1, 2n for x^n + 1, m for Φ_m, and 0 for any other f.
+template <class R>
+inline constexpr Int period = find_period<R>();
+
+}  // namespace polymul::detail::inline POLYMUL_ISA
