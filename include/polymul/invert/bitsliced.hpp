@@ -21,16 +21,16 @@ class Bitsliced {
     slice(g, reversed);
     r.plane[nonzero][n % vectors][n / vectors % lanes] = Bits{1} << (n / words);
 
-    Delta delta;
+    std::uint32_t delta = 1;
     for (std::size_t done = 0; done < 2 * n - 1; ++done) {
       const std::uint32_t eliminates = lowest_bit(g, nonzero);
       const Decision decision{Vector{} + eliminates, Vector{} + (lowest_bit(f, sign) ^ lowest_bit(g, sign)),
-                              Vector{} + delta.step(eliminates)};
+                              Vector{} + advance_delta(delta, eliminates)};
       step<false>(f, g, decision);
       step<true>(v, r, decision);
     }
 
-    const std::uint32_t good = delta.is_zero(), negate = lowest_bit(f, sign);
+    const std::uint32_t good = zero_mask(delta), negate = lowest_bit(f, sign);
     for (std::size_t j = 0; j < vectors; ++j) {
       v.plane[nonzero][j] &= good;
       if constexpr (ternary) v.plane[sign][j] = (v.plane[sign][j] ^ negate) & v.plane[nonzero][j];

@@ -14,10 +14,10 @@ class Stepper {
   static constexpr std::size_t chunk = 16;
 
   /// Decides a step from the constant terms.
-  POLYMUL_INLINE Stepper(Delta& delta, Lane f0, Lane g0)
+  POLYMUL_INLINE Stepper(std::uint32_t& delta, Lane f0, Lane g0)
       : f0_(f0),
         minus_g0_(static_cast<Lane>(p - g0)),
-        exchange_(static_cast<Lane>(delta.step(~zero_mask(g0)))) {}
+        exchange_(static_cast<Lane>(advance_delta(delta, ~zero_mask(g0)))) {}
 
   /// Applies the step to the chunks that cover [begin, end), and moves the new `top`, or else the new
   /// `bottom`, down one place. That needs a spare place before it, and leaves its last place as it was.
@@ -30,8 +30,8 @@ class Stepper {
         kept[k] = static_cast<Lane>(f ^ ((f ^ g) & exchange_));
         eliminated[k] = eliminate(f, g);
       }
-      std::memcpy(top + i - (MovesTop ? 1 : 0), kept, sizeof kept);
-      std::memcpy(bottom + i - (MovesTop ? 0 : 1), eliminated, sizeof eliminated);
+      store(top + i - (MovesTop ? 1 : 0), kept);
+      store(bottom + i - (MovesTop ? 0 : 1), eliminated);
     }
   }
 
@@ -39,26 +39,44 @@ class Stepper {
   static constexpr int bits = 8 * sizeof(Lane);
   static constexpr auto p = static_cast<Lane>(P), p_inverse = static_cast<Lane>(inverse_mod(P, two_to(bits)));
 
-  static POLYMUL_INLINE auto product(Lane a, Lane b) {
+  /// Not `memcpy`, which g++ makes of half vectors.
+  static POLYMUL_INLINE void store(Lane* to, const Lane (&from)[chunk]) {
+#pragma GCC unroll 16
+    for (std::size_t k = 0; k < chunk; ++k) to[k] = from[k];
+  }
+
+  static POLYMUL_INLINE Lane low(Lane a, Lane b) { return static_cast<Lane>(std::uint32_t{a} * b); }
+  static POLYMUL_INLINE Lane high(Lane a, Lane b) {
     if constexpr (bits == 16) {
-      return std::uint32_t{a} * b;
+      return static_cast<Lane>(std::uint32_t{a} * b >> 16);
     } else {
-      return long_product<std::uint64_t>(a, b);
+      return static_cast<Lane>(long_product<std::uint64_t>(a, b) >> 32);
     }
   }
 
-  /// Returns (f(0)·g - g(0)·f)/2^bits mod P. The sum is below 2P², so its high half is below P.
+  /// Returns a - b mod P. Needs -P ≤ a - b < P.
+  POLYMUL_INLINE Lane subtract(Lane a, Lane b) const {
+    const auto x = static_cast<std::make_signed_t<Lane>>(a - b);
+    return static_cast<Lane>(static_cast<Lane>(x) +
+                             ((static_cast<Lane>(x >> (bits - 1)) ^ hidden_zero_) & hidden_p_));
+  }
+
+  /// Returns (f(0)·g - g(0)·f)/2^bits mod P, by Montgomery's reduction. The sum's high half is below P.
   POLYMUL_INLINE Lane eliminate(Lane f, Lane g) const {
-    const auto sum = product(f0_, g) + product(minus_g0_, f);
-    const auto multiple = static_cast<Lane>(static_cast<std::uint32_t>(sum) * p_inverse);
-    const auto x =
-        static_cast<Lane>(static_cast<Lane>(sum >> bits) - static_cast<Lane>(product(multiple, p) >> bits));
-    const auto negative = static_cast<Lane>(static_cast<std::make_signed_t<Lane>>(x) >> (bits - 1));
-    return static_cast<Lane>(x + (negative & hidden_p_));
+    if constexpr (bits == 16) {
+      // Each product is reduced alone, so that no vector has to widen.
+      const auto multiples = static_cast<Lane>(high(low(g, low(f0_, p_inverse)), hidden_p_) +
+                                               high(low(f, low(minus_g0_, p_inverse)), hidden_p_));
+      return subtract(static_cast<Lane>(high(g, f0_) + high(f, minus_g0_)), subtract(multiples, hidden_p_));
+    } else {
+      const auto sum = long_product<std::uint64_t>(g, f0_) + long_product<std::uint64_t>(f, minus_g0_);
+      return subtract(static_cast<Lane>(sum >> 32), high(low(static_cast<Lane>(sum), p_inverse), hidden_p_));
+    }
   }
 
   Lane f0_, minus_g0_, exchange_;
-  Lane hidden_p_ = static_cast<Lane>(opaque(std::uint32_t{p}));
+  /// With constants, compilers would turn a product into shifts, and a mask into a branch.
+  Lane hidden_p_ = opaque(p), hidden_zero_ = opaque(Lane{0});
 };
 
 /// out = 1/a, or zero. Returns all ones if there is an inverse. Needs an odd prime modulus.
@@ -79,13 +97,13 @@ std::uint32_t invert_by_divsteps(Poly<R>& out, const Poly<R>& a) {
     for (std::size_t i = 0; i < n; ++i) g[i] = Access::data(a)[n - 1 - i];
     r[n] = 1;
     good = vectorized([=] {
-      Delta delta;
+      std::uint32_t delta = 1;
       for (std::size_t done = 0; done < 2 * n - 1; ++done) {
         const Step step(delta, f[0], g[0]);
         step.template apply<false>(f, g, 0, smaller(n + 2, 2 * n - done));
         step.template apply<true>(v, r, n - smaller(n, done), n + 2);
       }
-      return delta.is_zero();
+      return zero_mask(delta);
     });
     for (std::size_t i = 0; i < stored_length<R>; ++i)
       Access::data(out)[i] = static_cast<typename R::Coefficient>(v[i]);

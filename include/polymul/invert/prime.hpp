@@ -2,17 +2,27 @@
 #pragma once
 
 #include <polymul/invert/bitsliced.hpp>
-#include <polymul/invert/divsteps.hpp>
+#include <polymul/invert/jumps.hpp>
+#include <polymul/invert/portable_jumps.hpp>
+#include <polymul/simd/jumps_avx2.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
 /// out = 1/a, or zero. Returns all ones if there is an inverse. Needs a prime modulus.
 template <class R>
 std::uint32_t invert_mod_prime(Poly<R>& out, const Poly<R>& a) {
-  if constexpr (R::modulus <= 3) {
+  constexpr Int p = R::modulus;
+  if constexpr (p <= 3) {
     return invert_bitsliced(out, a);
   } else {
-    return invert_by_divsteps(out, a);
+    if constexpr (Avx2Jumps<p>::pays_at(R::degree)) {
+      if (is_available<Avx2>()) return Jumps<Avx2Jumps<p>, R>::invert(out, a);
+    }
+    if constexpr (PortableJumps<p>::pays_at(R::degree)) {
+      return Jumps<PortableJumps<p>, R>::invert(out, a);
+    } else {
+      return invert_by_divsteps(out, a);
+    }
   }
 }
 

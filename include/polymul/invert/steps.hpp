@@ -1,11 +1,11 @@
 // What every form of the division step shares. See Bernstein and Yang, "Fast constant-time gcd computation
 // and modular inversion".
 //
-// f starts as the ring's polynomial and g as the element, both with their coefficients reversed. A step
-// replaces g by (f(0)·g - g(0)·f)/x, and f by the old g if δ > 0 and g(0) ≠ 0. The cofactors (v, r) start as
-// (0, 1) and undergo the same row operations, except that v is multiplied by x where g is divided. After
-// 2n - 1 steps δ is twice the degree of the gcd. If that is zero, coefficient i of the inverse is
-// v[n - i]/f(0).
+// δ starts as 1, f as the ring's polynomial and g as the element, both with their coefficients reversed. A
+// step replaces g by (f(0)·g - g(0)·f)/x, and f by the old g if δ > 0 and g(0) ≠ 0. The cofactors (v, r)
+// start as (0, 1) and undergo the same row operations, except that v is multiplied by x where g is divided.
+// After 2n - 1 steps δ is twice the degree of the gcd. If that is zero, coefficient i of the inverse is v[n -
+// i]/f(0).
 //
 // Scaling a row by a unit changes none of this. So the new g need not depend on the exchange, and Montgomery
 // factors need no correction.
@@ -15,22 +15,12 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// The secret δ.
-class Delta {
- public:
-  /// Takes one step, given all ones if g(0) ≠ 0. Returns all ones if f is to be replaced.
-  POLYMUL_INLINE std::uint32_t step(std::uint32_t nonzero) {
-    const std::uint32_t exchange = sign_mask(negated_) & nonzero;
-    negated_ = (negated_ ^ exchange) + ~exchange;
-    return exchange;
-  }
-
-  /// Returns all ones if δ is zero.
-  POLYMUL_INLINE std::uint32_t is_zero() const { return zero_mask(negated_); }
-
- private:
-  std::uint32_t negated_ = ~std::uint32_t{0};
-};
+/// Takes δ through one step, given all ones if g(0) ≠ 0. Returns all ones if f is to be replaced.
+POLYMUL_INLINE std::uint32_t advance_delta(std::uint32_t& delta, std::uint32_t nonzero) {
+  const std::uint32_t exchange = sign_mask(0U - delta) & nonzero;
+  delta = (delta ^ exchange) - exchange + 1;
+  return exchange;
+}
 
 /// Calls `visit(i, c)` for the coefficients c of R's polynomial that are not zero, where i counts from the
 /// leading one.
