@@ -2,10 +2,12 @@
 // example, which has had no audit.
 #include <array>
 #include <bit>
+#include <numeric>
 
 #include <polymul/compare.hpp>
 #include <polymul/inverse.hpp>
 #include <polymul/multiply.hpp>
+#include <polymul/norm.hpp>
 #include <polymul/packing.hpp>
 #include <polymul/schemes/ntru.hpp>
 
@@ -66,12 +68,8 @@ class Ntru {
     if constexpr (hps) {
       std::array<std::int16_t, P::n> c;
       m.copy_centered_to(c);
-      int sum = 0, weight = 0;
-      for (const std::int16_t x : c) {
-        sum += x;
-        weight += x & 1;
-      }
-      return ~pm::Mask::from(sum | (weight - int{P::weight}));
+      const int sum = std::accumulate(c.begin(), c.end(), 0);
+      return ~(pm::Mask::from(sum) | pm::Mask::from(pm::weight(m) - P::weight));
     } else {
       return ~pm::Mask{};
     }

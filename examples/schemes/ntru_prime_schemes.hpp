@@ -8,6 +8,7 @@
 #include <polymul/compare.hpp>
 #include <polymul/inverse.hpp>
 #include <polymul/multiply.hpp>
+#include <polymul/norm.hpp>
 #include <polymul/sampling.hpp>
 #include <polymul/schemes/ntru_prime.hpp>
 
@@ -117,19 +118,14 @@ struct Streamlined {
     static_assert(2 * P::p < P::q / 2);
     const pm::Poly<R3> r = pm::lift<R3>(times(pm::lift<Rq>(e), key.v));
 
-    static const Input fallback = *Input::from(std::vector<std::int16_t>(P::w, 1));
+    static const Input fallback = [] {
+      Input ones;
+      ones.assign(std::vector<std::int16_t>(P::w, 1));
+      return ones;
+    }();
     Input result;
     result.assign(pm::lift<Rq>(r));
-    return pm::select(~pm::Mask::from(weight(r) - P::w), result, fallback);
-  }
-
- private:
-  static std::size_t weight(const pm::Poly<R3>& a) {
-    std::array<std::int16_t, P::p> c;
-    a.copy_centered_to(c);
-    std::size_t count = 0;
-    for (const std::int16_t x : c) count += x & 1;
-    return count;
+    return pm::select(~pm::Mask::from(pm::weight(r) - P::w), result, fallback);
   }
 };
 
