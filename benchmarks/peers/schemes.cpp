@@ -1,0 +1,185 @@
+// Whole schemes against PQClean's AVX2 code. Ours hash with OpenSSL, one input at a time, so the table also
+// gives our time outside hashing. Each side draws its random bytes from the operating system.
+#include <sys/random.h>
+
+#include <cstdlib>
+
+#include <polymul/polymul.hpp>
+
+#include "../../examples/schemes/ml_dsa.hpp"
+#include "../../examples/schemes/ntru_prime.hpp"
+#include "../../examples/schemes/symmetric.hpp"
+#include "../race.hpp"
+
+using Byte = std::uint8_t;
+using Generate = int(Byte* pk, Byte* sk);
+using Encapsulate = int(Byte* ct, Byte* ss, const Byte* pk);
+using Decapsulate = int(Byte* ss, const Byte* ct, const Byte* sk);
+
+// NOLINTBEGIN(readability-identifier-naming): the peers' names
+extern "C" {
+Generate PQCLEAN_MLKEM768_AVX2_crypto_kem_keypair, PQCLEAN_SNTRUP761_AVX2_crypto_kem_keypair,
+    PQCLEAN_NTRULPR761_AVX2_crypto_kem_keypair, PQCLEAN_NTRUHPS2048677_AVX2_crypto_kem_keypair,
+    PQCLEAN_NTRUHRSS701_AVX2_crypto_kem_keypair, PQCLEAN_SABER_AVX2_crypto_kem_keypair,
+    PQCLEAN_MLDSA65_AVX2_crypto_sign_keypair;
+Encapsulate PQCLEAN_MLKEM768_AVX2_crypto_kem_enc, PQCLEAN_SNTRUP761_AVX2_crypto_kem_enc,
+    PQCLEAN_NTRULPR761_AVX2_crypto_kem_enc, PQCLEAN_NTRUHPS2048677_AVX2_crypto_kem_enc,
+    PQCLEAN_NTRUHRSS701_AVX2_crypto_kem_enc, PQCLEAN_SABER_AVX2_crypto_kem_enc;
+Decapsulate PQCLEAN_MLKEM768_AVX2_crypto_kem_dec, PQCLEAN_SNTRUP761_AVX2_crypto_kem_dec,
+    PQCLEAN_NTRULPR761_AVX2_crypto_kem_dec, PQCLEAN_NTRUHPS2048677_AVX2_crypto_kem_dec,
+    PQCLEAN_NTRUHRSS701_AVX2_crypto_kem_dec, PQCLEAN_SABER_AVX2_crypto_kem_dec;
+int PQCLEAN_MLDSA65_AVX2_crypto_sign_signature_ctx(Byte* signature, std::size_t* signature_size,
+                                                   const Byte* message, std::size_t message_size,
+                                                   const Byte* context, std::size_t context_size,
+                                                   const Byte* sk);
+int PQCLEAN_MLDSA65_AVX2_crypto_sign_verify_ctx(const Byte* signature, std::size_t signature_size,
+                                                const Byte* message, std::size_t message_size,
+                                                const Byte* context, std::size_t context_size,
+                                                const Byte* pk);
+}
+// NOLINTEND(readability-identifier-naming)
+
+namespace {
+
+using schemes::Bytes;
+
+[[noreturn]] void stop(const std::string& cause) {
+  fmt::print(stderr, "{}\n", cause);
+  std::exit(1);
+}
+
+class SystemRandom final : public schemes::Random {
+ public:
+  void fill(std::span<Byte> out) override {
+    while (!out.empty()) {
+      const ssize_t count = getrandom(out.data(), out.size(), 0);
+      if (count <= 0) stop("the operating system gives no random bytes");
+      out = out.subspan(static_cast<std::size_t>(count));
+    }
+  }
+};
+
+class Table {
+ public:
+  explicit Table(std::string_view filter) : filter_(filter) {
+    fmt::print(
+        "| Operation | Ours, µs | Hashing | Ours outside hashing, µs | PQClean, µs | Speed-up outside "
+        "hashing |\n| --- | --: | --: | --: | --: | --: |\n");
+  }
+
+  /// Alternates short rounds of at least `fewest` calls. The clock that finds the hashing time runs in rounds
+  /// of its own, and what it costs between hashes counts against us.
+  void add(const std::string& name, const race::Timer& ours, const race::Timer& theirs, int fewest = 1) {
+    if (name.find(filter_) == std::string::npos) return;
+    constexpr int rounds = 201;
+    ours(3);
+    const int repeats = std::max(fewest, static_cast<int>(200'000 / ours(3)));
+    std::vector<double> whole, shares, outside, peer, ratios;
+    for (int round = 0; round < rounds; ++round) {
+      whole.push_back(ours(repeats));
+      peer.push_back(theirs(repeats));
+      const schemes::HashingClock clock;
+      const double clocked = ours(repeats), hashing = static_cast<double>(clock.elapsed().count()) / repeats;
+      shares.push_back(hashing / clocked);
+      outside.push_back(clocked - hashing);
+      ratios.push_back(peer.back() / outside.back());
+    }
+    fmt::print("| {} | {:.1f} | {:.0f}% | {:.1f} | {:.1f} | {:.2f} |\n", name, race::median(whole) / 1000,
+               100 * race::median(shares), race::median(outside) / 1000, race::median(peer) / 1000,
+               race::median(ratios));
+    empty_ = false;
+  }
+
+  bool empty() const { return empty_; }
+
+ private:
+  std::string_view filter_;
+  bool empty_ = true;
+};
+
+template <class Scheme>
+Scheme named(const std::vector<Scheme>& family, const std::string& name) {
+  for (const Scheme& scheme : family) {
+    if (scheme.name == name) return scheme;
+  }
+  stop("there is no example named " + name);
+}
+
+void race_kem(Table& table, const schemes::Kem& kem, Generate* generate, Encapsulate* encapsulate,
+              Decapsulate* decapsulate) {
+  SystemRandom random;
+  const schemes::KeyPair keys = kem.generate(random);
+  const Bytes &pk = keys.public_key, &sk = keys.secret_key;
+  const auto sent = kem.encapsulate(pk, random);
+  if (!sent) stop(kem.name + " refuses its own key");
+  const Bytes& ct = sent->ciphertext;
+  Bytes their_pk = pk, their_sk = sk, their_ct = ct, their_ss(sent->shared_secret.size());
+  decapsulate(their_ss.data(), ct.data(), sk.data());
+  const bool they_agree = their_ss == sent->shared_secret;
+  generate(their_pk.data(), their_sk.data());
+  encapsulate(their_ct.data(), their_ss.data(), their_pk.data());
+  if (!they_agree || kem.decapsulate(their_sk, their_ct) != their_ss)
+    stop(kem.name + ": PQClean gives a different result");
+
+  table.add(kem.name + ", key generation", race::timer([&] { kem.generate(random); }),
+            race::timer([&] { generate(their_pk.data(), their_sk.data()); }));
+  table.add(kem.name + ", encapsulation", race::timer([&] { kem.encapsulate(pk, random); }),
+            race::timer([&] { encapsulate(their_ct.data(), their_ss.data(), pk.data()); }));
+  table.add(kem.name + ", decapsulation", race::timer([&] { kem.decapsulate(sk, ct); }),
+            race::timer([&] { decapsulate(their_ss.data(), ct.data(), sk.data()); }));
+}
+
+void race_ml_dsa(Table& table) {
+  SystemRandom random;
+  const schemes::MlDsa dsa = named(schemes::ml_dsa_sets(), "ml-dsa-65");
+  const schemes::KeyPair keys = dsa.generate(random);
+  const Bytes &pk = keys.public_key, &sk = keys.secret_key, message(32, 1);
+  const auto signature = dsa.sign(sk, message, {}, random);
+  if (!signature) stop(dsa.name + " refuses its own key");
+  Bytes their_pk = pk, their_sk = sk, their_signature = *signature;
+  const auto they_sign = [&] {
+    std::size_t size = 0;
+    PQCLEAN_MLDSA65_AVX2_crypto_sign_signature_ctx(their_signature.data(), &size, message.data(),
+                                                   message.size(), nullptr, 0, sk.data());
+  };
+  const auto they_verify = [&] {
+    return PQCLEAN_MLDSA65_AVX2_crypto_sign_verify_ctx(signature->data(), signature->size(), message.data(),
+                                                       message.size(), nullptr, 0, pk.data()) == 0;
+  };
+  they_sign();
+  if (!they_verify() || !dsa.verify(pk, message, {}, their_signature))
+    stop(dsa.name + ": PQClean gives a different result");
+
+  table.add(dsa.name + ", key generation", race::timer([&] { dsa.generate(random); }),
+            race::timer([&] { PQCLEAN_MLDSA65_AVX2_crypto_sign_keypair(their_pk.data(), their_sk.data()); }));
+  // Both sides hedge, so the number of attempts is random. Long rounds average it out.
+  table.add(dsa.name + ", signing", race::timer([&] { dsa.sign(sk, message, {}, random); }),
+            race::timer(they_sign), 30);
+  table.add(dsa.name + ", verification", race::timer([&] { dsa.verify(pk, message, {}, *signature); }),
+            race::timer(they_verify));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (!polymul::simd::Avx2::available()) stop("the peers are AVX2 code, and this processor has no AVX2");
+  const std::string filter = argc > 1 ? argv[1] : "";
+  Table table(filter);
+  race_kem(table, named(schemes::ml_kem_sets(), "ml-kem-768"), PQCLEAN_MLKEM768_AVX2_crypto_kem_keypair,
+           PQCLEAN_MLKEM768_AVX2_crypto_kem_enc, PQCLEAN_MLKEM768_AVX2_crypto_kem_dec);
+  race_ml_dsa(table);
+  race_kem(table, named(schemes::ntru_prime_batched_sets(), "sntrup761"),
+           PQCLEAN_SNTRUP761_AVX2_crypto_kem_keypair, PQCLEAN_SNTRUP761_AVX2_crypto_kem_enc,
+           PQCLEAN_SNTRUP761_AVX2_crypto_kem_dec);
+  race_kem(table, named(schemes::ntru_prime_batched_sets(), "ntrulpr761"),
+           PQCLEAN_NTRULPR761_AVX2_crypto_kem_keypair, PQCLEAN_NTRULPR761_AVX2_crypto_kem_enc,
+           PQCLEAN_NTRULPR761_AVX2_crypto_kem_dec);
+  race_kem(table, named(schemes::ntru_sets(), "ntruhps2048677"),
+           PQCLEAN_NTRUHPS2048677_AVX2_crypto_kem_keypair, PQCLEAN_NTRUHPS2048677_AVX2_crypto_kem_enc,
+           PQCLEAN_NTRUHPS2048677_AVX2_crypto_kem_dec);
+  race_kem(table, named(schemes::ntru_sets(), "ntruhrss701"), PQCLEAN_NTRUHRSS701_AVX2_crypto_kem_keypair,
+           PQCLEAN_NTRUHRSS701_AVX2_crypto_kem_enc, PQCLEAN_NTRUHRSS701_AVX2_crypto_kem_dec);
+  race_kem(table, named(schemes::saber_sets(), "saber"), PQCLEAN_SABER_AVX2_crypto_kem_keypair,
+           PQCLEAN_SABER_AVX2_crypto_kem_enc, PQCLEAN_SABER_AVX2_crypto_kem_dec);
+  if (table.empty()) stop("no operation's name holds \"" + filter + "\"");
+}
