@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include <polymul/inverse.hpp>
 #include <polymul/linear.hpp>
 #include <polymul/pieces.hpp>
 

@@ -107,6 +107,16 @@ TEST(Ntt, FindsARootByItself) {
   check_domain<Cyclotomic>(ring(41, {{20, 1}, {15, 1}, {10, 1}, {5, 1}, {0, 1}}), {});
 }
 
+TEST(Ntt, LongPiecesAreInvertedThroughTheirCoefficients) {
+  using Long = pm::Ntt<pm::Ring<13, "x^32 + 1">>;
+  static_assert(Long::piece_degree == 16);
+  using P = pm::Poly<Long::ring>;
+  Long a = Long::from(P::from({1, 1}));
+  ASSERT_TRUE((pm::inverse(a).value_or(a) * a).to_poly() == P::from({1}));
+  a.residues().set(0, 0), a.residues().set(1, 0);
+  EXPECT_TRUE(!pm::declassify(pm::invert(a, a)) && a == Long{});
+}
+
 TEST(Ntt, SumsAndMatricesStayInTheDomain) {
   using P = pm::Poly<Kem::ring>;
   std::mt19937_64 random(2);

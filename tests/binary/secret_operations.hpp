@@ -103,6 +103,15 @@ inline void named_plans() {
   keep(a);
 }
 
+/// Pieces of degree 3 take the longest way through each operation.
+inline void transformed_domain() {
+  using N = pm::Ntt<pm::Ring<97, "x^48 + 1">, 19>;
+  static_assert(N::piece_degree == 3);
+  N a = N::from(pm::Poly<N::ring>::from(secret(std::array<std::int16_t, 48>{})));
+  keep(pm::invert(a, a * a));
+  keep(a.to_poly());
+}
+
 /// Returns a secret coefficient of a product.
 inline unsigned run_all() {
   const auto split = products<pm::Ring<3329, "x^256 + 1">>();
@@ -111,6 +120,7 @@ inline unsigned run_all() {
   sums(products<pm::Ring<1000, "x^45 - x - 1">>());
   keep(products<pm::Ring<2048, "x^30 + x^29 + 1">>());
   named_plans();
+  transformed_domain();
   return split[0];
 }
 
