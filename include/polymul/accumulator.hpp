@@ -69,7 +69,7 @@ class POLYMUL_LAYOUT Accumulator {
       using Sum = detail::RunningSum<detail::ReuseKernel<R, Left, Right, Backend>, R>;
       using Typical =
           detail::Summation<detail::Pairing<Prepared<R, Left, Right>, Right, 0, false>, Backend, 0>;
-      detail::check_stack<Typical, detail::build_budget, Sum::scratch_bytes, Size>();
+      detail::check_stack<Typical, Sum::scratch_bytes, Size != 0>();
       detail::with_scratch<Sum::scratch_bytes>(
           workspace, [&](detail::Byte* scratch) { task(Sum{images_, total_, pending_}, scratch); });
     });

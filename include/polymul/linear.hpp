@@ -63,11 +63,11 @@ template <class... Options, class R, class Rows, class V, std::size_t Size>
 void multiply_matrix(Poly<R>* out, const Rows& rows, const V& v, Lent<Size> workspace) {
   constexpr std::size_t count = common_extent<EntryOf<Rows>, V>();
   using Pair = Pairing<EntryOf<EntryOf<Rows>>, EntryOf<V>, count, true, Options...>;
+  check_sum_stack<Pair, count, Size != 0>();
   dispatch<typename Pair::Backend>([&]<class Backend>(Backend) {
     using Sum = Summation<Pair, Backend, count>;
     constexpr std::size_t sum_bytes = Sum::scratch_bytes,
                           usual = shared_bytes<Pair, Backend>(count != 0 ? count : max_group) + sum_bytes;
-    check_stack<Sum, Pair::budget, usual, Size>();
     const auto task = [&](Byte* scratch) { multiply_rows<Pair, Backend, count>(out, rows, v, scratch); };
     if constexpr (count != 0) {
       with_scratch<usual>(workspace, task);

@@ -11,9 +11,9 @@ template <class A, class B, std::size_t Count, class... Options, class GetA, cla
 void sum_products(Poly<typename A::ring>& out, std::size_t count, const GetA& a, const GetB& b,
                   Lent<Size> workspace) {
   using Pair = Pairing<A, B, Count, false, Options...>;
+  check_sum_stack<Pair, Count, Size != 0>();
   dispatch<typename Pair::Backend>([&]<class Backend>(Backend) {
     using Sum = Summation<Pair, Backend, Count>;
-    check_stack<Sum, Pair::budget, Sum::scratch_bytes, Size>();
     with_scratch<Sum::scratch_bytes>(workspace, [&](Byte* scratch) {
       Sum::run(
           out, count, [&](std::size_t i) -> decltype(auto) { return Pair::First::view(a(i)); },

@@ -55,8 +55,7 @@ POLYMUL_TAGGED void prepare(Prepared<R, Self, Other>& out, const std::type_ident
   using Pair = detail::Pairing<Prepared<R, Self, Other>, Other, 1, false>;
   detail::dispatch([&]<class Backend>(Backend) {
     using Kernel = detail::ReuseKernel<R, Self, Other, Backend>;
-    detail::check_stack<detail::Preparation<Kernel, Pair>, detail::build_budget, Kernel::spare_bytes,
-                        sizeof...(W)>();
+    detail::check_stack<detail::Preparation<Kernel, Pair>, Kernel::spare_bytes, sizeof...(W) != 0>();
     detail::with_scratch<Kernel::spare_bytes>(detail::lend(workspace...), [&](detail::Byte* scratch) {
       Kernel::template transform<Pair::first>(detail::Access::data(out), detail::Access::data(a), scratch);
     });

@@ -22,13 +22,21 @@ constexpr std::size_t operation_bytes(std::size_t columns) {
   });
 }
 
-template <class A, class B, std::size_t Count, bool SharedB, class... Options>
-constexpr std::size_t operation_stack() {
-  using Pair = Pairing<A, B, Count, SharedB, Options...>;
+/// The stack for sums of `Count` products, where 0 stands for any count.
+template <class Pair, std::size_t Count, bool HasWorkspace = false>
+constexpr std::size_t sum_stack() {
   return largest_over_backends<typename Pair::Backend>([]<class Backend>(Backend) {
     using Sum = Summation<Pair, Backend, Count>;
-    return shared_bytes<Pair, Backend>(Count) + Sum::scratch_bytes + Sum::frames();
+    const std::size_t scratch =
+        shared_bytes<Pair, Backend>(Count != 0 ? Count : max_group) + Sum::scratch_bytes;
+    return Sum::frames() + (HasWorkspace ? 0 : scratch);
   });
+}
+
+template <class Pair, std::size_t Count, bool HasWorkspace>
+constexpr void check_sum_stack() {
+  if constexpr (Pair::budget != no_budget)
+    require_stack<sum_stack<Pair, Count, HasWorkspace>(), Pair::budget, HasWorkspace>();
 }
 
 template <class A, class B, std::size_t Columns, class... Options>
@@ -50,9 +58,9 @@ constexpr std::size_t workspace_bytes() {
 template <RingType R, detail::MultiplicandIn<R> Left = Poly<R>, detail::MultiplicandIn<R> Right = Poly<R>,
           std::size_t Columns = 1, detail::Option... Options>
   requires(Columns >= 1)
-inline constexpr std::size_t stack_bytes =
-    detail::larger(detail::operation_stack<Left, Right, Columns, false, Options...>(),
-                   detail::operation_stack<Left, Right, Columns, (Columns > 1), Options...>());
+inline constexpr std::size_t stack_bytes = detail::larger(
+    detail::sum_stack<detail::Pairing<Left, Right, Columns, false, Options...>, Columns>(),
+    detail::sum_stack<detail::Pairing<Left, Right, Columns, (Columns > 1), Options...>, Columns>());
 
 /// Scratch for `multiply`, `prepare`, `dot`, `matvec` and `Accumulator` on a Left, prepared or not, and a
 /// Right, with vectors of `Columns` entries. One thread may use it at a time.

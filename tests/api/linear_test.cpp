@@ -186,5 +186,21 @@ TEST(LinearDeathTest, LengthsThatDifferNameTheirCause) {
   EXPECT_DEATH(pm::matvec(pm::transposed(ragged), two), "rows of one length");
 }
 
+TEST(StackBudget, LeavesAPreparedAsItIsAndCountsAWorkspaceOut) {
+  using Q = pm::Ring<7681, "x^256 + 1">;
+  constexpr std::size_t need = pm::stack_bytes<Q, pm::Prepared<Q>>;
+  static_assert(pm::stack_bytes<Q, pm::Prepared<Q>, pm::Poly<Q>, 1, pm::goal::Speed> > need,
+                "it is restored");
+  std::mt19937_64 random(1);
+  const Sample<pm::Poly<Q>> a(random, Pattern::random);
+  const Coefficients expected = negacyclic<Q>().multiply(a.integers, a.integers);
+  pm::Poly<Q> c, d;
+  pm::multiply<pm::goal::StackBudget<need>>(c, pm::prepare(a.value), a.value);
+  pm::Workspace<Q> workspace;
+  pm::multiply<pm::goal::StackBudget<need - 1>>(d, pm::prepare(a.value), a.value, workspace);
+  EXPECT_EQ(values(c), expected);
+  EXPECT_EQ(values(d), expected);
+}
+
 }  // namespace
 }  // namespace compiled

@@ -23,15 +23,19 @@ constexpr std::size_t frame_bytes(const Machine& m, int values) {
                                                                    : 2048 + 2 * values * each);
 }
 
-/// `Operation` has `frames()`, which is costly and so is called only under a budget.
-template <class Operation, std::size_t Budget, std::size_t Scratch, std::size_t Workspace>
+template <std::size_t Need, std::size_t Budget, bool HasWorkspace>
+constexpr void require_stack() {
+  static_assert(require<unless(Need <= Budget, "this operation needs ", static_cast<Int>(Need),
+                               " bytes of stack, and the budget is ", static_cast<Int>(Budget),
+                               HasWorkspace ? "" : "; pass it a Workspace, or try goal::LeastMemory")>());
+}
+
+/// Holds an operation to the build's budget. It has `frames()`, which is costly and so is called only under
+/// one.
+template <class Operation, std::size_t Scratch, bool HasWorkspace = false>
 constexpr void check_stack() {
-  if constexpr (Budget != no_budget) {
-    constexpr auto need = static_cast<Int>(Operation::frames() + (Workspace == 0 ? Scratch : 0));
-    static_assert(require<unless(need <= static_cast<Int>(Budget), "this operation needs ", need,
-                                 " bytes of stack, and the budget is ", static_cast<Int>(Budget),
-                                 Workspace == 0 ? "; pass it a Workspace, or try goal::LeastMemory" : "")>());
-  }
+  if constexpr (build_budget != no_budget)
+    require_stack<Operation::frames() + (HasWorkspace ? 0 : Scratch), build_budget, HasWorkspace>();
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA
