@@ -28,6 +28,21 @@ constexpr bool halves_base(const Machine& m, Zq z, int length, int together) {
   return z.wraps() && together != 2 && length * together >= least && length % 2 == 0;
 }
 
+/// Calls `visit(k, x, y)` for each product x·y in output k of a piece of n whole vectors. A column of the
+/// matrix is a window on the diagonals d, and its factor is one lane of a. Each window is used up before the
+/// next is made.
+template <class Visit>
+constexpr void by_lane(Recorder& r, const Value* a, const Value* d, int n, const Visit& visit) {
+  const int lanes = r.e.machine.lanes;
+  for (int t = 1 - n; t < n; ++t) {
+    for (int l = 0; l < lanes; ++l) {
+      const Value window = l == 0 ? d[t] : r.shuffle(Primitive::extract, d[t - 1], d[t], lanes - l);
+      for (int j = larger(-t, 0); j < n && t + j < n; ++j)
+        visit(t + j, window, r.shuffle(Primitive::lane, a[j], a[j], l));
+    }
+  }
+}
+
 /// Sums `count` products of pieces. A piece is `length` values, each with `together` of its coefficients in
 /// neighbouring lanes.
 class BaseProduct {
@@ -64,7 +79,7 @@ class BaseProduct {
       form_ == Form::whole ? whole_product(a, b, c, n) : toeplitz_product(a, d, c, n);
       for (int k = 0; k < outputs_; ++k) totals_.data[k] = totals_.data[k] + c[k];
     } else if (together_ > 2) {
-      by_lane(a, d, n, [&](int k, Value x, Value y) { sums_.data[k].add(r_, x, y); });
+      by_lane(r_, a, d, n, [&](int k, Value x, Value y) { sums_.data[k].add(r_, x, y); });
     } else if (sweep == 0) {
       for (int k = 0; k < outputs_; ++k) add_outputs(term, k, k + 1);
     } else if (added_ == count_) {
@@ -97,19 +112,6 @@ class BaseProduct {
       }
     }
     for (int k = first; term + 1 == count_ && k < last; ++k) sums_.data[k].finish(r_);
-  }
-
-  /// Calls `visit(k, x, y)` for each product x·y in output k. A column of the matrix is a window on the
-  /// diagonals, and its factor is one lane of a. Each window is used up before the next is made.
-  template <class Visit>
-  constexpr void by_lane(const Value* a, const Value* d, int n, const Visit& visit) {
-    for (int t = 1 - n; t < n; ++t) {
-      for (int l = 0; l < together_; ++l) {
-        const Value window = l == 0 ? d[t] : r_.shuffle(Primitive::extract, d[t - 1], d[t], together_ - l);
-        for (int j = larger(-t, 0); j < n && t + j < n; ++j)
-          visit(t + j, window, r_.shuffle(Primitive::lane, a[j], a[j], l));
-      }
-    }
   }
 
   /// Reduces the operands if that spares splitting the wide sums.
@@ -151,7 +153,7 @@ class BaseProduct {
   constexpr void toeplitz_product(const Value* a, const Value* d, Value* c, int n) {
     if (!halves(n)) {
       const auto add = [&](int k, Value x, Value y) { c[k] = c[k] + r_.wrapping_product(x, y); };
-      if (together_ > 1) return by_lane(a, d, n, add);
+      if (together_ > 1) return by_lane(r_, a, d, n, add);
       for (int j = 0; j < n; ++j) {
         for (int k = 0; k < n; ++k) add(k, a[j], d[k - j]);
       }

@@ -9,18 +9,20 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// An operation whose operands name earlier steps.
-struct Placed {
-  Op op;
-  Indexing indexing;
-  int width;  ///< The registers of its result.
-};
+/// Returns how many registers an operation's result takes.
+constexpr int width_of(const Machine& m, const Op& op) {
+  using enum Primitive;
+  if (op.kind == store || op.kind == spill) return 0;
+  if (op.kind == unspill) return op.variant + 1;
+  return m.lanes == 1 && m.bits == 32 && (op.kind == mul_wide || op.kind == add_wide) ? 2 : 1;
+}
 
 /// Belady's rule: the value that is needed latest gives up its register.
 class Allocation {
  public:
   constexpr Allocation(const Graph& graph, const Ordering& ordering)
-      : steps(Int{8} * ordering.count + 1),
+      : steps(Int{5} * ordering.count + 1),
+        indexed(Int{5} * ordering.count + 1),
         g_(graph),
         m_(graph.machine),
         ops_(graph.ops),
@@ -35,7 +37,8 @@ class Allocation {
     }
   }
 
-  Buffer<Placed> steps;  ///< Step 0 is a dummy.
+  Buffer<Op> steps;  ///< Their operands name earlier steps. Step 0 is a dummy.
+  Buffer<Indexing> indexed;
   int count = 1;
   int hoisted = 0;  ///< The first steps, which are constants that keep their registers throughout a loop.
   int budget = 0;   ///< The registers that are left for the others.
@@ -51,12 +54,7 @@ class Allocation {
     bool reloads;  ///< True if it is a load whose memory lasts as long as it is needed.
   };
 
-  constexpr int width(int i) const {
-    const Primitive kind = ops_[i].kind;
-    if (kind == Primitive::store) return 0;
-    return m_.lanes == 1 && m_.bits == 32 && (kind == Primitive::mul_wide || kind == Primitive::add_wide) ? 2
-                                                                                                          : 1;
-  }
+  constexpr int width(int i) const { return width_of(m_, ops_[i]); }
 
   constexpr void find_uses() {
     State* const state = states_.data;
@@ -133,7 +131,7 @@ class Allocation {
   }
 
   constexpr int emit(int i, const Op& op) {
-    steps.data[count] = {op, g_.indexed[i], width(i)};
+    steps.data[count] = op, indexed.data[count] = g_.indexed[i];
     return count++;
   }
 
@@ -161,8 +159,7 @@ class Allocation {
       State& s = state[victim];
       if (!s.reloads && s.place == 0) {
         s.place = free_count_ > 0 ? free_places_.data[--free_count_] : ++spills;
-        steps.data[count++] = {
-            {Primitive::spill, width(victim) - 1, 0, s.step, 0, 0, s.place - 1, any_}, {}, 0};
+        steps.data[count++] = {Primitive::spill, width(victim) - 1, 0, s.step, 0, 0, s.place - 1, any_};
       }
       leave(victim);
     }
@@ -172,8 +169,7 @@ class Allocation {
     const State& s = states_.data[i];
     make_room(k, width(i));
     if (s.reloads) return enter(i, emit(i, ops_[i]));
-    steps.data[count] = {
-        {Primitive::unspill, width(i) - 1, 0, 0, 0, 0, s.place - 1, ops_[i].range}, {}, width(i)};
+    steps.data[count] = {Primitive::unspill, width(i) - 1, 0, 0, 0, 0, s.place - 1, ops_[i].range};
     enter(i, count++);
   }
 
@@ -220,33 +216,33 @@ constexpr bool reads_memory(const Op& op) { return op.a == 0; }
 
 /// Orders the steps so that loads follow one another where a register is free for it, since only the first of
 /// them stalls. `order` gets the steps from 1 on.
-constexpr void gather_loads(const Allocation& allocation, int* order) {
+constexpr void gather_loads(const Machine& m, const Allocation& allocation, int* order) {
   constexpr int reach = 16;
-  const Placed* const steps = allocation.steps.data;
+  const Op* const steps = allocation.steps.data;
   const int count = allocation.count, first = allocation.hoisted + 1;
   const Buffer<int> live(count);  // By position in `order`, the registers in use after it.
   const Buffer<bool> seen(count);
   for (int k = count - 1, registers = 0; k >= first; --k) {
     live.data[k - 1] = registers;
-    registers -= steps[k].width;
-    for (const int x : {steps[k].op.a, steps[k].op.b, steps[k].op.c}) {
-      if (x >= first && !seen.data[x]) seen.data[x] = true, registers += steps[x].width;
+    registers -= width_of(m, steps[k]);
+    for (const int x : {steps[k].a, steps[k].b, steps[k].c}) {
+      if (x >= first && !seen.data[x]) seen.data[x] = true, registers += width_of(m, steps[x]);
     }
   }
   for (int k = 1; k < count; ++k) {
     int at = k - 1;
-    if (const Op& op = steps[k].op; k > first && reads_memory(op)) {
+    if (const Op& op = steps[k]; k > first && reads_memory(op)) {
       int before = at - 1;
       for (; before >= first - 1 && at - before < reach; --before) {
-        const Op& other = steps[order[before]].op;
-        if (live.data[before] + steps[k].width > allocation.budget) break;
+        const Op& other = steps[order[before]];
+        if (live.data[before] + width_of(m, steps[k]) > allocation.budget) break;
         if (other.kind == Primitive::spill && op.kind == Primitive::unspill &&
             other.immediate == op.immediate)
           break;
         if (!reads_memory(other)) continue;
         for (; at > before + 1; --at)
-          order[at] = order[at - 1], live.data[at] = live.data[at - 1] + steps[k].width;
-        live.data[at] = live.data[before] + steps[k].width;
+          order[at] = order[at - 1], live.data[at] = live.data[at - 1] + width_of(m, steps[k]);
+        live.data[at] = live.data[before] + width_of(m, steps[k]);
         break;
       }
     }

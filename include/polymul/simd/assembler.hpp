@@ -22,9 +22,7 @@ class Assembler {
     if (m_.fuses()) {
       allocate(ordering);
     } else {
-      append(
-          ordering.order.data, ordering.count, g_.size, [&](int i) -> Op& { return g_.ops[i]; },
-          [&](int i) { return g_.indexed[i]; });
+      append(ordering.order.data, ordering.count, g_.size, g_.ops, g_.indexed);
     }
     tally(reductions);
   }
@@ -69,23 +67,19 @@ class Assembler {
   constexpr void allocate(const Ordering& ordering) {
     const Allocation allocation(g_, ordering);
     const Buffer<int> order(allocation.count);
-    if (m_.stall > 0) gather_loads(allocation, order.data);
+    if (m_.stall > 0) gather_loads(m_, allocation, order.data);
     for (int k = 1; m_.stall == 0 && k < allocation.count; ++k) order.data[k - 1] = k;
     pass_.hoisted = allocation.hoisted, pass_.spills = allocation.spills;
-    Placed* const steps = allocation.steps.data;
-    append(
-        order.data, allocation.count - 1, allocation.count, [&](int i) -> Op& { return steps[i].op; },
-        [&](int i) { return steps[i].indexing; });
+    append(order.data, allocation.count - 1, allocation.count, allocation.steps.data,
+           allocation.indexed.data);
   }
 
   /// Copies operations to the routine in the given order, reusing slots. They are numbered below `size`.
-  template <class OpAt, class IndexingAt>
-  constexpr void append(const int* order, int count, int size, const OpAt& op_at,
-                        const IndexingAt& indexing_at) {
+  constexpr void append(const int* order, int count, int size, Op* ops, const Indexing* indexed) {
     const Buffer<int> last_use(size), slot_of(size), free(size);
     int *const last = last_use.data, *const slot = slot_of.data;
     for (int k = 0; k < count; ++k) {
-      const Op& op = op_at(order[k]);
+      const Op& op = ops[order[k]];
       last[op.a] = last[op.b] = last[op.c] = k;
     }
     last[0] = count;
@@ -94,14 +88,14 @@ class Assembler {
     int free_count = 0, slots = 1;
     for (int k = 0; k < count; ++k) {
       const int i = order[k];
-      Op& op = op_at(i);
+      Op& op = ops[i];
       if (last[op.a] == k) free.data[free_count++] = slot[op.a], last[op.a] = count;
       if (last[op.b] == k) free.data[free_count++] = slot[op.b], last[op.b] = count;
       if (last[op.c] == k) free.data[free_count++] = slot[op.c];
       if (op.kind != Primitive::store && op.kind != Primitive::spill)
         slot[i] = free_count > 0 ? free.data[--free_count] : slots++;
       op.result = slot[i], op.a = slot[op.a], op.b = slot[op.b], op.c = slot[op.c];
-      if (const Indexing at = op.kind <= Primitive::store ? indexing_at(i) : Indexing{}; at.unit != 0) {
+      if (const Indexing at = indexed[i]; at.unit != 0) {
         routine_.ops.push(
             {Primitive::seek, at.unit, 0, 0, 0, op.stream, Int{at.entry} * m_.lane_bytes(), {}});
         op.stream = sought_stream;
