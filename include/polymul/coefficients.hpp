@@ -43,13 +43,12 @@ POLYMUL_INLINE void check_index(std::size_t i, std::size_t degree) {
   if (i >= degree) fail("a coefficient's index must be less than the ring's degree");
 }
 
-/// Runs an elementwise operation on whole stored polynomials of R.
+/// Runs an elementwise operation mod q, by default on whole stored polynomials of R.
 template <class R, Elementwise Operation, Element E = element_of(sizeof(typename R::Coefficient), false),
-          class... Pointers>
+          int Length = padded(RingFacts<R>::degree), class... Pointers>
 POLYMUL_INLINE void elementwise(Pointers... pointers) {
   dispatch([&]<class Backend>(Backend) {
-    replay<Backend, ElementwiseRoutine<Backend, Operation, R::modulus, padded(RingFacts<R>::degree), E>>(
-        pointers...);
+    replay<Backend, ElementwiseRoutine<Backend, Operation, R::modulus, Length, E>>(pointers...);
   });
 }
 

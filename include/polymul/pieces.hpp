@@ -125,10 +125,8 @@ struct Pieces {
     for (std::size_t i = 0; i < count; ++i) x[i] = Access::data(a)[i * degree];
     Constants power = x;
     const auto times = [](Constants& out, const Constants& b) {
-      dispatch([&]<class Backend>(Backend) {
-        replay<Backend, ElementwiseRoutine<Backend, Elementwise::multiply, R::modulus, length>>(
-            out.data(), out.data(), b.data());
-      });
+      elementwise<R, Elementwise::multiply, element_of(sizeof(b[0]), false), length>(out.data(), out.data(),
+                                                                                     b.data());
     };
     constexpr Int exponent = totient(R::modulus) - 1;
     for (int bit = floor_log2(exponent) - 1; bit >= 0; --bit) {

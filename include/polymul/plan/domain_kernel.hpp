@@ -61,7 +61,7 @@ class DomainKernel {
     if constexpr (!multiplies_in_order(products)) {
       sum_reordered(arguments, Count);
     } else if constexpr (base_length(products) == 1) {
-      check_stack<Frames<InOrder<Count>>, build_budget, 0, 0>();
+      check_stack<Frames<InOrder<Count>>, 0>();
       replay_on<Backend, InOrder<Count>>(arguments);
     } else {
       // A piece's first outputs could overwrite what its last ones need.
@@ -124,7 +124,7 @@ class DomainKernel {
 
   template <Size Bytes, class... Routines, class Task>
   static POLYMUL_INLINE void run(const Task& task) {
-    check_stack<Frames<Routines...>, build_budget, Bytes, 0>();
+    check_stack<Frames<Routines...>, Bytes>();
     with_scratch<Bytes>(Lent<0>{}, task);
   }
 
