@@ -30,7 +30,7 @@ Mask pack_values(std::span<std::uint8_t> bytes, const Value& value) {
   alignas(32) FieldLane<Bits> fields[stored_length<R>];
   const std::uint32_t lost = vectorized([&] {
     std::uint32_t seen = 0;
-    fill_padded<R::degree>(fields, [&seen, value, sign = SignMask{}](std::size_t i) {
+    fill_padded<R::degree>(fields, [&, value, sign = SignMask{}](std::size_t i) {
       const std::uint32_t x = value(i, sign);
       if constexpr (Highest > field_mask<Bits>) seen |= x;
       return x & field_mask<Bits>;

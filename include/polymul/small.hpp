@@ -11,15 +11,17 @@ namespace detail::inline POLYMUL_ISA {
 /// Returns all ones if every centred coefficient is within ±bound, and at most `weight` are not zero.
 template <class R>
 std::uint32_t fits_within(const Poly<R>& a, std::uint32_t bound, std::uint32_t weight) {
-  const SignMask sign;
-  const auto* const c = Access::data(a);
-  std::uint32_t excess = 0, nonzero = 0;
-  for (std::size_t i = 0; i < stored_length<R>; ++i) {
-    // A coefficient is too large if it is more than `bound` from both 0 and q.
-    excess |= (bound - c[i]) & (bound - (Secret<R::modulus>::q - c[i]));
-    nonzero -= sign(0U - c[i]);
-  }
-  return ~sign_mask(excess | (weight - nonzero));
+  return vectorized([&] {
+    const SignMask sign;
+    const auto* const c = Access::data(a);
+    std::uint32_t excess = 0, nonzero = 0;
+    for (std::size_t i = 0; i < stored_length<R>; ++i) {
+      // A coefficient is too large if it is more than `bound` from both 0 and q.
+      excess |= (bound - c[i]) & (bound - (Secret<R::modulus>::q - c[i]));
+      nonzero -= sign(0U - c[i]);
+    }
+    return ~sign_mask(excess | (weight - nonzero));
+  });
 }
 
 }  // namespace detail::inline POLYMUL_ISA

@@ -14,6 +14,7 @@ using Wide = Negacyclic<2013265921, 45>;
 
 TEST(AnyProcessor, Packs) {
   check_packing<Narrow, 13>();
+  check_packing<Narrow, 16>();
   check_packing<Wide, 31>();
   check_centered_packing<pm::Small<Narrow, 2>, 3, 2>(-2, 2);
 }

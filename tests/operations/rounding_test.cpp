@@ -59,19 +59,26 @@ void check_rescale() {
       From, To);
 }
 
+/// Decompresses from the widths that are below q's, and from the next.
+template <Int Q, Int Power>
+void check_width() {
+  check_rescale<Q, Power>();
+  if constexpr (Power < 2 * Q) check_rescale<Power, Q>();
+}
+
 template <Int Q>
 void check_every_width() {
   []<int... D>(std::integer_sequence<int, D...>) {
-    ((check_rescale<Q, (Int{2} << D)>(), check_rescale<(Int{2} << D), Q>()), ...);
+    (check_width<Q, (Int{2} << D)>(), ...);
   }(std::make_integer_sequence<int, 31>{});
 }
 
-TEST(Rescale, IsExactToAndFromEveryPowerOfTwoForAnOddModulus) { check_every_width<3329>(); }
-TEST(Rescale, IsExactToAndFromEveryPowerOfTwoForAnEvenModulus) { check_every_width<65534>(); }
-TEST(Rescale, IsExactToAndFromEveryPowerOfTwoForAPowerOfTwo) { check_every_width<8192>(); }
-TEST(Rescale, IsExactToAndFromEveryPowerOfTwoForATinyModulus) { check_every_width<3>(); }
-TEST(Rescale, IsExactToAndFromEveryPowerOfTwoAbove16Bits) { check_every_width<249857>(); }
-TEST(Rescale, IsExactToAndFromEveryPowerOfTwoFor31Bits) { check_every_width<2147483647>(); }
+TEST(Rescale, IsExactAtEveryWidthForAnOddModulus) { check_every_width<3329>(); }
+TEST(Rescale, IsExactAtEveryWidthForAnEvenModulus) { check_every_width<65534>(); }
+TEST(Rescale, IsExactAtEveryWidthForAPowerOfTwo) { check_every_width<8192>(); }
+TEST(Rescale, IsExactAtEveryWidthForATinyModulus) { check_every_width<3>(); }
+TEST(Rescale, IsExactAtEveryWidthAbove16Bits) { check_every_width<249857>(); }
+TEST(Rescale, IsExactAtEveryWidthFor31Bits) { check_every_width<2147483647>(); }
 
 TEST(Rescale, IsExactBetweenOtherModuli) {
   check_rescale<12289, 12289>();
@@ -79,6 +86,8 @@ TEST(Rescale, IsExactBetweenOtherModuli) {
   check_rescale<1000, 65537>();
   check_rescale<65537, 65535>();
   check_rescale<2, 2>();
+  check_rescale<Int{1} << 31, 3>();
+  check_rescale<65536, 3329>();
   check_rescale<8380417, 44>();
   check_rescale<2013265921, 2147483647>();
   check_rescale<2147483646, 1000000007>();

@@ -5,6 +5,10 @@
 
 #include <polymul/simd/avx2.hpp>
 
+#ifdef POLYMUL_NEON
+#include <arm_neon.h>
+#endif
+
 namespace polymul::detail::inline POLYMUL_ISA {
 
 /// The narrowest lane that holds a field.
@@ -78,15 +82,101 @@ POLYMUL_INLINE void write_groups(std::uint8_t* out, const Lane* in) {
   }
 }
 
+/// A group that fills 32 bytes of lanes, each half of which comes from 16 bytes of the string.
+template <class Lane, int Stride>
+struct VectorGroup {
+  static constexpr std::size_t count = 32 / sizeof(Lane), step = count * Stride / 8, half = step / 2, reach = half + 16;
+
+  /// A lane is (first << up >> 8) | (later << up), where `first` picks its field's first byte and `later` the
+  /// following ones.
+  struct Tables {
+    std::uint8_t first[32], later[32];
+    Lane up[count];
+  };
+
+  /// With `factors`, `up` holds the power of two instead of the exponent.
+  static constexpr Tables tables(bool factors) {
+    constexpr int lanes = count, width = sizeof(Lane), nothing = 0x80;
+    Tables t{};
+    for (int k = 0; k < lanes; ++k) {
+      const int bit = k * Stride - (2 * k < lanes ? 0 : 8 * int{half}), byte = bit / 8, up = 8 - bit % 8;
+      t.up[k] = static_cast<Lane>(factors ? 1 << up : up);
+      for (int j = 0; j < width; ++j) {
+        t.first[k * width + j] = static_cast<std::uint8_t>(j == 0 ? byte : nothing);
+        t.later[k * width + j] = static_cast<std::uint8_t>(byte + 1 + j < 16 ? byte + 1 + j : nothing);
+      }
+    }
+    return t;
+  }
+};
+
+#ifdef POLYMUL_NEON
+template <class Lane, int Bits, int Stride = Bits>
+struct NeonFields : VectorGroup<Lane, Stride> {
+  using VectorGroup<Lane, Stride>::count, VectorGroup<Lane, Stride>::step, VectorGroup<Lane, Stride>::half;
+
+  static POLYMUL_INLINE void read(Lane* out, const std::uint8_t* in) {
+    read_half<0>(out, in), read_half<1>(out + count / 2, in + half);
+  }
+
+  static POLYMUL_INLINE void write(std::uint8_t* out, const Lane* in) {
+    const uint64x2_t zero = vdupq_n_u64(0), low = closed_up(in);
+    uint64x2_t high = closed_up(in + count / 2);
+    if constexpr (step % 2 != 0) {  // The halves share a byte.
+      const uint8x16_t shared = vextq_u8(vreinterpretq_u8_u64(low), vdupq_n_u8(0), half);
+      high = vsriq_n_u64(vshlq_n_u64(high, 4), vextq_u64(zero, high, 1), 60);
+      high = vorrq_u64(high, vreinterpretq_u64_u8(shared));
+    }
+    vst1q_u8(out, vreinterpretq_u8_u64(low)), vst1q_u8(out + half, vreinterpretq_u8_u64(high));
+  }
+
+ private:
+  static constexpr auto picks = VectorGroup<Lane, Stride>::tables(false);
+
+  template <std::size_t Half>
+  static POLYMUL_INLINE void read_half(Lane* out, const std::uint8_t* in) {
+    const uint8x16_t bytes = vld1q_u8(in), first = vqtbl1q_u8(bytes, vld1q_u8(picks.first + 16 * Half)),
+                     later = vqtbl1q_u8(bytes, vld1q_u8(picks.later + 16 * Half));
+    if constexpr (sizeof(Lane) == 2) {
+      const int16x8_t up = vreinterpretq_s16_u16(vld1q_u16(picks.up + 8 * Half));
+      const uint16x8_t joined =
+          vsraq_n_u16(vshlq_u16(vreinterpretq_u16_u8(later), up), vshlq_u16(vreinterpretq_u16_u8(first), up), 8);
+      vst1q_u16(out, vandq_u16(joined, vdupq_n_u16(field_mask<Bits>)));
+    } else {
+      const int32x4_t up = vreinterpretq_s32_u32(vld1q_u32(picks.up + 4 * Half));
+      const uint32x4_t joined =
+          vsraq_n_u32(vshlq_u32(vreinterpretq_u32_u8(later), up), vshlq_u32(vreinterpretq_u32_u8(first), up), 8);
+      vst1q_u32(out, vandq_u32(joined, vdupq_n_u32(field_mask<Bits>)));
+    }
+  }
+
+  /// Closes the gap between neighbours, in units of 32, 64 and 128 bits.
+  static POLYMUL_INLINE uint64x2_t closed_up(const Lane* in) {
+    constexpr int in_32 = sizeof(Lane) == 2 ? 2 * Bits : Bits, in_64 = 2 * in_32;
+    uint32x4_t words = vreinterpretq_u32_u8(vld1q_u8(reinterpret_cast<const std::uint8_t*>(in)));
+    if constexpr (sizeof(Lane) == 2) words = vsliq_n_u32(words, vshrq_n_u32(words, 16), Bits);
+    uint64x2_t x = vreinterpretq_u64_u32(words);
+    x = vsliq_n_u64(x, vshrq_n_u64(x, 32), in_32);
+    return vorrq_u64(vshlq_u64(x, vcombine_s64(vdup_n_s64(0), vdup_n_s64(in_64 - 64))),
+                     vshlq_u64(vextq_u64(x, vdupq_n_u64(0), 1), vdupq_n_s64(in_64)));
+  }
+};
+
+template <class Lane, int Bits, int Stride = Bits>
+using BaselineFields = NeonFields<Lane, Bits, Stride>;
+#else
+/// The group that needs no test of the processor.
+template <class Lane, int Bits, int Stride = Bits>
+using BaselineFields = PortableFields<Lane, Bits, Stride>;
+#endif
+
 #ifdef POLYMUL_AVX2
 template <class Lane, int Bits, int Stride = Bits>
-struct Avx2Fields {
-  static constexpr std::size_t count = 32 / sizeof(Lane), step = count * Stride / 8, half = step / 2,
-                               reach = half + 16;
+struct Avx2Fields : VectorGroup<Lane, Stride> {
+  using VectorGroup<Lane, Stride>::step, VectorGroup<Lane, Stride>::half;
 
-  /// A lane is its field's first byte shifted down, joined to the following bytes shifted up.
   POLYMUL_AVX2 static __m256i load(const std::uint8_t* in) {
-    static constexpr Tables tables = make_tables();
+    static constexpr auto tables = VectorGroup<Lane, Stride>::tables(sizeof(Lane) == 2);
     const __m256i bytes =
         _mm256_inserti128_si256(_mm256_castsi128_si256(load_half(in)), load_half(in + half), 1);
     const __m256i first = _mm256_shuffle_epi8(bytes, load_whole(tables.first));
@@ -131,25 +221,6 @@ struct Avx2Fields {
  private:
   static constexpr int width = sizeof(Lane);
 
-  struct Tables {
-    std::uint8_t first[32], later[32];
-    Lane up[count];  ///< A factor for 16-bit lanes, which have no shift by a vector.
-  };
-
-  static constexpr Tables make_tables() {
-    constexpr int lanes = count, nothing = 0x80;
-    Tables t{};
-    for (int k = 0; k < lanes; ++k) {
-      const int bit = k * Stride - (2 * k < lanes ? 0 : 8 * int{half}), byte = bit / 8, up = 8 - bit % 8;
-      t.up[k] = static_cast<Lane>(width == 2 ? 1 << up : up);
-      for (int j = 0; j < width; ++j) {
-        t.first[k * width + j] = static_cast<std::uint8_t>(j == 0 ? byte : nothing);
-        t.later[k * width + j] = static_cast<std::uint8_t>(byte + 1 + j < 16 ? byte + 1 + j : nothing);
-      }
-    }
-    return t;
-  }
-
   POLYMUL_AVX2 static __m128i load_half(const void* at) {
     return _mm_loadu_si128(static_cast<const __m128i*>(at));
   }
@@ -175,7 +246,7 @@ void read_fields(FieldLane<Bits>* out, const std::uint8_t* in) {
 #ifdef POLYMUL_AVX2
   if (Avx2::available()) return read_fields_avx2<Bits, Count>(out, in);
 #endif
-  read_groups<PortableFields<FieldLane<Bits>, Bits>, Count, field_bytes<Count, Bits>>(out, in);
+  read_groups<BaselineFields<FieldLane<Bits>, Bits>, Count, field_bytes<Count, Bits>>(out, in);
 }
 
 /// Writes Count fields from an array that is padded with zeros to a multiple of 16.
@@ -184,7 +255,7 @@ void write_fields(std::uint8_t* out, const FieldLane<Bits>* in) {
 #ifdef POLYMUL_AVX2
   if (Avx2::available()) return write_fields_avx2<Bits, Count>(out, in);
 #endif
-  write_groups<PortableFields<FieldLane<Bits>, Bits>, Count, field_bytes<Count, Bits>>(out, in);
+  write_groups<BaselineFields<FieldLane<Bits>, Bits>, Count, field_bytes<Count, Bits>>(out, in);
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

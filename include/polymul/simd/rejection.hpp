@@ -18,10 +18,23 @@ struct Rejection {
 #ifdef POLYMUL_AVX2
     if (Avx2::available()) run_avx2();
 #endif
-    run_portable();
+    run_whole_groups();
+    run_to_the_end();
   }
 
-  void run_portable() {
+  void run_whole_groups() {
+    using Group = BaselineFields<FieldLane<Stride>, Bits, Stride>;
+    std::size_t at = filled;
+    for (; at + Group::count <= Count && bytes >= Group::reach; in += Group::step, bytes -= Group::step) {
+      FieldLane<Stride> fields[Group::count];
+      Group::read(fields, in);
+#pragma GCC unroll 16
+      for (const std::uint32_t field : fields) out[at] = static_cast<T>(field), at += field < Limit ? 1 : 0;
+    }
+    filled = at;
+  }
+
+  void run_to_the_end() {
     using Group = PortableFields<std::uint32_t, Bits, Stride>;
     std::size_t at = filled;
     while (at < Count && bytes > 0) {
