@@ -104,7 +104,8 @@ void check_uniform() {
     auto a = pm::Poly<R>::from(random_below(random, R::modulus, R::degree));
     Coefficients kept;
     for (std::size_t filled = 0; filled < R::degree;) {
-      Coefficients candidates = random_below(random, Int{1} << Stride, static_cast<std::size_t>(random() % longest) * unit);
+      Coefficients candidates =
+          random_below(random, Int{1} << Stride, static_cast<std::size_t>(random() % longest) * unit);
       for (Int& c : candidates) {
         if (random() % 4 == 0) c = (R::modulus - c % 2) % (Int{1} << Stride);
         if (c % (Int{1} << Bits) < R::modulus && kept.size() < R::degree)

@@ -85,7 +85,8 @@ POLYMUL_INLINE void write_groups(std::uint8_t* out, const Lane* in) {
 /// A group that fills 32 bytes of lanes, each half of which comes from 16 bytes of the string.
 template <class Lane, int Stride>
 struct VectorGroup {
-  static constexpr std::size_t count = 32 / sizeof(Lane), step = count * Stride / 8, half = step / 2, reach = half + 16;
+  static constexpr std::size_t count = 32 / sizeof(Lane), step = count * Stride / 8, half = step / 2,
+                               reach = half + 16;
 
   /// A lane is (first << up >> 8) | (later << up), where `first` picks its field's first byte and `later` the
   /// following ones.
@@ -139,13 +140,13 @@ struct NeonFields : VectorGroup<Lane, Stride> {
                      later = vqtbl1q_u8(bytes, vld1q_u8(picks.later + 16 * Half));
     if constexpr (sizeof(Lane) == 2) {
       const int16x8_t up = vreinterpretq_s16_u16(vld1q_u16(picks.up + 8 * Half));
-      const uint16x8_t joined =
-          vsraq_n_u16(vshlq_u16(vreinterpretq_u16_u8(later), up), vshlq_u16(vreinterpretq_u16_u8(first), up), 8);
+      const uint16x8_t joined = vsraq_n_u16(vshlq_u16(vreinterpretq_u16_u8(later), up),
+                                            vshlq_u16(vreinterpretq_u16_u8(first), up), 8);
       vst1q_u16(out, vandq_u16(joined, vdupq_n_u16(field_mask<Bits>)));
     } else {
       const int32x4_t up = vreinterpretq_s32_u32(vld1q_u32(picks.up + 4 * Half));
-      const uint32x4_t joined =
-          vsraq_n_u32(vshlq_u32(vreinterpretq_u32_u8(later), up), vshlq_u32(vreinterpretq_u32_u8(first), up), 8);
+      const uint32x4_t joined = vsraq_n_u32(vshlq_u32(vreinterpretq_u32_u8(later), up),
+                                            vshlq_u32(vreinterpretq_u32_u8(first), up), 8);
       vst1q_u32(out, vandq_u32(joined, vdupq_n_u32(field_mask<Bits>)));
     }
   }
