@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   race::Races races;
   peers::add_ntt_races(races);
   peers::add_ntru_prime_races(races);
+  peers::add_inversion_races(races);
   peers::add_ntru_races(races);
   peers::add_general_races(races);
   return race::report(races, argc > 1 ? argv[1] : "", "Peer", "Speed-up");

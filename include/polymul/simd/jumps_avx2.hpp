@@ -82,6 +82,9 @@ class Avx2Jumps {
       split(factors[2], row, negated(c[2]), negated(c[3]));
     }
 
+    // The differences of coefficients 8 apart, of those 16 apart, and of the latter 8 apart. Each array
+    // starts
+    // at its first use.
     const std::size_t whole = (length + block - 1) & ~(block - 1);
     Pair *const near = spare, *const far = near + whole + 8, *const both = far + whole + 8;
     for (std::size_t i = 0; i <= whole; i += 8) {
@@ -94,8 +97,12 @@ class Avx2Jumps {
     }
 
     std::size_t i = 0;
-    for (; i + 2 * block <= whole; i += 2 * block)
+    for (; i + 4 * block <= whole; i += 4 * block)
+      apply_blocks<4>(factors, data + i, near + i, far + i, both + i);
+    if (i + 2 * block <= whole) {
       apply_blocks<2>(factors, data + i, near + i, far + i, both + i);
+      i += 2 * block;
+    }
     if (i < whole) apply_blocks<1>(factors, data + i, near + i, far + i, both + i);
   }
 
