@@ -112,9 +112,9 @@ class PortableJumps {
         if constexpr (may_wrap) highs += product >> 32;
       }
       if constexpr (may_wrap) {
+        constexpr auto word = static_cast<std::uint32_t>(two_to(32) % P);
         // The sum of the low halves is what is left of the wrapped sum.
-        sum = sum - (highs << 32) +
-              long_product<std::uint64_t>(Mod::reduce(highs), static_cast<std::uint32_t>(two_to(32) % P));
+        sum = sum - (highs << 32) + long_product<std::uint64_t>(Mod::reduce(highs), word);
       }
       return Mod::reduce(sum);
     }
