@@ -3,28 +3,54 @@ polymul_find(fmt)
 find_package(Threads REQUIRED)
 include(GoogleTest)
 
+# Parsing these takes a third of a short test's compile time.
+add_library(prelude OBJECT support/interpreted.cpp)
+target_link_libraries(prelude PUBLIC polymul::polymul polymul_warnings GTest::gtest_main fmt::fmt Threads::Threads)
+target_precompile_headers(prelude PRIVATE <polymul/polymul.hpp> <gtest/gtest.h> <random>)
+
 function(polymul_test name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE polymul::polymul polymul_warnings GTest::gtest_main fmt::fmt Threads::Threads)
+  if(NOT name STREQUAL xsimd_test)
+    target_precompile_headers(${name} REUSE_FROM prelude)
+  endif()
   gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 NO_PRETTY_TYPES NO_PRETTY_VALUES)
 endfunction()
 
 # The engine, at run time and through the interpreter.
 polymul_test(engine_test
-  support/interpreted.cpp
+  $<TARGET_OBJECTS:prelude>
   arith/number_theory_test.cpp arith/policies_test.cpp
   simd/recorder_test.cpp
   plan/blocks_test.cpp plan/domain_test.cpp plan/random_plans_test.cpp plan/random_rings_test.cpp plan/search_test.cpp)
 
 # The compiled library.
-polymul_test(rings_test
-  rings/published_plans_test.cpp rings/general_test.cpp rings/word_boundary_test.cpp rings/schemes_test.cpp rings/awkward_test.cpp
-  rings/published_test.cpp simd/primitives_test.cpp)
-polymul_test(xsimd_test simd/xsimd_test.cpp)
-polymul_use_xsimd(xsimd_test PRIVATE)
+polymul_test(rings_test rings/general_test.cpp rings/awkward_test.cpp simd/primitives_test.cpp)
 polymul_test(api_test
   api/linear_test.cpp api/poly_test.cpp api/multiply_test.cpp api/small_test.cpp api/ring_test.cpp
-  api/planner_test.cpp)
+  api/planner_test.cpp api/ntt_test.cpp)
+polymul_test(operations_test
+  operations/rounding_test.cpp operations/bit_strings_test.cpp operations/monomial_test.cpp operations/portable_test.cpp)
+polymul_test(inversion_test inversion/portable_test.cpp)
+
+# More rings for the same code. Under a sanitizer they would double the suite's time.
+if(NOT POLYMUL_SANITIZED)
+  target_sources(rings_test PRIVATE
+    rings/published_plans_test.cpp rings/word_boundary_test.cpp rings/schemes_test.cpp rings/published_test.cpp)
+  target_sources(inversion_test PRIVATE inversion/primes_test.cpp inversion/composites_test.cpp)
+  polymul_test(xsimd_test simd/xsimd_test.cpp)
+  polymul_use_xsimd(xsimd_test PRIVATE)
+endif()
+
+if(TARGET polymul_kat)
+  polymul_test(schemes_test
+    schemes/kem_test.cpp schemes/ml_dsa_test.cpp schemes/falcon_test.cpp schemes/key_exchange_test.cpp
+    schemes/newhope_test.cpp schemes/ntru_headers_test.cpp)
+  target_link_libraries(schemes_test PRIVATE polymul_schemes)
+  add_test(NAME Kat.ReadsGoodFilesAndNamesBadLines COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/schemes/kat.sh $<TARGET_FILE:polymul_kat>)
+  add_test(NAME Kat.EveryPublishedVectorPasses COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/schemes/vectors.sh $<TARGET_FILE:polymul_kat>)
+  set_tests_properties(Kat.EveryPublishedVectorPasses PROPERTIES SKIP_RETURN_CODE 77)
+endif()
 
 if(TARGET polymul_demo)
   add_test(NAME Demo.ChecksItsProducts COMMAND polymul_demo)

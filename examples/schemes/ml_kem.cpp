@@ -6,7 +6,7 @@
 #include <polymul/packing.hpp>
 #include <polymul/rounding.hpp>
 
-#include "implicit_rejection.hpp"
+#include "byte_strings.hpp"
 #include "ml_kem_sampling.hpp"
 
 namespace schemes {

@@ -10,7 +10,7 @@
 #include <polymul/sampling.hpp>
 #include <polymul/schemes/newhope.hpp>
 
-#include "implicit_rejection.hpp"
+#include "byte_strings.hpp"
 #include "symmetric.hpp"
 
 namespace schemes {

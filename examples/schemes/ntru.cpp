@@ -11,7 +11,7 @@
 #include <polymul/packing.hpp>
 #include <polymul/schemes/ntru.hpp>
 
-#include "ntru_bytes.hpp"
+#include "byte_strings.hpp"
 #include "symmetric.hpp"
 
 namespace schemes {

@@ -12,7 +12,7 @@
 #include <polymul/sampling.hpp>
 #include <polymul/schemes/ntru_prime.hpp>
 
-#include "ntru_bytes.hpp"
+#include "byte_strings.hpp"
 #include "symmetric.hpp"
 
 namespace schemes::ntru_prime {

@@ -9,7 +9,7 @@
 #include <polymul/sampling.hpp>
 #include <polymul/schemes/saber.hpp>
 
-#include "implicit_rejection.hpp"
+#include "byte_strings.hpp"
 #include "symmetric.hpp"
 
 namespace schemes {

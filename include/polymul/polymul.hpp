@@ -10,8 +10,16 @@
 #include <polymul/compare.hpp>
 #include <polymul/custom_block.hpp>
 #include <polymul/custom_policy.hpp>
+#include <polymul/digits.hpp>
 #include <polymul/explain.hpp>
+#include <polymul/inverse.hpp>
 #include <polymul/linear.hpp>
+#include <polymul/monomial.hpp>
 #include <polymul/multiply.hpp>
+#include <polymul/norm.hpp>
 #include <polymul/ntt.hpp>
+#include <polymul/packing.hpp>
 #include <polymul/prepared.hpp>
+#include <polymul/rounding.hpp>
+#include <polymul/sampling.hpp>
+#include <polymul/sorting.hpp>

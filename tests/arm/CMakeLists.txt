@@ -53,6 +53,9 @@ if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
     polymul_arm_test(Oracle.${name} ${name})
   endforeach()
 
+  polymul_arm_program(beyond_products_test beyond_products_test.cpp)
+  polymul_arm_test(Oracle.beyond_products_test beyond_products_test)
+
   polymul_arm_program(failing_test failing_test.cpp)
   polymul_arm_test(Oracle.CatchesAWrongProduct
     bash ${CMAKE_CURRENT_SOURCE_DIR}/failing.sh ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:failing_test>)

@@ -14,7 +14,8 @@ void hide_verdict(void* address, std::size_t size) {
 
 }  // namespace
 
-#include "../binary/secret_operations.hpp"
+#include "../binary/secret_coefficients.hpp"
+#include "../binary/secret_inversions.hpp"
 
 unsigned char secret_bytes[1 << 16];  // NOLINT(misc-use-internal-linkage): the test writes it by name
 
@@ -25,4 +26,8 @@ void secret_operations::make_secret(void* address, std::size_t size) {
   used += size;
 }
 
-extern "C" void run() { secret_operations::keep(secret_operations::run_all()); }
+extern "C" void run() {
+  secret_operations::coefficients();
+  secret_operations::inversions();
+  secret_operations::keep(secret_operations::arithmetic());
+}

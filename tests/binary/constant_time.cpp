@@ -7,14 +7,17 @@
 
 #include <string_view>
 
-#include "secret_operations.hpp"
+#include "secret_coefficients.hpp"
+#include "secret_inversions.hpp"
 
 void secret_operations::make_secret(void* address, std::size_t size) {
   VALGRIND_MAKE_MEM_UNDEFINED(address, size);
 }
 
 int main(int argc, char** argv) {
-  const unsigned coefficient = secret_operations::run_all();
+  secret_operations::coefficients();
+  secret_operations::inversions();
+  const unsigned coefficient = secret_operations::arithmetic();
   static volatile int table[4];
   return argc > 1 && std::string_view(argv[1]) == "leak" ? table[coefficient & 3] : 0;
 }

@@ -1,4 +1,4 @@
-// Every operation, run on secret coefficients, for the constant-time checks of each architecture.
+// The arithmetic, run on secret coefficients, for the constant-time checks of each architecture.
 #pragma once
 
 #include <array>
@@ -112,8 +112,8 @@ inline void transformed_domain() {
   keep(a.to_poly());
 }
 
-/// Returns a secret coefficient of a product.
-inline unsigned run_all() {
+/// Runs the operations of this file, and returns a secret coefficient of a product.
+inline unsigned arithmetic() {
   const auto split = products<pm::Ring<3329, "x^256 + 1">>();
   coefficient_operations(split);
   coefficient_operations(products<pm::Ring<2013265921, "x^32 + 1">>());

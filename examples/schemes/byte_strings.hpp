@@ -1,4 +1,4 @@
-// What NTRU and NTRU Prime do to strings of bytes.
+// What the schemes do to strings of bytes.
 #pragma once
 
 #include <cstring>
@@ -43,6 +43,12 @@ inline void replace_unless(polymul::Mask keep, std::span<std::uint8_t> bytes, Vi
   const std::uint32_t ours = keep.bits(), theirs = (~keep).bits();
   for (std::size_t i = 0; i < bytes.size(); ++i)
     bytes[i] = static_cast<std::uint8_t>((bytes[i] & ours) | (other[i] & theirs));
+}
+
+/// The last step of a decapsulation that encrypts again: `key` becomes `fallback` unless the ciphertexts are
+/// equal.
+inline void reject_unless_equal(View received, View expected, std::span<std::uint8_t> key, View fallback) {
+  replace_unless(same_bytes(received, expected), key, fallback);
 }
 
 }  // namespace schemes
