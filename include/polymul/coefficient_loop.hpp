@@ -3,6 +3,7 @@
 #pragma once
 
 #include <polymul/arith/constant_division.hpp>
+#include <polymul/arith/text.hpp>
 #include <polymul/simd/vectorized.hpp>
 #include <polymul/small.hpp>
 
@@ -83,8 +84,11 @@ struct Storage {
   }
 };
 
+constexpr Message degree_refusal(Int m, Int n) {
+  return unless(m == n, "the two rings must have the same degree, not ", m, " and ", n);
+}
+
 template <class A, class B>
-inline constexpr bool same_degree =
-    require<unless(A::ring::degree == B::ring::degree, "the two rings must have the same degree")>();
+inline constexpr bool same_degree = require<degree_refusal(A::ring::degree, B::ring::degree)>();
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -70,7 +70,7 @@ Mask unpack_values(T& out, std::span<const std::uint8_t> bytes) {
         return S::template encode<Centered ? Top - most : 0, Centered ? Top : most>(x, sign);
       }
     });
-    good &= ~sign_mask(outside | (static_cast<std::uint32_t>(S::limits.weight) - weight));
+    good &= ~sign_mask(outside | (static_cast<std::uint32_t>(S::limits.weight) - opaque(weight)));
     if constexpr (S::limits.centred) {
       const auto keep = static_cast<typename S::Stored>(opaque(good));
       for (std::size_t i = 0; i < stored_length<R>; ++i) Access::data(out)[i] &= keep;

@@ -20,7 +20,8 @@ std::uint32_t fits_within(const Poly<R>& a, std::uint32_t bound, std::uint32_t w
       excess |= (bound - c[i]) & (bound - (Secret<R::modulus>::q - c[i]));
       nonzero -= sign(0U - c[i]);
     }
-    return ~sign_mask(excess | (weight - nonzero));
+    // Without the barrier, g++ merges the subtraction into the loop, and then cannot vectorize it.
+    return ~sign_mask(excess | (weight - opaque(nonzero)));
   });
 }
 

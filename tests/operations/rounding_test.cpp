@@ -12,7 +12,7 @@ constexpr Int exhaustive_limit = 1 << 18;
 
 /// Returns every residue if q is small. Otherwise it returns random ones, and those on each side of the
 /// points (j + 1/2)·q/steps: all of these if there are few, and the first, the last and random ones if not.
-Coefficients inputs(Int q, Int steps) {
+[[gnu::noinline]] Coefficients inputs(Int q, Int steps) {
   Coefficients all;
   if (q <= exhaustive_limit) {
     for (Int x = 0; x < q; ++x) all.push_back(x);
@@ -35,7 +35,7 @@ Coefficients inputs(Int q, Int steps) {
 using Rescaler = void (*)(const std::uint32_t* in, std::uint32_t* out);
 
 /// y is the nearest integer to x·to/from, ties upwards, if and only if -1/2 < y - x·to/from ≤ 1/2.
-void check_rescaler(Rescaler rescaler, Int from, Int to) {
+[[gnu::noinline]] void check_rescaler(Rescaler rescaler, Int from, Int to) {
   const Coefficients all = inputs(from, to);
   const std::vector<std::uint32_t> in(all.begin(), all.end());
   std::vector<std::uint32_t> out(in.size());

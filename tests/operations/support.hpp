@@ -20,25 +20,27 @@ using Negacyclic = pm::Ring<Q, pm::negacyclic(N)>;
 /// Returns floor(a/b), for b > 0.
 inline Int floor_of(Int a, Int b) { return a / b - (a % b < 0 ? 1 : 0); }
 
-/// Returns the centred coefficients as they are stored, having checked the padding and their range.
-template <class T>
-Coefficients centred(const T& a) {
-  using R = typename T::ring;
-  constexpr bool small = !std::is_same_v<T, pm::Poly<R>>;
-  const auto* const stored = pm::detail::Access::data(a);
-  Coefficients c(stored, stored + pm::detail::stored_length<R>);
-  bool valid = true;
+// The helpers are not inlined, since hundreds of instantiations call them.
+
+/// Returns the centred coefficients in a polynomial's storage, having checked their range and the padding.
+template <class Stored>
+[[gnu::noinline]] Coefficients centred(const Stored* stored, std::size_t degree, Int q) {
+  Coefficients c(stored, stored + (degree + 15) / 16 * 16);
   for (std::size_t i = 0; i < c.size(); ++i) {
-    const Int x = oracle::centre(c[i], R::modulus);
-    valid = valid && c[i] == (i >= R::degree ? 0 : small ? x : oracle::mod(x, R::modulus));
+    const Int x = oracle::centre(c[i], q);
+    EXPECT_EQ(c[i], i >= degree ? 0 : std::is_signed_v<Stored> ? x : oracle::mod(x, q));
     c[i] = x;
   }
-  EXPECT_TRUE(valid);
-  c.resize(R::degree);
+  c.resize(degree);
   return c;
 }
 
-inline Coefficients centred(Coefficients c, Int q) {
+template <class T>
+Coefficients centred(const T& a) {
+  return centred(pm::detail::Access::data(a), T::ring::degree, T::ring::modulus);
+}
+
+[[gnu::noinline]] inline Coefficients centred(Coefficients c, Int q) {
   for (Int& x : c) x = oracle::centre(x, q);
   return c;
 }
@@ -51,20 +53,20 @@ T dirty() {
   return a;
 }
 
-inline Coefficients random_below(std::mt19937_64& random, Int limit, std::size_t count) {
+[[gnu::noinline]] inline Coefficients random_below(std::mt19937_64& random, Int limit, std::size_t count) {
   Coefficients c(count);
   for (Int& x : c) x = static_cast<Int>(random() % static_cast<std::uint64_t>(limit));
   return c;
 }
 
-inline Bytes random_bytes(std::mt19937_64& random, std::size_t count) {
+[[gnu::noinline]] inline Bytes random_bytes(std::mt19937_64& random, std::size_t count) {
   Bytes bytes(count);
   for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random());
   return bytes;
 }
 
 /// Reads `count` values of `bits` bits, one bit at a time.
-inline Coefficients unpacked(const Bytes& bytes, std::size_t count, std::size_t bits) {
+[[gnu::noinline]] inline Coefficients unpacked(const Bytes& bytes, std::size_t count, std::size_t bits) {
   Coefficients values(count);
   for (std::size_t k = 0; k < count * bits; ++k)
     values[k / bits] |= Int{bytes[k / 8] >> k % 8 & 1} << k % bits;
@@ -72,7 +74,7 @@ inline Coefficients unpacked(const Bytes& bytes, std::size_t count, std::size_t 
 }
 
 /// Writes the low `bits` of each value, one at a time.
-inline Bytes packed(const Coefficients& values, std::size_t bits) {
+[[gnu::noinline]] inline Bytes packed(const Coefficients& values, std::size_t bits) {
   Bytes bytes((values.size() * bits + 7) / 8);
   for (std::size_t k = 0; k < values.size() * bits; ++k)
     bytes[k / 8] |= static_cast<std::uint8_t>((values[k / bits] >> k % bits & 1) << k % 8);
