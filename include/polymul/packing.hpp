@@ -58,7 +58,7 @@ Mask unpack_values(T& out, std::span<const std::uint8_t> bytes) {
   vectorized([&] {
     std::uint32_t outside = 0, weight = 0;
     const SignMask sign;
-    fill_padded<R::degree>(Access::data(out), [&, sign](std::size_t i) {
+    fill_padded<R::degree>(Access::data(out), [&](std::size_t i) {
       const std::uint32_t field = fields[i], above = field - static_cast<std::uint32_t>(first);
       if constexpr (first > 0 || last < most)
         outside |= above | (static_cast<std::uint32_t>(last - first) - above);
