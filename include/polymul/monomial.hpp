@@ -73,11 +73,13 @@ inline constexpr auto inverse_of_x = [] {
 
 /// out = a·x^k by squaring, for k from `lowest` to `highest`. Its time depends only on those limits.
 template <class R, class A, class T>
-void multiply_by_power(Poly<R>& out, const A& a, T k, T lowest, T highest) {
+void multiply_by_power(Poly<R>& out, const A& a, T k, [[maybe_unused]] T lowest, T highest) {
   using Unsigned = std::make_unsigned_t<T>;
   // The first power is x^(k >> steps), which is 1/x or needs no reduction.
   int steps = 0;
-  while (lowest >> steps < T{0} && lowest >> steps != static_cast<T>(-1)) ++steps;
+  if constexpr (std::is_signed_v<T>) {
+    while (lowest >> steps < -1) ++steps;
+  }
   while (highest >> steps > T{0} && static_cast<Unsigned>(highest >> steps) > R::degree - 1) {
     if (++steps == std::numeric_limits<Unsigned>::digits) break;
   }
