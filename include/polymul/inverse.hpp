@@ -6,6 +6,7 @@
 #include <polymul/invert/batch.hpp>
 #include <polymul/invert/crt.hpp>
 #include <polymul/invert/hensel.hpp>
+#include <polymul/pieces.hpp>
 
 namespace polymul {
 namespace detail::inline POLYMUL_ISA {
@@ -13,7 +14,13 @@ namespace detail::inline POLYMUL_ISA {
 /// Chooses the method for a ring. Each leaves zero on failure, and allows `out` to be `a`.
 template <class R>
 Mask invert_element(Poly<R>& out, const Poly<R>& a) {
-  if constexpr (is_prime(R::modulus)) {
+  using Split = Pieces<R, default_root<R>, default_layers<R, default_root<R>>>;
+  if constexpr (Split::inverts && Split::count > 1) {
+    Split::forward(out, a);
+    const Mask good = Split::invert(out, out);
+    Split::inverse(out, out);
+    return good;
+  } else if constexpr (is_prime(R::modulus)) {
     return Access::mask(invert_mod_prime(out, a));
   } else {
     auto b = Access::unfilled<Poly<R>>();

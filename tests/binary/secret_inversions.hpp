@@ -21,10 +21,10 @@ inline void inversions() {
   keep(pm::inverse(batch[0]).has_value());
 
   // Jumps. `invert` keeps the portable ones for rings that are slower to check.
-  using Narrow = pm::Ring<3329, "x^128 + 1">;
+  using Narrow = pm::Ring<3329, "x^128 - x - 1">;
   auto a = inverted<Narrow>();
   keep(pm::detail::Jumps<pm::detail::PortableJumps<Narrow::modulus>, Narrow>::invert(a, a));
-  using Wide = pm::Ring<2013265921, "x^32 + 1">;
+  using Wide = pm::Ring<2013265921, "x^32 - x - 1">;
   auto b = inverted<Wide>();
   keep(pm::detail::Jumps<pm::detail::PortableJumps<Wide::modulus>, Wide>::invert(b, b));
   keep(a);

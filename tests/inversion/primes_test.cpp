@@ -41,6 +41,14 @@ TEST(Bitsliced, IsRightInLongRings) {
   check<pm::Ring<3, "x^4096 + x^77 + 1">>(1);
 }
 
+TEST(Transform, InvertsWhereTheRingSplits) {
+  static_assert(pm::Ntt<pm::Ring<5, "x^4 - 1">>::piece_degree == 1);
+  check_exhaustively<pm::Ring<5, "x^4 - 1">>();
+  check_exhaustively<pm::Ring<7, "x^4 - x^2 + 1">>();
+  check<pm::Ring<12289, "x^512 + 1">>(40);
+  check<pm::Ring<17 * 97, "x^64 + 1">>();
+}
+
 TEST(Divsteps, AreRightOnEveryElementOfSmallRings) {
   check_exhaustively<pm::Ring<257, "x">>();
   check_exhaustively<pm::Ring<5, "x^5">>();
