@@ -9,8 +9,8 @@ namespace polymul::detail::inline POLYMUL_ISA {
 template <class R>
 class Bitsliced {
  public:
-  /// out = 1/a, or zero. Returns all ones if there is an inverse. Needs a modulus of 2 or 3.
-  static std::uint32_t invert(Poly<R>& out, const Poly<R>& a) {
+  /// Inlined by force, because clang would otherwise leave it outside `vectorized`.
+  static POLYMUL_INLINE std::uint32_t invert(Poly<R>& out, const Poly<R>& a) {
     // The cofactors are stored from x^n down, which is the order of the result.
     Sliced f{}, g{}, v{}, r{};
     Stored reversed[places] = {};
