@@ -85,7 +85,7 @@ POLYMUL_TAGGED inline PlanAnswer plan_product(const PlanQuestion& question) {
       static_cast<int>(question.weight == 0 ? f.degree : smaller<Int>(question.weight, f.degree)), true};
   Request request{};
   const OptionReader reader(question.options, request);
-  const Plan plan = choose_plan(
+  const detail::Plan plan = choose_plan(
       {ring, ring.any_element(), question.bound == 0 ? ring.any_element() : small, 1, 2, 2, false, false},
       target, request);
   return plan.refusal.empty() ? PlanAnswer{true, explain_plan(plan, target, request)} : refused(plan.refusal);
