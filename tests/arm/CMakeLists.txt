@@ -47,6 +47,10 @@ endfunction()
 # Without its FPU a Cortex-M4 has the same plans, so the digests stand for the rings there.
 if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
   file(GLOB sources CONFIGURE_DEPENDS ../rings/*_test.cpp)
+  if(POLYMUL_ARM STREQUAL m3)
+    # Left out for its compile time, which is the longest of all. The other processors run these plans.
+    list(FILTER sources EXCLUDE REGEX published_plans_test)
+  endif()
   foreach(source ${sources} ../simd/primitives_test.cpp operations_test.cpp)
     get_filename_component(name ${source} NAME_WE)
     polymul_arm_program(${name} ${source})

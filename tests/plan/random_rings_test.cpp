@@ -105,6 +105,7 @@ TEST_P(RandomRings, AgreeWithSchoolbookOnEveryBackEnd) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeded, RandomRings, testing::Range(0, 10));
+INSTANTIATE_TEST_SUITE_P(Seeded, RandomRings, testing::Range(0, 2));
+INSTANTIATE_TEST_SUITE_P(Thorough, RandomRings, testing::Range(2, 10));
 
 }  // namespace
