@@ -84,6 +84,15 @@ TEST(Ntt, NegacyclicPiecesAreInBitReversedOrder) {
   EXPECT_EQ(Coefficients(image.begin(), image.begin() + 3), (Coefficients{8023823, 4949942, 5503697}));
 }
 
+TEST(Ntt, TheInverseOfEveryConstantVectorStaysWithinItsLanes) {
+  using P = pm::Poly<Kem::ring>;
+  for (Int c = 0; c < Kem::ring::modulus; ++c) {
+    Kem a;
+    a.residues().assign(Coefficients(256, c));
+    ASSERT_TRUE(a.to_poly() == P::from({c, c})) << c;
+  }
+}
+
 TEST(Ntt, OtherRingsFollowTheDocumentedOrder) {
   using Trinomial = pm::Ntt<pm::Ring<3457, "x^288 - x^144 + 1">, 1950>;
   static_assert(Trinomial::piece_degree == 3);

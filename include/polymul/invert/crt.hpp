@@ -2,6 +2,7 @@
 #pragma once
 
 #include <polymul/invert/prime.hpp>
+#include <polymul/period.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -9,13 +10,6 @@ namespace polymul::detail::inline POLYMUL_ISA {
 constexpr Int without_factor(Int q, Int p) {
   while (q % p == 0) q /= p;
   return q;
-}
-
-template <class R>
-constexpr PolynomialArgument<Int, R::degree + 1> defining_polynomial() {
-  std::array<Int, R::degree + 1> f{};
-  decode(RingFacts<R>::runs, f.data());
-  return f;
 }
 
 /// Adds to `sum` an element that is 1/a mod each prime factor of `Rest`, and zero mod the other prime factors
@@ -28,7 +22,7 @@ std::uint32_t add_inverses_mod_factors(Poly<R>& sum, const Poly<R>& a) {
     constexpr Int p = least_factor(Rest), others = without_factor(R::modulus, p);
     constexpr Int unit = others * inverse_mod(others, p);
     const std::uint32_t good = add_inverses_mod_factors<without_factor(Rest, p)>(sum, a);
-    auto image = lift<typename Canonical<p, defining_polynomial<R>()>::Ring>(a);
+    auto image = lift<typename Canonical<p, PolynomialArgument<Int, R::degree + 1>(coefficients_of_f<R>)>::Ring>(a);
     const std::uint32_t good_here = invert_mod_prime(image, image);
     auto term = lift<R>(image);
     scale(term, term, unit);
