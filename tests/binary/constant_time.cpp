@@ -9,6 +9,7 @@
 
 #include "secret_coefficients.hpp"
 #include "secret_inversions.hpp"
+#include "secret_schemes.hpp"
 
 void secret_operations::make_secret(void* address, std::size_t size) {
   VALGRIND_MAKE_MEM_UNDEFINED(address, size);
@@ -17,6 +18,7 @@ void secret_operations::make_secret(void* address, std::size_t size) {
 int main(int argc, char** argv) {
   secret_operations::coefficients();
   secret_operations::inversions();
+  secret_operations::schemes();
   const unsigned coefficient = secret_operations::arithmetic();
   static volatile int table[4];
   return argc > 1 && std::string_view(argv[1]) == "leak" ? table[coefficient & 3] : 0;
