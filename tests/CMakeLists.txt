@@ -31,7 +31,7 @@ polymul_test(engine_test
   plan/blocks_test.cpp plan/domain_test.cpp plan/random_plans_test.cpp plan/random_rings_test.cpp plan/search_test.cpp)
 
 # The compiled library.
-polymul_test(rings_test rings/general_test.cpp rings/awkward_test.cpp simd/primitives_test.cpp)
+polymul_test(rings_test rings/awkward_test.cpp simd/primitives_test.cpp)
 polymul_test(api_test
   api/linear_test.cpp api/poly_test.cpp api/multiply_test.cpp api/small_test.cpp api/ring_test.cpp
   api/planner_test.cpp api/ntt_test.cpp)
@@ -41,7 +41,7 @@ polymul_test(inversion_test inversion/portable_test.cpp)
 
 # More rings for the same code. Under a sanitizer they would double the suite's time.
 if(NOT POLYMUL_SANITIZED)
-  target_sources(rings_test PRIVATE rings/word_boundary_test.cpp rings/schemes_test.cpp)
+  target_sources(rings_test PRIVATE rings/general_test.cpp rings/word_boundary_test.cpp rings/schemes_test.cpp)
   polymul_test(thorough_test rings/published_plans_test.cpp rings/published_test.cpp)
   add_test(NAME Thorough.MoreRandomRings COMMAND engine_test --gtest_filter=Thorough*)
   target_sources(inversion_test PRIVATE inversion/primes_test.cpp inversion/composites_test.cpp)

@@ -7,15 +7,17 @@
 namespace compiled {
 namespace {
 
-using R = pm::Ring<4591, "x^200 - x - 1">;
+using Prime = pm::Ring<4591, "x^200 - x - 1">;
 
 pm::PlanQuestion question(std::string options = "") {
-  return {
-      .q = 4591, .f = "x^200 - x - 1", .options = std::move(options), .back_end = pm::explain<R>().back_end};
+  return {.q = 4591,
+          .f = "x^200 - x - 1",
+          .options = std::move(options),
+          .back_end = pm::explain<Prime>().back_end};
 }
 
 TEST(Planner, AnswersAtRunTimeExactlyAsTheCompilerDoes) {
-  EXPECT_EQ(pm::plan_product(question()).text, pm::explain<R>().text);
+  EXPECT_EQ(pm::plan_product(question()).text, pm::explain<Prime>().text);
   using Dense = pm::Ring<1024, "x^40 + x^39 + 1">;
   EXPECT_EQ(
       pm::plan_product({.q = 1024, .f = "x^40 + x^39 + 1", .bound = 2, .weight = 9, .back_end = "portable"})

@@ -3,11 +3,11 @@
 namespace compiled {
 namespace {
 
-using R = pm::Ring<1024, "x^20 + 1">;
-using P = pm::Poly<R>;
+using Tiny = pm::Ring<1024, "x^20 + 1">;
+using P = pm::Poly<Tiny>;
 
 TEST(Small, FromAcceptsExactlyWhatIsWithinTheLimits) {
-  using S = pm::Small<R, 2, 3>;
+  using S = pm::Small<Tiny, 2, 3>;
   EXPECT_TRUE(S::from({2, -2, 0, 1026}).has_value());
   EXPECT_TRUE(S::from(P::from({1, 1022})).has_value());
   EXPECT_FALSE(S::from({3}).has_value());
@@ -16,7 +16,7 @@ TEST(Small, FromAcceptsExactlyWhatIsWithinTheLimits) {
 }
 
 TEST(Small, AFailedAssignmentLeavesZero) {
-  pm::Small<R, 1> s;
+  pm::Small<Tiny, 1> s;
   EXPECT_TRUE(pm::declassify(s.assign({1, -1})));
   EXPECT_EQ((Coefficients{s[1], s.centered(1)}), (Coefficients{1023, -1}));
   EXPECT_FALSE(pm::declassify(s.assign(std::vector{1, 2})));
@@ -24,19 +24,19 @@ TEST(Small, AFailedAssignmentLeavesZero) {
 }
 
 TEST(Small, ASumHasTheSumOfTheLimits) {
-  pm::Small<R, 1, 2> a;
-  pm::Small<R, 2, 3> b;
+  pm::Small<Tiny, 1, 2> a;
+  pm::Small<Tiny, 2, 3> b;
   a.assign({1, -1});
   b.assign({2, 2, -2});
-  const pm::Small<R, 3, 5> sum = a + b, difference = a - b;
-  EXPECT_TRUE((std::is_same_v<decltype(a + b), pm::Small<R, 3, 5>>));
+  const pm::Small<Tiny, 3, 5> sum = a + b, difference = a - b;
+  EXPECT_TRUE((std::is_same_v<decltype(a + b), pm::Small<Tiny, 3, 5>>));
   EXPECT_TRUE(sum == P::from({3, 1, -2}) && difference == P::from({-1, -3, 2}) && -a == P::from({-1, 1}));
-  const pm::Small<R, 4> wider = sum;
+  const pm::Small<Tiny, 4> wider = sum;
   EXPECT_TRUE(wider + P::from({1}) == P::from({4, 1, -2}));
 }
 
 TEST(Small, ASumThatPassesHalfOfQStaysCentred) {
-  pm::Small<R, 512> a;
+  pm::Small<Tiny, 512> a;
   a.assign({-512, 300});
   EXPECT_EQ((Coefficients{(a + a).centered(0), (a + a).centered(1), (-a).centered(0)}),
             (Coefficients{0, -424, -512}));
@@ -45,10 +45,10 @@ TEST(Small, ASumThatPassesHalfOfQStaysCentred) {
 TEST(Small, MultipliesOnEitherSideAndByItsLike) {
   std::mt19937_64 random(1);
   for (const Pattern pattern : oracle::patterns) {
-    const Sample<pm::Small<R, 3>> a(random, pattern), b(random, pattern);
+    const Sample<pm::Small<Tiny, 3>> a(random, pattern), b(random, pattern);
     const Sample<P> c(random, pattern);
-    EXPECT_EQ(values(a.value * b.value), negacyclic<R>().multiply(a.integers, b.integers));
-    EXPECT_EQ(values(a.value * c.value), negacyclic<R>().multiply(a.integers, c.integers));
+    EXPECT_EQ(values(a.value * b.value), negacyclic<Tiny>().multiply(a.integers, b.integers));
+    EXPECT_EQ(values(a.value * c.value), negacyclic<Tiny>().multiply(a.integers, c.integers));
   }
 }
 

@@ -47,8 +47,8 @@ endfunction()
 # Without its FPU a Cortex-M4 has the same plans, so the digests stand for the rings there.
 if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
   file(GLOB sources CONFIGURE_DEPENDS ../rings/*_test.cpp)
-  if(POLYMUL_ARM STREQUAL m3)
-    # Left out for its compile time, which is the longest of all. The other processors run these plans.
+  if(NOT POLYMUL_ARM STREQUAL m4 AND NOT POLYMUL_ARM_THOROUGH)
+    # These take the longest to compile, so CI runs them on one processor.
     list(FILTER sources EXCLUDE REGEX published_plans_test)
   endif()
   foreach(source ${sources} ../simd/primitives_test.cpp operations_test.cpp)

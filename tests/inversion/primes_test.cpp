@@ -1,6 +1,8 @@
 // Inversion mod a prime, by each form of the division step.
 #include <bit>
 
+#include <polymul/ntt.hpp>
+
 #include "check.hpp"
 
 namespace inversion {

@@ -9,21 +9,21 @@
 namespace operations {
 namespace {
 
-using Narrow = Negacyclic<7681, 45>;
-using Wide = Negacyclic<2013265921, 45>;
+using ShortNarrow = Negacyclic<7681, 45>;
+using ShortWide = Negacyclic<2013265921, 45>;
 
 TEST(AnyProcessor, Packs) {
-  check_packing<Narrow, 13>();
-  check_packing<Narrow, 16>();
-  check_packing<Wide, 31>();
-  check_centered_packing<pm::Small<Narrow, 2>, 3, 2>(-2, 2);
+  check_packing<ShortNarrow, 13>();
+  check_packing<ShortNarrow, 16>();
+  check_packing<ShortWide, 31>();
+  check_centered_packing<pm::Small<ShortNarrow, 2>, 3, 2>(-2, 2);
 }
 
 TEST(AnyProcessor, Samples) {
-  check_binomial<pm::Small<Narrow, 3>, 3>();
-  check_fixed_weight<Narrow, 20>();
-  check_uniform<Narrow, 13>();
-  check_uniform<Wide, 31, 32>();
+  check_binomial<pm::Small<ShortNarrow, 3>, 3>();
+  check_fixed_weight<ShortNarrow, 20>();
+  check_uniform<ShortNarrow, 13>();
+  check_uniform<ShortWide, 31, 32>();
 }
 
 TEST(AnyProcessor, Sorts) {
@@ -65,8 +65,8 @@ void check_coefficients() {
 }
 
 TEST(AnyProcessor, RoundsShiftsAndMeasures) {
-  check_coefficients<Narrow>();
-  check_coefficients<Wide>();
+  check_coefficients<ShortNarrow>();
+  check_coefficients<ShortWide>();
 }
 
 }  // namespace

@@ -65,7 +65,10 @@ class Domain {
 
  private:
   engine::Operand any() const { return plan_.job.left; }
-  Bytes room() const { return Bytes(static_cast<std::size_t>(plan_.job.ring.degree) * 64, 0x7B); }
+  Bytes room() const {
+    Bytes dirty(static_cast<std::size_t>(plan_.job.ring.degree) * 64, 0x7B);
+    return dirty;
+  }
 
   template <class Record>
   static engine::Range run(const std::vector<engine::Interpreter::Bytes>& arguments, const Record& record) {

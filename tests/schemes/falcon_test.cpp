@@ -13,6 +13,7 @@
 #include "../../examples/schemes/symmetric.hpp"
 #include "../support/oracle.hpp"
 
+namespace falcon_test {
 namespace {
 
 using oracle::Coefficients;
@@ -279,3 +280,4 @@ INSTANTIATE_TEST_SUITE_P(
     [](const auto& test) { return std::to_string(test.param.degree); });
 
 }  // namespace
+}  // namespace falcon_test

@@ -14,6 +14,7 @@
 #include "../../examples/schemes/symmetric.hpp"
 #include "../support/oracle.hpp"
 
+namespace key_exchange_test {
 namespace {
 
 namespace kx = schemes::key_exchange;
@@ -213,3 +214,4 @@ TEST(KeyExchange, GivesThePinnedTranscript) {
 }
 
 }  // namespace
+}  // namespace key_exchange_test

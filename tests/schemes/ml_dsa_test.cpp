@@ -10,6 +10,7 @@
 #include "../support/oracle.hpp"
 #include "seeded.hpp"
 
+namespace ml_dsa_test {
 namespace {
 
 namespace pm = polymul;
@@ -247,3 +248,4 @@ TEST_P(EveryMlDsa, KeepsItsPinnedDigest) {
 INSTANTIATE_TEST_SUITE_P(Schemes, EveryMlDsa, testing::Range(std::size_t{0}, std::size(facts)));
 
 }  // namespace
+}  // namespace ml_dsa_test
