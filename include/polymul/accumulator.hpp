@@ -24,7 +24,9 @@ class POLYMUL_LAYOUT Accumulator {
     } else if constexpr (Term<B, A>::fits) {
       add_product(b, a, workspace...);
     } else {
-      total_ += a * b;
+      detail::Temporary<Poly<R>> product;
+      multiply(*product, a, b);
+      total_ += *product;
     }
   }
 
@@ -34,7 +36,7 @@ class POLYMUL_LAYOUT Accumulator {
   POLYMUL_TAGGED void finish(Poly<R>& out, W&... workspace) {
     run(detail::lend(workspace...), [](const auto& sum, detail::Byte* scratch) { sum.settle(scratch); });
     out = total_;
-    std::memset(detail::Access::data(total_), 0, detail::stored_length<R> * sizeof(typename R::Coefficient));
+    detail::clear(total_);
   }
 
   POLYMUL_TAGGED Poly<R> finish() {

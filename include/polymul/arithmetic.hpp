@@ -1,21 +1,47 @@
 // Sums, multiples by an integer, and moves between rings.
 #pragma once
 
+#include <span>
+
 #include <polymul/small.hpp>
 
 namespace polymul {
 namespace detail::inline POLYMUL_ISA {
 
-/// A Poly by reference, or a Small converted.
-template <Polynomial T>
-using AsPoly = std::conditional_t<Traits<T>::operand.centred, const Poly<typename T::ring>,
-                                  const Poly<typename T::ring>&>;
-
 template <Elementwise Operation, class R, class A, class B>
 void combine(Poly<R>& out, const A& a, const B& b) {
-  AsPoly<A> x = a;
-  AsPoly<B> y = b;
-  elementwise<R, Operation>(Access::data(out), Access::data(x), Access::data(y));
+  if constexpr (is_large<R>) {
+    fill(out, [x = Access::data(a), y = Access::data(b)](std::size_t i, SignMask sign) {
+      using Mod = Secret<modulus_of<R>>;
+      const WordOf<R> u = Storage<A>::canonical(x[i], sign), v = Storage<B>::canonical(y[i], sign);
+      return Operation == Elementwise::add ? Mod::add(u, v, sign) : Mod::subtract(u, v, sign);
+    });
+  } else {
+    const AsPoly x(a);
+    const AsPoly y(b);
+    elementwise<R, Operation>(Access::data(out), Access::data(*x), Access::data(*y));
+  }
+}
+
+/// out = a·b for b in [0, q).
+template <class R, class A>
+void scale_by_residue(Poly<R>& out, const A& a, WordOf<R> b) {
+  using Mod = Secret<modulus_of<R>>;
+  if constexpr (is_wide<R>) {
+    fill(out, [c = Access::data(a), b](std::size_t i, SignMask sign) {
+      return Mod::multiply(Storage<A>::canonical(c[i], sign), b);
+    });
+  } else {
+    constexpr int bits = elementwise_bits(R::modulus, element_of(sizeof(typename R::Coefficient), false));
+    constexpr Int radix = two_to(bits);
+    // Mod R, floor(b·R/q) is the same for b and b - q.
+    const std::uint32_t quotient = b * static_cast<std::uint32_t>(radix / R::modulus) +
+                                   Mod::template divide<radix % R::modulus>(b).quotient;
+    const auto repeat = [](std::uint32_t lane) { return bits == 16 ? (lane & 0xFFFFU) * 0x10001U : lane; };
+    const std::uint32_t parts[] = {repeat(static_cast<std::uint32_t>(Mod::centre(b))), repeat(quotient)};
+    const AsPoly x(a);
+    elementwise<R, Elementwise::scale>(Access::data(out), Access::data(*x), parts);
+  }
 }
 
 /// The type of a sum: a Small if both terms are.
@@ -36,13 +62,15 @@ Sum combined(const A& a, const B& b) {
   auto result = Access::unfilled<Sum>();
   if constexpr (!Traits<Sum>::operand.centred) {
     combine<Operation>(result, a, b);
-  } else if constexpr (Sum::bound > (R::modulus - 1) / 2) {
+  } else if constexpr (Sum::bound > (modulus_of<R> - 1) / 2) {
     result.assign(combined<Poly<R>, Operation>(a, b));
   } else {
-    constexpr int sign = Operation == Elementwise::add ? 1 : -1;
     auto* __restrict const out = Access::data(result);
-    for (std::size_t i = 0; i < stored_length<R>; ++i)
-      out[i] = static_cast<typename R::Centered>(Access::data(a)[i] + sign * Access::data(b)[i]);
+    for (std::size_t i = 0; i < stored_length<R>; ++i) {
+      const auto x = static_cast<WordOf<R>>(Access::data(a)[i]),
+                 y = static_cast<WordOf<R>>(Access::data(b)[i]);
+      out[i] = static_cast<typename R::Centered>(Operation == Elementwise::add ? x + y : x - y);
+    }
   }
   return result;
 }
@@ -64,19 +92,7 @@ POLYMUL_TAGGED void subtract(Poly<R>& out, const A& a, const B& b) {
 /// out = a·factor. The factor may be secret.
 template <RingType R, detail::PolynomialIn<R> A, std::integral T>
 POLYMUL_TAGGED void scale(Poly<R>& out, const A& a, T factor) {
-  using Mod = detail::Secret<R::modulus>;
-  constexpr int bits =
-      detail::elementwise_bits(R::modulus, detail::element_of(sizeof(typename R::Coefficient), false));
-  constexpr detail::Int radix = detail::two_to(bits);
-  // Mod R, floor(b·R/q) is the same for b and b - q.
-  const std::uint32_t b = Mod::reduce(factor);
-  const std::uint32_t quotient = b * static_cast<std::uint32_t>(radix / R::modulus) +
-                                 Mod::template divide<radix % R::modulus>(b).quotient;
-  const auto fill = [](std::uint32_t lane) { return bits == 16 ? (lane & 0xFFFFU) * 0x10001U : lane; };
-  const std::uint32_t parts[] = {fill(static_cast<std::uint32_t>(Mod::centre(b))), fill(quotient)};
-  detail::AsPoly<A> x = a;
-  detail::elementwise<R, detail::Elementwise::scale>(detail::Access::data(out), detail::Access::data(x),
-                                                     parts);
+  detail::scale_by_residue(out, a, detail::Secret<detail::modulus_of<R>>::reduce(factor));
 }
 
 template <RingType R, detail::PolynomialIn<R> A>
@@ -133,9 +149,13 @@ POLYMUL_TAGGED Poly<R>& operator*=(Poly<R>& a, T factor) {
 /// Reads a's centred coefficients as integers, and takes their residue in another ring.
 template <RingType To, detail::Polynomial A>
 POLYMUL_TAGGED void lift(Poly<To>& out, const A& a) {
-  typename A::Centered integers[A::ring::degree];
-  detail::vectorized([&] { a.copy_centered_to(integers); });
-  out.assign(integers);
+  using Centered = typename A::Centered;
+  constexpr std::size_t n = A::ring::degree;
+  detail::with_scratch<n * sizeof(Centered)>(detail::Lent<0>{}, [&](detail::Byte* scratch) {
+    const std::span integers(new (scratch) Centered[n], n);
+    detail::vectorized([&] { a.copy_centered_to(integers); });
+    out.assign(integers);
+  });
 }
 
 template <RingType To, detail::Polynomial A>

@@ -2,10 +2,12 @@
 // between integers and the storage of a Poly or a Small.
 #pragma once
 
+#include <cstring>
+
 #include <polymul/arith/constant_division.hpp>
 #include <polymul/arith/text.hpp>
+#include <polymul/operand.hpp>
 #include <polymul/simd/vectorized.hpp>
-#include <polymul/small.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -28,30 +30,42 @@ POLYMUL_INLINE void fill_padded(T* out, Value value) {
   for (std::size_t i = N; i != length; ++i) out[i] = 0;
 }
 
+/// Sets each stored coefficient of `out` to `value(i, sign)`.
+template <class T, class Value>
+void fill(T& out, const Value& value) {
+  vectorized([&] {
+    fill_padded<T::ring::degree>(Access::data(out),
+                                 [value, sign = SignMask{}](std::size_t i) { return value(i, sign); });
+  });
+}
+
 /// The storage of a Poly or a Small. Signed integers are passed in two's complement.
 template <Polynomial T>
 struct Storage {
   using R = typename T::ring;
-  using Mod = Secret<R::modulus>;
+  using Mod = Secret<modulus_of<R>>;
+  using Word = WordOf<R>;
   static constexpr Operand limits = Traits<T>::operand;
   using Stored = std::conditional_t<limits.centred, typename R::Centered, typename R::Coefficient>;
 
   /// The range of a centred coefficient.
-  static constexpr Int lowest = -limits.bound, highest = smaller(limits.bound, (R::modulus - 1) / 2);
+  static constexpr Int lowest =
+                           static_cast<Int>(limits.bound == int_max ? -(modulus_of<R> / 2) : -limits.bound),
+                       highest = static_cast<Int>(smaller<Huge>(limits.bound, (modulus_of<R> - 1) / 2));
 
-  static POLYMUL_INLINE std::uint32_t canonical(Stored x, [[maybe_unused]] SignMask sign) {
+  static POLYMUL_INLINE Word canonical(Stored x, [[maybe_unused]] SignMask sign) {
     if constexpr (limits.centred) {
-      return Mod::lift(static_cast<std::uint32_t>(x), sign);
+      return Mod::lift(static_cast<Word>(x), sign);
     } else {
       return x;
     }
   }
 
-  static POLYMUL_INLINE std::uint32_t centered(Stored x, [[maybe_unused]] SignMask sign) {
+  static POLYMUL_INLINE Word centered(Stored x, [[maybe_unused]] SignMask sign) {
     if constexpr (limits.centred) {
-      return static_cast<std::uint32_t>(x);
+      return static_cast<Word>(x);
     } else {
-      return static_cast<std::uint32_t>(Mod::centre(x, sign));
+      return static_cast<Word>(Mod::centre(x, sign));
     }
   }
 
@@ -76,11 +90,8 @@ struct Storage {
                                  needed)>());
     static_assert(require<unless(limits.weight == RingFacts<R>::degree,
                                  "the result needs a Small with no limit on its weight")>());
-    vectorized([&] {
-      fill_padded<R::degree>(Access::data(out), [value, sign = SignMask{}](std::size_t i) {
-        return encode<Lowest, Highest>(value(i, sign), sign);
-      });
-    });
+    fill(out,
+         [value](std::size_t i, SignMask sign) { return encode<Lowest, Highest>(value(i, sign), sign); });
   }
 };
 

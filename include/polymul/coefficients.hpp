@@ -5,11 +5,10 @@
 #include <iterator>
 #include <limits>
 
-#include <polymul/operand.hpp>
+#include <polymul/coefficient_loop.hpp>
 #include <polymul/plan/compiled.hpp>
 #include <polymul/plan/scratch.hpp>
 #include <polymul/simd/dispatch.hpp>
-#include <polymul/simd/vectorized.hpp>
 
 namespace polymul::detail {
 
@@ -29,12 +28,12 @@ template <class T>
 concept IntegerBuffer = IntegerRange<T> && Contiguous<T> && requires(T& range) { *std::data(range) = 0; };
 
 /// An entry of a braced list, which may mix integer types.
-template <Int Q>
+template <Huge Q>
 struct Listed {
   template <std::integral T>
   POLYMUL_TAGGED Listed(T x) : residue(Secret<Q>::reduce(x)) {}  // NOLINT(google-explicit-constructor)
 
-  std::uint32_t residue;
+  typename Secret<Q>::Word residue;
 };
 
 inline namespace POLYMUL_ISA {
@@ -56,14 +55,15 @@ template <class R>
 class Coefficients {
  public:
   using Stored = typename R::Coefficient;
-  using Mod = Secret<R::modulus>;
+  using Mod = Secret<modulus_of<R>>;
+  using Word = WordOf<R>;
   static constexpr std::size_t n = R::degree, length = stored_length<R>;
 
   /// Stores the residue of the polynomial whose coefficients are in `range`.
   template <class Range>
   static void read(Stored* out, Range& range) {
     if constexpr (Contiguous<Range>) {
-      if constexpr (sizeof(*std::data(range)) <= 4 &&
+      if constexpr (!is_wide<R> && sizeof(*std::data(range)) <= 4 &&
                     std::integral<std::remove_cvref_t<decltype(*std::data(range))>>) {
         if (std::size(range) <= n) return read_vectors(out, std::data(range), std::size(range));
         if (std::size_t extra = std::size(range) - n; extra <= few_steps) {
@@ -85,24 +85,23 @@ class Coefficients {
   }
 
   /// Multiplies by x, and adds the constant `low`, which is in [0, q).
-  static void shift_in(Stored* out, std::uint32_t low) {
-    const std::uint32_t top = out[n - 1];
+  static void shift_in(Stored* out, Word low) {
+    const Word top = out[n - 1];
     std::memmove(out + 1, out, (n - 1) * sizeof(Stored));
     out[0] = static_cast<Stored>(low);
-    for_each_run([&](std::size_t first, std::size_t end, std::uint32_t c) {
+    for_each_term_run([&](std::size_t first, std::size_t end, Word c) {
       add_to_each(out + first, end - first, Mod::multiply(top, c));
     });
   }
 
   /// Writes `value(i)` for each coefficient, and zeros after them.
-  template <Int Lowest, Int Highest, class Buffer, class Get>
+  template <Int Lowest, Huge Highest, class Buffer, class Get>
   static void write(Buffer& buffer, const Get& value) {
     using T = std::remove_reference_t<decltype(*std::data(buffer))>;
     static_assert(
-        require<unless(
-            (Lowest == 0 || std::is_signed_v<T>) && (std::numeric_limits<T>::digits > 32 ||
-                                                     Highest < two_to(std::numeric_limits<T>::digits % 64)),
-            "the destination's integer type cannot hold every coefficient of this ring")>());
+        require<unless((Lowest == 0 || std::is_signed_v<T>) &&
+                           (Highest >> smaller(std::numeric_limits<T>::digits, max_modulus_bits)) == 0,
+                       "the destination's integer type cannot hold every coefficient of this ring")>());
     if (std::size(buffer) < n) fail("the destination is shorter than the ring's degree");
     T* const out = std::data(buffer);
     // At -O2, g++ vectorizes only a loop of whole vectors that cannot overlap what it reads.
@@ -118,18 +117,16 @@ class Coefficients {
 
  private:
   /// Up to this many coefficients past the degree, moving the whole polynomial for each is the faster way.
-  static constexpr std::size_t few_steps = n / 8 + 1;
+  static constexpr std::size_t few_steps = smaller<std::size_t>(n / 8 + 1, 512);
 
-  static void add_to_each(Stored* out, std::size_t count, std::uint32_t x) {
+  static void add_to_each(Stored* out, std::size_t count, Word x) {
     constexpr std::size_t chunk = storage_multiple;
     const std::size_t whole = count & ~(chunk - 1);
     if (whole > 0) {
       vectorized([out, whole, x] {
         const SignMask sign;
-        const std::uint32_t lowered = x - Mod::q;
         for (Stored *at = out, *const end = out + whole; at != end; at += chunk) {
-          for (std::size_t k = 0; k < chunk; ++k)
-            at[k] = static_cast<Stored>(Mod::lift(at[k] + lowered, sign));
+          for (std::size_t k = 0; k < chunk; ++k) at[k] = static_cast<Stored>(Mod::add(at[k], x, sign));
         }
       });
     }
@@ -137,9 +134,9 @@ class Coefficients {
   }
 
   template <class Iterator>
-  static std::uint32_t next(const Iterator& at) {
+  static Word next(const Iterator& at) {
     const std::iter_value_t<Iterator> x = *at;
-    if constexpr (std::same_as<decltype(x), const Listed<R::modulus>>) {
+    if constexpr (std::same_as<decltype(x), const Listed<modulus_of<R>>>) {
       return x.residue;
     } else {
       return Mod::reduce(x);
@@ -149,24 +146,31 @@ class Coefficients {
   template <class T>
   static void read_vectors(Stored* out, const T* in, std::size_t count) {
     constexpr Element element = element_of(sizeof(T), std::is_signed_v<T>);
-    if (count == length) return elementwise<R, Elementwise::reduce, element>(out, in);
-    on_stack<length * sizeof(T)>([&](Byte* whole) {
-      if (count > 0) std::memcpy(whole, in, count * sizeof(T));
-      std::memset(whole + count * sizeof(T), 0, (length - count) * sizeof(T));
-      elementwise<R, Elementwise::reduce, element>(out, whole);
-    });
+    // A long ring goes a block at a time, since a padded copy would not fit the stack.
+    constexpr std::size_t block = is_large<R> ? storage_multiple * 16 : length;
+    const auto reduce = [](void* to, const void* from) {
+      elementwise<R, Elementwise::reduce, element, int{block}>(to, from);
+    };
+    std::size_t done = 0;
+    for (; done + block <= count; done += block) reduce(out + done, in + done);
+    if (done == length) return;
+    if constexpr (is_large<R>) {
+      for (; done < length; ++done) out[done] = done < count ? static_cast<Stored>(Mod::reduce(in[done])) : 0;
+    } else {
+      on_stack<length * sizeof(T)>([&](Byte* whole) {
+        if (count > 0) std::memcpy(whole, in, count * sizeof(T));
+        std::memset(whole + count * sizeof(T), 0, (length - count) * sizeof(T));
+        reduce(out, whole);
+      });
+    }
   }
 
   /// Calls `visit(first, end, c)` for each run of terms c·x^k of x^n mod f, first ≤ k < end.
   template <class Visit>
-  static void for_each_run(const Visit& visit) {
-    static constexpr auto runs = RingFacts<R>::runs;
-    std::size_t k = 0;
-    for (const std::uint64_t* run = runs.words; k < n; k += static_cast<std::size_t>(run[1]), run += 2) {
-      if (run[0] != 0)
-        visit(k, smaller(k + static_cast<std::size_t>(run[1]), n),
-              Mod::q - static_cast<std::uint32_t>(run[0]));
-    }
+  static void for_each_term_run(const Visit& visit) {
+    for_each_run(RingFacts<R>::expanded_runs(), n, [&](std::size_t first, std::size_t end, Word64 c) {
+      visit(first, end, Mod::q - static_cast<Word>(c));
+    });
   }
 
   /// Horner's rule. Coefficient i lives at i mod n, so a step touches only the terms of f.
@@ -177,11 +181,11 @@ class Coefficients {
     while (slot >= n) slot = opaque(slot - n);
     for (std::size_t steps = 0; at != first; ++steps) {
       slot = (slot == 0 ? n : slot) - 1;
-      const std::uint32_t top = out[slot];
+      const Word top = out[slot];
       out[slot] = static_cast<Stored>(next(--at));
       if (steps < n) continue;  // Nothing has reached x^n yet.
-      for_each_run([&](std::size_t from, std::size_t end, std::uint32_t c) {
-        const std::uint32_t product = Mod::multiply(top, c);
+      for_each_term_run([&](std::size_t from, std::size_t end, Word c) {
+        const Word product = Mod::multiply(top, c);
         const std::size_t wrap = smaller(larger(n - slot, from), end);
         if (from < wrap) add_to_each(out + slot + from, wrap - from, product);
         if (wrap < end) add_to_each(out + (slot + wrap - n), end - wrap, product);
@@ -192,14 +196,16 @@ class Coefficients {
   /// Adds the coefficients from x^n up, for a range that can be read only once and only upwards.
   template <class Iterator, class End>
   static void read_upwards(Stored* out, Iterator& at, const End& end) {
-    Stored power[n] = {};
-    power[n - 1] = 1;
-    for (; at != end; ++at) {
-      const std::uint32_t x = next(at);
-      shift_in(power, 0);
-      for (std::size_t i = 0; i < n; ++i)
-        out[i] = static_cast<Stored>(Mod::add(out[i], Mod::multiply(x, power[i])));
-    }
+    with_scratch<n * sizeof(Stored)>(Lent<0>{}, [&](Byte* scratch) {
+      Stored* const power = new (scratch) Stored[n]();
+      power[n - 1] = 1;
+      for (; at != end; ++at) {
+        const Word x = next(at);
+        shift_in(power, 0);
+        for (std::size_t i = 0; i < n; ++i)
+          out[i] = static_cast<Stored>(Mod::add(out[i], Mod::multiply(x, power[i])));
+      }
+    });
   }
 };
 

@@ -7,14 +7,14 @@ namespace polymul {
 
 template <detail::Polynomial A, detail::PolynomialIn<typename A::ring> B>
 POLYMUL_TAGGED Mask equal(const A& a, const B& b) {
-  detail::AsPoly<A> x = a;
-  detail::AsPoly<B> y = b;
+  const detail::AsPoly x(a);
+  const detail::AsPoly y(b);
   typename A::Coefficient difference = 0;
   for (std::size_t i = 0; i < detail::stored_length<typename A::ring>; ++i) {
     difference |=
-        static_cast<typename A::Coefficient>(detail::Access::data(x)[i] ^ detail::Access::data(y)[i]);
+        static_cast<typename A::Coefficient>(detail::Access::data(*x)[i] ^ detail::Access::data(*y)[i]);
   }
-  return detail::Access::mask(detail::zero_mask(difference));
+  return detail::Access::mask(static_cast<std::uint32_t>(detail::zero_mask(difference)));
 }
 
 /// `declassify(equal(a, b))`: the verdict becomes public, but not where the two differ.
@@ -28,9 +28,9 @@ template <detail::Polynomial A, std::integral T>
 POLYMUL_TAGGED Mask within(const A& a, T bound) {
   using R = typename A::ring;
   if (bound < T{1} && bound != T{0}) return {};
-  const detail::Int limit = detail::smaller(detail::ModulusArgument(bound).value, R::modulus / 2);
-  detail::AsPoly<A> x = a;
-  return detail::Access::mask(detail::fits_within(x, static_cast<std::uint32_t>(limit), R::degree));
+  const detail::Huge limit = detail::smaller(detail::ModulusArgument(bound).value, detail::modulus_of<R> / 2);
+  return detail::Access::mask(
+      detail::fits_within(*detail::AsPoly(a), static_cast<detail::WordOf<R>>(limit), R::degree));
 }
 
 /// out = a if the mask is true, and b if not.
@@ -39,7 +39,8 @@ POLYMUL_TAGGED void select(T& out, Mask mask, const std::type_identity_t<T>& a,
                            const std::type_identity_t<T>& b) {
   using Stored = std::remove_pointer_t<decltype(detail::Access::data(out))>;
   // Two masks that the optimizer cannot relate, so that neither can become a choice of address.
-  const auto keep_a = static_cast<Stored>(mask.bits()), keep_b = static_cast<Stored>((~mask).bits());
+  const auto keep_a = static_cast<Stored>(static_cast<std::int32_t>(mask.bits())),
+             keep_b = static_cast<Stored>(static_cast<std::int32_t>((~mask).bits()));
   for (std::size_t i = 0; i < detail::stored_length<typename T::ring>; ++i) {
     detail::Access::data(out)[i] =
         static_cast<Stored>((detail::Access::data(a)[i] & keep_a) | (detail::Access::data(b)[i] & keep_b));

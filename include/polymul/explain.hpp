@@ -2,7 +2,7 @@
 #pragma once
 
 #include <polymul/multiply.hpp>
-#include <polymul/plan/describe.hpp>
+#include <polymul/plan/looped_describe.hpp>
 
 namespace polymul {
 
@@ -10,13 +10,22 @@ namespace polymul {
 struct Explanation {
   const char* back_end;
   const char* text;        ///< The plan, its bounds and its cost, in lines that each end in a newline.
-  std::size_t primitives;  ///< Machine primitives that one product executes.
+  std::size_t primitives;  ///< Machine primitives that one product executes. For a looped plan this and the
+                           ///< next are modelled.
   std::size_t reductions;  ///< Reductions that the recorder placed, counted as executed.
   std::size_t scratch_bytes;
   std::size_t table_bytes;
 };
 
 namespace detail::inline POLYMUL_ISA {
+
+/// A description in no more room than it needs.
+template <const Description& D>
+inline constexpr auto exact_text = [] {
+  Writer<D.size + 1> exact;
+  exact.write(D.text);
+  return exact.text;
+}();
 
 template <class Pair, class Backend>
 struct Explained {
@@ -40,23 +49,39 @@ struct Explained {
          {ForwardOf<P, C, Pair::left>::routine.output, ForwardOf<P, C, Pair::right>::routine.output,
           K::template PointwiseOf<C, Pair::left, Pair::right, 1, false>::routine.output}),
      ...);
-    describe_end(out, P::plan, tally, static_cast<Int>(scratch_bytes));
+    describe_end(out, P::plan.ending, P::plan.job.ring.degree, tally, static_cast<Int>(scratch_bytes));
     out.write(candidates.text);
     return out;
   }
 
   static constexpr Description description = describe(std::make_integer_sequence<int, P::channels>());
-  static constexpr auto text = [] {
-    Writer<description.size + 1> exact;
-    exact.write(description.text);
-    return exact.text;
-  }();
   static constexpr Explanation explanation{P::plan.machine.name,
-                                           text.chars,
+                                           exact_text<description>.chars,
                                            static_cast<std::size_t>(tally.primitives),
                                            static_cast<std::size_t>(tally.reductions),
                                            scratch_bytes,
                                            static_cast<std::size_t>(tally.table_bytes)};
+};
+
+template <class Pair, class Backend>
+  requires Pair::template
+Kernel<Backend>::looped struct Explained<Pair, Backend> {
+  using P = typename Pair::template Kernel<Backend>::P;
+  static constexpr std::size_t scratch_bytes = Summation<Pair, Backend, 1>::scratch_bytes;
+
+  static constexpr Description description = [] {
+    Description out;
+    const LoopedSearch search(P::job, binary_root_of<P::job.ring.q>, Backend::machine, P::request);
+    describe_looped(out, search, P::plan, P::request.rank, scratch_bytes);
+    return out;
+  }();
+  static constexpr Explanation explanation{
+      P::plan.back_end,
+      exact_text<description>.chars,
+      static_cast<std::size_t>(looped_primitives(P::plan)),
+      static_cast<std::size_t>(looped_reductions(P::plan)),
+      scratch_bytes,
+      P::plan.table_bytes() * static_cast<std::size_t>(P::plan.channels.size)};
 };
 
 /// Reads the arguments of `explain`: up to two operand types, and then options.

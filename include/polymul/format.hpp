@@ -22,10 +22,11 @@ struct fmt::formatter<T> {
     auto out = context.out();
     bool first = true;
     for (std::size_t i = T::ring::degree; i-- > 0;) {
-      const std::int64_t c = centered ? std::int64_t{a.centered(i)} : std::int64_t{a[i]};
+      const bool negative = centered && a.centered(i) < 0;
+      const std::uint64_t c = negative ? 0 - static_cast<std::uint64_t>(a.centered(i)) : std::uint64_t{a[i]};
       if (c == 0 && (i > 0 || !first)) continue;
-      out = fmt::format_to(out, "{}", c < 0 ? (first ? "-" : " - ") : (first ? "" : " + "));
-      if ((c != 1 && c != -1) || i == 0) out = fmt::format_to(out, "{}", c < 0 ? -c : c);
+      out = fmt::format_to(out, "{}", negative ? (first ? "-" : " - ") : (first ? "" : " + "));
+      if (c != 1 || i == 0) out = fmt::format_to(out, "{}", c);
       if (i > 0) out = i == 1 ? fmt::format_to(out, "x") : fmt::format_to(out, "x^{}", i);
       first = false;
     }

@@ -37,8 +37,7 @@ Mask invert_element(Poly<R>& out, const Poly<R>& a) {
 /// be `a`.
 template <RingType R, detail::PolynomialIn<R> A>
 POLYMUL_TAGGED Mask invert(Poly<R>& out, const A& a) {
-  detail::AsPoly<A> x = a;
-  return detail::invert_element(out, x);
+  return detail::invert_element(out, *detail::AsPoly(a));
 }
 
 /// Returns 1/a, if it exists. Whether it does becomes public.

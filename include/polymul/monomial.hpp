@@ -103,8 +103,7 @@ void multiply_by_power(Poly<R>& out, const A& a, T k, [[maybe_unused]] T lowest,
     Coefficients<R>::shift_in(Access::data(next), 0);
     select(power, Mask::from(k >> steps & 1), next, power);
   }
-  AsPoly<A> x = a;
-  multiply(out, x, power);
+  multiply(out, *AsPoly(a), power);
 }
 
 template <Int M>
@@ -164,11 +163,11 @@ POLYMUL_TAGGED void automorphism(Poly<R>& out, const A& a, T k) {
   constexpr std::uint32_t n = R::degree, m = detail::larger<detail::Int>(detail::period<R>, n);
   const std::uint32_t step = detail::exponent_mod<m>(k);
   if (!detail::coprime_to<m>(step)) detail::fail("x -> x^k needs k to be coprime to the order of x");
-  detail::AsPoly<A> x = a;
+  const detail::AsPoly x(a);
   detail::with_scratch<m * sizeof(Stored)>(detail::Lent<0>{}, [&](detail::Byte* scratch) {
     Stored* const terms = new (scratch) Stored[m]();
     for (std::uint32_t i = 0, at = 0; i < n; ++i, at += step, at -= at >= m ? m : 0)
-      terms[at] = detail::Access::data(x)[i];
+      terms[at] = detail::Access::data(*x)[i];
     if constexpr (detail::wrap_sign<R> == -1) {
       detail::Storage<Poly<R>>::template generate<1 - R::modulus, R::modulus - 1>(
           out, [terms](std::size_t i, detail::SignMask) {

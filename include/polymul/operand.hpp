@@ -1,6 +1,9 @@
 // What the operations need to know of Poly, Small and Prepared.
 #pragma once
 
+#include <new>
+
+#include <polymul/arith/wide_modulus.hpp>
 #include <polymul/mask.hpp>
 #include <polymul/ring.hpp>
 
@@ -29,7 +32,7 @@ template <class R, std::int64_t Bound, std::size_t Weight>
 struct Traits<Small<R, Bound, Weight>> {
   using Ring = R;
   static constexpr bool prepared = false;
-  static constexpr Operand operand{smaller(Bound, R::modulus / 2),
+  static constexpr Operand operand{smaller(Bound, Traits<Poly<R>>::operand.bound),
                                    static_cast<int>(smaller(Weight, R::degree)), true};
 };
 
@@ -64,6 +67,10 @@ concept PolynomialIn = Polynomial<T> && std::same_as<typename Traits<T>::Ring, R
 template <class R>
 inline constexpr std::size_t stored_length = static_cast<std::size_t>(padded(RingFacts<R>::degree));
 
+/// Holds one of R's coefficients while it is worked on, signed or not.
+template <class R>
+using WordOf = typename Secret<modulus_of<R>>::Word;
+
 /// Selects a constructor that leaves the storage for an operation to fill.
 struct Unfilled {};
 
@@ -77,6 +84,11 @@ struct Access {
   POLYMUL_TAGGED static T unfilled() {
     return T(Unfilled{});
   }
+  template <class T>
+  POLYMUL_TAGGED static T* unfilled_at(void* place) {
+    return new (place) T(Unfilled{});
+  }
+
   POLYMUL_TAGGED static Mask mask(std::uint32_t bits) { return Mask(bits); }
 };
 

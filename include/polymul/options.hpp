@@ -112,6 +112,10 @@ struct KRed : detail::PolicyOption<detail::KRed<1>> {};
 struct KRed2x : detail::PolicyOption<detail::KRed<2>> {};
 struct SpecialForm : detail::PolicyOption<detail::SpecialForm> {};
 struct Fermat : detail::PolicyOption<detail::Fermat> {};
+/// Exact arithmetic on doubles, with AVX2 or Neon.
+struct FloatingPoint {
+  static constexpr void add_to(detail::Request& request) { detail::add_floating_point(request); }
+};
 
 }  // namespace policy
 

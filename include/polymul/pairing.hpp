@@ -4,24 +4,42 @@
 #include <polymul/arithmetic.hpp>
 #include <polymul/options.hpp>
 #include <polymul/plan/kernel.hpp>
+#include <polymul/plan/looped_kernel.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
 /// Gives a kernel the f to divide by.
 template <class R>
 struct DivisorOf {
-  static void write(typename R::Coefficient* f) {
-    static constexpr auto runs = RingFacts<R>::runs;
-    decode(runs, f);
-  }
+  static void write(typename R::Coefficient* f) { decode(RingFacts<R>::expanded_runs(), R::degree, f); }
 };
+
+template <auto J>
+inline constexpr WideJob widened = rebuilt<decltype(J.ring.q), Huge>(J);
+
+template <class Backend, class R, auto J, class Chosen>
+constexpr bool is_looped() {
+  if constexpr (is_large<R>) {
+    return true;
+  } else if constexpr (may_loop(J, Backend::machine, Chosen::request())) {
+    return LoopedPlanned<Backend, widened<J>, Chosen>::plan.cost < Planned<Backend, J, Chosen>::plan.cost;
+  } else {
+    return Chosen::request().floating_point;
+  }
+}
 
 /// Only a plan that divides depends on more of the ring than its job says. The others keep a dense ring's
 /// long name out of their symbols, and are shared.
-template <class Backend, class R, Job J, class Chosen>
+template <class Backend, class R, auto J, class Chosen, bool Looped = is_looped<Backend, R, J, Chosen>()>
 struct KernelOf {
   static constexpr bool divides = Planned<Backend, J, Chosen>::plan.ending == Ending::divide;
   using Type = Kernel<Backend, J, Chosen, std::conditional_t<divides, DivisorOf<R>, void>>;
+};
+
+template <class Backend, class R, auto J, class Chosen>
+struct KernelOf<Backend, R, J, Chosen, true> {
+  using Type =
+      LoopedKernel<Backend, widened<J>, Chosen, std::conditional_t<J.ring.dense, RingFacts<R>, void>>;
 };
 
 constexpr bool covers(const Operand& wide, const Operand& narrow) {
@@ -36,17 +54,18 @@ constexpr bool goes_left(const Operand& a, const Operand& b) {
 }
 
 template <class R>
-constexpr Job job_of(const Operand& a, const Operand& b, int count, bool shares_b) {
+constexpr auto job_of(const Operand& a, const Operand& b, int count, bool shares_b) {
   const bool left = goes_left(a, b);
   const int b_forwards = shares_b ? 1 : count;
-  return {RingFacts<R>::quotient,          left ? a : b, left ? b : a, count, count + b_forwards,
-          2 * (left ? b_forwards : count), shares_b,     false};
+  return JobOf<decltype(RingFacts<R>::quotient.q)>{
+      RingFacts<R>::quotient,          left ? a : b, left ? b : a, count, count + b_forwards,
+      2 * (left ? b_forwards : count), shares_b,     false};
 }
 
 /// The job that a Prepared is made for: a row of a typical matrix, with one transform to share.
 template <class R>
-constexpr Job reuse_job(const Operand& a, const Operand& b) {
-  Job job = job_of<R>(a, b, 4, true);
+constexpr auto reuse_job(const Operand& a, const Operand& b) {
+  auto job = job_of<R>(a, b, 4, true);
   job.forwards = job.right_share = 1;
   job.symmetric = a == b;
   return job;
@@ -64,9 +83,24 @@ constexpr bool expects() {
   }
 }
 
-/// Returns a Prepared's coefficients.
+/// Writes a Prepared's coefficients.
 template <class R, class Self, class Other>
-Poly<R> restore(const Prepared<R, Self, Other>& a);
+void restore(Poly<R>& out, const Prepared<R, Self, Other>& a);
+
+template <class R>
+struct Restored {
+  template <class T>
+  explicit Restored(const T& a) {
+    restore(*poly, a);
+  }
+  Restored(const Restored&) = delete;
+  Restored& operator=(const Restored&) = delete;
+  ~Restored() = default;
+
+  Temporary<Poly<R>> poly;
+  const void* data_ =
+      Access::data(*poly);  // NOLINT(readability-identifier-naming): as `Access::data` reads it
+};
 
 /// How a T enters a kernel. A Prepared that is not `Kept` goes back through its coefficients.
 template <class T, bool Kept>
@@ -79,7 +113,7 @@ struct Entry {
 
   static POLYMUL_INLINE decltype(auto) view(const T& a) {
     if constexpr (restored) {
-      return restore(a);
+      return Restored<typename T::ring>(a);
     } else {
       return (a);
     }
@@ -119,7 +153,7 @@ struct Pairing {
   }
 
   static constexpr int terms = Count == 0 ? 4 : static_cast<int>(smaller<std::size_t>(Count, max_group));
-  static constexpr Job job =
+  static constexpr auto job =
       rebuilt(a_leads || b_leads ? reuse_job<R>(planned(true), planned(false))
                                  : job_of<R>(planned(true), planned(false), terms, SharedB));
 

@@ -9,7 +9,7 @@ namespace polymul::detail::inline POLYMUL_ISA {
 template <class R>
 inline constexpr auto coefficients_of_f = [] {
   std::array<Int, R::degree + 1> f{};
-  decode(RingFacts<R>::runs, f.data());
+  decode(RingFacts<R>::runs.words, f.size(), f.data());
   return f;
 }();
 

@@ -11,7 +11,7 @@ namespace polymul {
 template <RingType R>
 class Poly {
   using Coefficients = detail::Coefficients<R>;
-  using Braced = std::initializer_list<detail::Listed<R::modulus>>;
+  using Braced = std::initializer_list<detail::Listed<detail::modulus_of<R>>>;
 
  public:
   using ring = R;
@@ -44,14 +44,15 @@ class Poly {
   /// Writes the coefficients in [0, q) to a span or array of at least `degree` integers, and zeros the rest.
   template <detail::IntegerBuffer Buffer>
   POLYMUL_TAGGED void copy_to(Buffer&& out) const {
-    Coefficients::template write<0, R::modulus - 1>(out, [this](std::size_t i) { return data_[i]; });
+    Coefficients::template write<0, detail::modulus_of<R> - 1>(out,
+                                                               [this](std::size_t i) { return data_[i]; });
   }
 
   /// The same in [-q/2, q/2).
   template <detail::IntegerBuffer Buffer>
   POLYMUL_TAGGED void copy_centered_to(Buffer&& out) const {
     const detail::SignMask sign;
-    Coefficients::template write<-1, (R::modulus - 1) / 2>(
+    Coefficients::template write<-1, (detail::modulus_of<R> - 1) / 2>(
         out, [&](std::size_t i) { return Coefficients::Mod::centre(data_[i], sign); });
   }
 

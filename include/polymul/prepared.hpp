@@ -75,12 +75,13 @@ POLYMUL_TAGGED auto prepare(const Self& a) {
 namespace detail::inline POLYMUL_ISA {
 
 template <class R, class Self, class Other>
-Poly<R> restore(const Prepared<R, Self, Other>& a) {
+void restore(Poly<R>& out, const Prepared<R, Self, Other>& a) {
   // Every operand type holds the constant 1, which mod 2 is centred as -1.
-  Other one;
-  Access::data(one)[0] = static_cast<std::remove_pointer_t<decltype(Access::data(one))>>(
-      Traits<Other>::operand.centred ? centred(1, R::modulus) : 1);
-  return a * one;
+  Temporary<Other> one;
+  clear(*one);
+  Access::data(*one)[0] = static_cast<typename Storage<Other>::Stored>(
+      Traits<Other>::operand.centred && R::modulus == 2 ? -1 : 1);
+  multiply(out, a, *one);
 }
 
 }  // namespace detail::inline POLYMUL_ISA

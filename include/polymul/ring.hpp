@@ -9,37 +9,62 @@
 namespace polymul {
 namespace detail {
 
-template <Int Q, std::size_t N, Runs F>
+template <Huge Q, std::size_t N, Runs F>
 struct RingOf {
-  static constexpr std::int64_t modulus = Q;
+  /// A std::int64_t if it fits one, or else a std::uint64_t, or for 2^64 an unsigned __int128.
+  static constexpr auto modulus =
+      static_cast<std::conditional_t<Q <= int_max, std::int64_t,
+                                     std::conditional_t<(Q < max_modulus), std::uint64_t, UnsignedHuge>>>(Q);
   static constexpr std::size_t degree = N;
-
   /// Holds a coefficient in [0, q).
-  using Coefficient = std::conditional_t<coefficient_bytes(Q) == 2, std::uint16_t, std::uint32_t>;
+  using Coefficient = UnsignedOf<coefficient_bytes(Q)>;
   /// Holds a coefficient in [-q/2, q/2).
   using Centered = std::make_signed_t<Coefficient>;
 };
 
-template <Int Q, auto F>
+/// The ring of a `Source`, whose member `f` is an `Expansion`.
+template <Huge Q, class Source>
+using RingFrom = RingOf<Source::f.refusal.empty() ? Q : 2, static_cast<std::size_t>(Source::f.degree),
+                        Source::f.template runs<Source::f.size>()>;
+
+template <Huge Q, auto F>
 struct Canonical {
-  static constexpr Expansion f = expand(Q, F);
-  using Ring = RingOf<f.refusal.empty() ? Q : 2, static_cast<std::size_t>(f.degree),
-                      f.template runs<2 * f.run_count()>()>;
+  static constexpr auto f = expand<words_for(F)>(Q, F);
+  using Ring = RingFrom<Q, Canonical>;
 };
 
 template <class R>
 struct RingFacts;
 
-template <Int Q, std::size_t N, auto F>
+template <Huge Q, std::size_t N, auto F>
 struct RingFacts<RingOf<Q, N, F>> {
-  static constexpr auto runs = F;
+  static constexpr Huge q = Q;
   static constexpr int degree = static_cast<int>(N);
-  static constexpr Quotient quotient = [] {
-    const Buffer<Int> f(degree + 1);
-    decode(F, f.data);
-    return Quotient::of(Q, degree, f.data);
-  }();
+  static constexpr auto runs = F;
+  /// m if f is a Φ_m whose runs only `expanded_runs` has, and otherwise 0.
+  static constexpr Int symbolic = F.words[1] == 0 ? static_cast<Int>(F.words[0]) : 0;
+  static constexpr auto quotient =
+      QuotientOf<std::conditional_t<(Q > max_narrow_modulus), Huge, Int>>::of(Q, degree, F.words);
+
+  POLYMUL_TAGGED static const Word64* expanded_runs() {
+    if constexpr (symbolic == 0) {
+      return runs.words;
+    } else {
+      static Word64 words[2 * N + 2];
+      [[maybe_unused]] static const bool filled = (expand_symbolic(words, symbolic, Q), true);
+      return words;
+    }
+  }
 };
+
+/// R's modulus in one signed type, whatever it is.
+template <class R>
+inline constexpr Huge modulus_of = RingFacts<R>::q;
+template <class R>
+inline constexpr bool is_wide = modulus_of<R> > max_narrow_modulus;
+/// Wide or long.
+template <class R>
+inline constexpr bool is_large = is_wide<R> || R::degree > max_recorded_degree;
 
 template <class R, Message Cause>
 struct Checked {
@@ -52,9 +77,22 @@ struct Checked {
 template <ModulusArgument Q, PolynomialArgument F>
 struct NamedRing : Checked<typename Canonical<Q.value, F>::Ring, Canonical<Q.value, F>::f.refusal> {};
 
+/// R's f under the modulus Q.
+template <class R, Huge Q>
+struct Remodulated {
+  static constexpr auto f = remodulate(RingFacts<R>::runs, RingFacts<R>::degree, modulus_of<R>, Q);
+  using Ring = typename Checked<RingFrom<Q, Remodulated>, f.refusal>::Ring;
+};
+
+template <std::integral T>
+POLYMUL_TAGGED constexpr PolynomialArgument<Int, 1> family(Spelling spelling, T parameter) {
+  return {spelling,
+          static_cast<Int>(smaller<Huge>(ModulusArgument(parameter).value, max_narrow_modulus + 1))};
+}
+
 }  // namespace detail
 
-/// Z_q[x]/(f), for 2 ≤ q ≤ 2^31 and a monic f of degree 1 to 4096.
+/// Z_q[x]/(f), for 2 ≤ q ≤ 2^64 and a monic f of degree 1 to 131,072.
 ///
 /// q is an integer or `pow2(k)`. f is text, `negacyclic(n)`, `cyclic(n)`, `cyclotomic(m)`, or an array of
 /// coefficients from the constant to the leading 1. All spellings of one ring give one type.
@@ -66,25 +104,25 @@ concept RingType = requires { detail::RingFacts<R>::degree; };
 
 /// The modulus 2^k.
 POLYMUL_TAGGED constexpr detail::ModulusArgument pow2(int k) {
-  return k < 0 ? 0 : detail::two_to(detail::smaller(k, 62));
+  return k < 0 ? 0 : detail::wide::two_to(detail::smaller(k, detail::max_modulus_bits + 1));
 }
 
 /// x^n + 1.
 template <std::integral T>
 POLYMUL_TAGGED constexpr detail::PolynomialArgument<detail::Int, 1> negacyclic(T n) {
-  return {detail::Spelling::negacyclic, detail::ModulusArgument(n).value};
+  return detail::family(detail::Spelling::negacyclic, n);
 }
 
 /// x^n - 1.
 template <std::integral T>
 POLYMUL_TAGGED constexpr detail::PolynomialArgument<detail::Int, 1> cyclic(T n) {
-  return {detail::Spelling::cyclic, detail::ModulusArgument(n).value};
+  return detail::family(detail::Spelling::cyclic, n);
 }
 
 /// The m-th cyclotomic polynomial.
 template <std::integral T>
 POLYMUL_TAGGED constexpr detail::PolynomialArgument<detail::Int, 1> cyclotomic(T m) {
-  return {detail::Spelling::cyclotomic, detail::ModulusArgument(m).value};
+  return detail::family(detail::Spelling::cyclotomic, m);
 }
 
 }  // namespace polymul

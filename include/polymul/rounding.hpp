@@ -7,20 +7,6 @@
 namespace polymul {
 namespace detail::inline POLYMUL_ISA {
 
-/// f, with coefficients in (-q/2, q/2].
-template <class R>
-inline constexpr auto integer_f = [] {
-  auto f = coefficients_of_f<R>;
-  for (Int& c : f) c = 2 * c > R::modulus ? c - R::modulus : c;
-  return PolynomialArgument<Int, R::degree + 1>(f);
-}();
-
-template <class R, Int Q>
-struct Remodulated {
-  using Result = Canonical<Q, integer_f<R>>;
-  using Ring = typename Checked<typename Result::Ring, Result::f.refusal>::Ring;
-};
-
 template <int Bits>
 inline constexpr Int compressed_modulus =
     require<unless(Bits >= 1 && Bits <= 31, "compress keeps from 1 to 31 bits")>()

@@ -25,8 +25,9 @@ struct RunningSum {
 
   void settle(Byte* scratch) const {
     if (pending == 0) return;
-    K::settle(scratch, images, scratch + K::poly_bytes);
-    elementwise<R, Elementwise::add>(Access::data(total), Access::data(total), scratch);
+    Poly<R>& part = *Access::unfilled_at<Poly<R>>(scratch);
+    K::settle(Access::data(part), images, scratch + K::poly_bytes);
+    total += part;
     std::memset(images, 0, K::sums_bytes);
     pending = 0;
   }

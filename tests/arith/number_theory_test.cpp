@@ -48,9 +48,9 @@ TEST(Cyclotomic, TheDivisorsOfMMultiplyToXToTheMMinusOne) {
     const oracle::Ring series{q, expected};
     for (Int d = 1; d <= m; ++d) {
       if (m % d != 0) continue;
-      oracle::Coefficients factor(static_cast<std::size_t>(totient(d) + 1));
-      write_cyclotomic(d, q, factor.data());
-      product = series.multiply(product, factor);
+      std::vector<std::uint64_t> factor(static_cast<std::size_t>(totient(d) + 1));
+      write_cyclotomic(d, factor.data());
+      product = series.multiply(product, oracle::Coefficients(factor.begin(), factor.end()));
     }
     expected.pop_back();
     expected.front() = q - 1, expected.back() = 1;

@@ -75,7 +75,7 @@ Coefficients coefficients_of(const pm::Poly<R>& a) {
 template <class R>
 oracle::Ring oracle_of() {
   Coefficients f(R::degree + 1);
-  pm::detail::decode(pm::detail::RingFacts<R>::runs, f.data());
+  pm::detail::decode(pm::detail::RingFacts<R>::expanded_runs(), f.size(), f.data());
   return {R::modulus, f};
 }
 

@@ -125,12 +125,10 @@ const std::vector<NamedTarget>& targets() {
 
 engine::Job job_for(const oracle::Ring& ring, Int right_bound, int right_weight, int count) {
   const int n = static_cast<int>(ring.degree());
-  const Coefficients f = [&] {
-    Coefficients reduced = ring.f;
-    for (Int& x : reduced) x = oracle::mod(x, ring.q);
-    return reduced;
-  }();
-  const engine::Quotient quotient = engine::Quotient::of(ring.q, n, f.data());
+  std::vector<std::uint64_t> runs(engine::words_for(ring.f.size()));
+  engine::RunWriter f{runs.data()};
+  for (const Int x : ring.f) f.append(static_cast<std::uint64_t>(oracle::mod(x, ring.q)));
+  const engine::Quotient quotient = engine::Quotient::of(ring.q, n, runs.data());
   const engine::Operand small{std::min(right_bound, ring.q / 2), right_weight == 0 ? n : right_weight, true};
   return {quotient,
           quotient.any_element(),

@@ -89,6 +89,16 @@ namespace polymul::detail::inline POLYMUL_ISA {
 /// The planner's integer: wide enough for any residue, bound or product of two lanes.
 using Int = std::int64_t;
 
+/// Holds any modulus. A compiler that has no such integers gets no wide or long rings.
+#ifdef __SIZEOF_INT128__
+__extension__ using Huge = __int128;
+__extension__ using UnsignedHuge = unsigned __int128;
+#else
+using Huge = Int;
+using UnsignedHuge = std::uint64_t;
+#endif
+inline constexpr bool has_huge = sizeof(Huge) > sizeof(Int);
+
 /// Reports the cause and stops. In a constant expression the call is a compile error that shows the cause.
 [[noreturn]] inline void fail(const char* cause) {
 #ifdef POLYMUL_CORTEX_M

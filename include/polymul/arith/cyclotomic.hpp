@@ -21,12 +21,11 @@ constexpr Int totient(Int m) {
   return m;
 }
 
-/// Writes Φ_m mod q to the zeroed coefficients[0..totient(m)].
-constexpr void write_cyclotomic(Int m, Int q, Int* coefficients) {
+/// Writes Φ_m, in two's complement, to the zeroed c[0..totient(m)].
+constexpr void write_cyclotomic(Int m, std::uint64_t* c) {
   // Φ_m is the product of (1 - x^(m/d))^μ(d), and for m > 2 it reads the same in both directions.
   const Int n = totient(m), half = n / 2;
   const List<Int, 10> primes = prime_factors(m);
-  Int* const c = coefficients;
   c[0] = 1;
   for (int subset = 0; subset < 1 << primes.size; ++subset) {
     Int gap = m;
@@ -35,13 +34,13 @@ constexpr void write_cyclotomic(Int m, Int q, Int* coefficients) {
       if ((subset >> i & 1) != 0) gap /= primes[i], divide = !divide;
     }
     if (divide) {
-      for (Int i = gap; i <= half; ++i) c[i] = (c[i] + c[i - gap]) % q;
+      for (Int i = gap; i <= half; ++i) c[i] += c[i - gap];
     } else {
-      for (Int i = half; i >= gap; --i) c[i] = (c[i] + q - c[i - gap]) % q;
+      for (Int i = half; i >= gap; --i) c[i] -= c[i - gap];
     }
   }
   for (Int i = 0; i <= half; ++i) c[n - i] = c[i];
-  if (m == 1) c[0] = q - 1;
+  if (m == 1) c[0] = UINT64_MAX;
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -1,14 +1,15 @@
 // Reads a polynomial in one variable as people type it.
 #pragma once
 
-#include <polymul/arith/modular.hpp>
-#include <polymul/arith/text.hpp>
+#include <polymul/arith/limits.hpp>
+#include <polymul/arith/wide_modular.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-inline constexpr int max_degree = 4096;
-
-constexpr Message degree_past_limit() { return say("the degree is past the limit of ", max_degree); }
+struct ParsedTerm {
+  int exponent;
+  Word64 coefficient;
+};
 
 /// Grammar: a sum of terms `[coefficient [*]] [letter [(^ | **) exponent]]`. An exponent may stand in braces
 /// or parentheses, and a minus sign may be U+2212.
@@ -17,8 +18,9 @@ class Parser {
   /// Reads `text` up to its terminating zero.
   constexpr explicit Parser(const char* text) : at_(text) {}
 
-  /// Adds each term, mod q, to coefficients[0..max_degree]. Returns the cause if the text is malformed.
-  constexpr Message read(Int q, Int* coefficients) {
+  /// Writes the terms mod q, at most one for each character, and moves `end` past them. Returns the cause if
+  /// the text is malformed.
+  constexpr Message read(Huge q, ParsedTerm*& end) {
     if (peek() == 0) return say("it is empty");
     for (bool first = true; peek() != 0 && cause_.empty(); first = false) {
       const int sign = read_sign();
@@ -26,7 +28,7 @@ class Parser {
         return say(is_letter(peek()) && peek() != variable_ && variable_ != 0
                        ? "one variable only"
                        : "expected + or - between terms");
-      read_term(sign < 0, q, coefficients);
+      read_term(sign < 0, q, end);
     }
     return cause_;
   }
@@ -61,19 +63,21 @@ class Parser {
     return -1;
   }
 
-  constexpr Int read_number() {
-    Int value = 0;
+  constexpr Word64 read_number() {
+    constexpr Word64 most = has_huge ? UINT64_MAX : INT64_MAX;
+    Word64 value = 0;
     for (; is_digit(*at_); ++at_) {
-      if (value > (int_max - (*at_ - '0')) / 10) {
-        refuse(say("a number overflows 63 bits"));
+      const auto digit = static_cast<Word64>(*at_ - '0');
+      if (value > (most - digit) / 10) {
+        refuse(say("a number overflows ", has_huge ? 64 : 63, " bits"));
         return 0;
       }
-      value = value * 10 + (*at_ - '0');
+      value = value * 10 + digit;
     }
     return value;
   }
 
-  constexpr Int read_exponent() {
+  constexpr Word64 read_exponent() {
     if (peek() == '*' && at_[1] == '*') {
       at_ += 2;
     } else if (!take('^')) {
@@ -81,19 +85,19 @@ class Parser {
     }
     const char close = take('{') ? '}' : take('(') ? ')' : '\0';
     if (!is_digit(peek())) refuse(say("an exponent must be a whole number, 0 or more"));
-    const Int exponent = read_number();
+    const Word64 exponent = read_number();
     if (close != 0 && !take(close)) refuse(say("expected ", close, " after the exponent"));
     return exponent;
   }
 
-  constexpr void read_term(bool negative, Int q, Int* coefficients) {
+  constexpr void read_term(bool negative, Huge q, ParsedTerm*& end) {
     const bool has_number = is_digit(peek());
-    const Int value = has_number ? read_number() : 1;
+    const auto value = static_cast<Huge>(has_number ? read_number() : 1);
     if (has_number && (peek() == '^' || (*at_ == '*' && at_[1] == '*'))) {
       return refuse(say("write a coefficient as one number, not as a power"));
     }
     const bool needs_variable = !has_number || take('*');
-    Int exponent = 0;
+    Word64 exponent = 0;
     if (is_letter(peek())) {
       if (variable_ != 0 && variable_ != *at_) return refuse(say("one variable only"));
       variable_ = *at_++;
@@ -102,7 +106,7 @@ class Parser {
       return refuse(say(has_number ? "expected the variable after *" : "expected a number or the variable"));
     }
     if (exponent > max_degree) return refuse(degree_past_limit());
-    coefficients[exponent] = residue(coefficients[exponent] + (negative ? -value : value) % q, q);
+    *end++ = {static_cast<int>(exponent), wide::residue(negative ? -value : value, q)};
     if (value != 0) degree_ = larger(degree_, static_cast<int>(exponent));
   }
 

@@ -21,8 +21,18 @@ POLYMUL_INLINE std::uint32_t sign_mask(std::uint32_t x) {
   return opaque(static_cast<std::uint32_t>(static_cast<std::int32_t>(opaque(x)) >> 31));
 }
 
+template <std::same_as<std::uint64_t> T>
+POLYMUL_INLINE T sign_mask(T x) {
+  return opaque(0 - (opaque(x) >> 63));
+}
+
 /// Returns all ones if x is zero, and otherwise zero.
 POLYMUL_INLINE std::uint32_t zero_mask(std::uint32_t x) { return sign_mask(~x & (x - 1)); }
+
+template <std::same_as<std::uint64_t> T>
+POLYMUL_INLINE T zero_mask(T x) {
+  return sign_mask(~x & (x - 1));
+}
 
 /// `sign_mask` for use in a loop. Its barrier is on the shift's count and outside the loop, so the loop can
 /// still be vectorized.
@@ -30,6 +40,12 @@ class SignMask {
  public:
   POLYMUL_INLINE std::uint32_t operator()(std::uint32_t x) const {
     return static_cast<std::uint32_t>(static_cast<std::int32_t>(x) >> count_);
+  }
+
+  /// Not an arithmetic shift, which AVX2 lacks for 64 bits.
+  template <std::same_as<std::uint64_t> T>
+  POLYMUL_INLINE T operator()(T x) const {
+    return 0 - (x >> (count_ + 32));
   }
 
  private:
@@ -51,14 +67,19 @@ POLYMUL_INLINE Wide long_product(Narrow a, Narrow b) {
 }
 
 /// Residues mod a public 2 ≤ Q ≤ 2^31, in [0, Q).
-template <Int Q>
+template <Huge Q>
 struct Secret {
+  using Word = std::uint32_t;
   static constexpr auto q = static_cast<std::uint32_t>(Q);
 
   /// Returns x mod q. Needs -q ≤ x < q, in two's complement.
   static POLYMUL_INLINE std::uint32_t lift(std::uint32_t x, SignMask sign = {}) { return x + (q & sign(x)); }
-  static POLYMUL_INLINE std::uint32_t add(std::uint32_t a, std::uint32_t b) { return lift(a + b - q); }
-  static POLYMUL_INLINE std::uint32_t subtract(std::uint32_t a, std::uint32_t b) { return lift(a - b); }
+  static POLYMUL_INLINE std::uint32_t add(std::uint32_t a, std::uint32_t b, SignMask sign = {}) {
+    return lift(a + b - q, sign);
+  }
+  static POLYMUL_INLINE std::uint32_t subtract(std::uint32_t a, std::uint32_t b, SignMask sign = {}) {
+    return lift(a - b, sign);
+  }
 
   /// Returns the representative of a in [-q/2, q/2).
   static POLYMUL_INLINE std::int32_t centre(std::uint32_t a, SignMask sign = {}) {
@@ -72,7 +93,7 @@ struct Secret {
   };
   template <Int C>
   static POLYMUL_INLINE Division divide(std::uint32_t x) {
-    constexpr auto scaled = static_cast<std::uint32_t>((C << 32) / Q);
+    constexpr auto scaled = static_cast<std::uint32_t>((C << 32) / q);
     const auto estimate =
         static_cast<std::uint32_t>(long_product<std::uint64_t>(x, scaled) >> 32);  // At most 1 too small.
     const std::uint32_t excess = x * static_cast<std::uint32_t>(C) - estimate * q - q;
@@ -83,12 +104,12 @@ struct Secret {
   /// Returns x mod q, for an integer of any type.
   template <std::integral T>
   static POLYMUL_INLINE std::uint32_t reduce(T x) {
-    constexpr Int word = two_to(32) % Q;
+    constexpr Int word = two_to(32) % q;
     if constexpr (sizeof(T) > 4) {
       using Signed = std::conditional_t<(sizeof(T) > 8), std::int64_t, std::int32_t>;
       using Unsigned = std::make_unsigned_t<Signed>;
       using High = std::conditional_t<std::is_signed_v<T>, Signed, Unsigned>;
-      constexpr Int weight = sizeof(T) > 8 ? word * word % Q : word;
+      constexpr Int weight = sizeof(T) > 8 ? word * word % q : word;
       const std::uint32_t high = reduce(static_cast<High>(x >> (4 * sizeof(T))));
       return add(divide<weight>(high).remainder, reduce(static_cast<Unsigned>(x)));
     } else {

@@ -26,10 +26,15 @@ struct Writer {
   constexpr void put(const char* s) {
     while (*s != 0) put(*s++);
   }
-  constexpr void put(int number) { put(Int{number}); }
-  constexpr void put(Int number) {
+  constexpr void put(int number) { put_number(number); }
+  constexpr void put(Int number) { put_number(number); }
+  constexpr void put(std::uint64_t number) { put_number(static_cast<Huge>(number)); }
+#ifdef __SIZEOF_INT128__
+  constexpr void put(Huge number) { put_number(number); }
+#endif
+  constexpr void put_number(Huge number) {
     if (number < 0) put('-');
-    if (number / 10 != 0) put(number < 0 ? -(number / 10) : number / 10);
+    if (number / 10 != 0) put_number(number < 0 ? -(number / 10) : number / 10);
     put(static_cast<char>('0' + (number < 0 ? -(number % 10) : number % 10)));
   }
   template <int N>

@@ -11,12 +11,12 @@ namespace polymul::detail::inline POLYMUL_ISA {
 template <class R, class A, class Invert>
 Mask invert_apart(Poly<R>* out, const A* in, std::size_t count, const Invert& invert_one) {
   out[0] = in[0];
-  for (std::size_t i = 1; i < count; ++i) multiply(out[i], out[i - 1], static_cast<AsPoly<A>>(in[i]));
+  for (std::size_t i = 1; i < count; ++i) multiply(out[i], out[i - 1], *AsPoly(in[i]));
   auto running = Access::unfilled<Poly<R>>();
   const Mask good = invert_one(running, out[count - 1]);
   for (std::size_t i = count - 1; i > 0; --i) {
     multiply(out[i], running, out[i - 1]);
-    multiply(running, running, static_cast<AsPoly<A>>(in[i]));
+    multiply(running, running, *AsPoly(in[i]));
   }
   out[0] = running;
   return good;

@@ -22,8 +22,7 @@ std::uint32_t add_inverses_mod_factors(Poly<R>& sum, const Poly<R>& a) {
     constexpr Int p = least_factor(Rest), others = without_factor(R::modulus, p);
     constexpr Int unit = others * inverse_mod(others, p);
     const std::uint32_t good = add_inverses_mod_factors<without_factor(Rest, p)>(sum, a);
-    auto image =
-        lift<typename Canonical<p, PolynomialArgument<Int, R::degree + 1>(coefficients_of_f<R>)>::Ring>(a);
+    auto image = lift<typename Remodulated<R, p>::Ring>(a);
     const std::uint32_t good_here = invert_mod_prime(image, image);
     auto term = lift<R>(image);
     scale(term, term, unit);

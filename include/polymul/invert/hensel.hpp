@@ -34,7 +34,7 @@ void newton_rounds(Poly<R>& b, const Poly<R>& a, int rounds) {
 template <class R>
 inline constexpr bool divides_next_cyclic =
     RingFacts<R>::runs.words[0] == 1 && RingFacts<R>::runs.words[1] == R::degree + 1 &&
-    R::degree < max_degree;
+    R::degree < max_recorded_degree;
 
 /// Given a·b ≡ 1 mod every prime factor of q, makes b the inverse of a. A zero b stays zero.
 template <class R>

@@ -14,22 +14,24 @@ struct ChannelRanges {
   Range product;
 };
 
-constexpr void describe_term(Description& out, Int coefficient, int exponent) {
+constexpr void describe_term(Description& out, Huge coefficient, int exponent) {
   out.write(coefficient < 0 ? " - " : " + ");
-  if (absolute(coefficient) != 1 || exponent == 0) out.write(absolute(coefficient));
+  const Huge magnitude = coefficient < 0 ? -coefficient : coefficient;
+  if (magnitude != 1 || exponent == 0) out.write(magnitude);
   if (exponent > 0) out.write('x');
   if (exponent > 1) out.write('^', exponent);
 }
 
-constexpr void describe_ring(Description& out, const Quotient& ring) {
+template <class Modulus>
+constexpr void describe_ring(Description& out, const QuotientOf<Modulus>& ring) {
   out.write("Z_", ring.q, "[x]/(x^", ring.degree, ring.dense ? " + ..." : "");
   for (int t = ring.term_count - 1; t >= 0; --t)
-    describe_term(out, -ring.terms[t].coefficient, ring.terms[t].exponent);
+    describe_term(out, -Huge{ring.terms[t].coefficient}, ring.terms[t].exponent);
   out.write(')');
 }
 
 constexpr void describe_operand(Description& out, const char* name, const Operand& operand, int degree) {
-  out.write('|', name, "| <= ", operand.bound);
+  out.write('|', name, "| <= ", static_cast<Word64>(operand.bound) + (operand.bound == int_max ? 1 : 0));
   if (operand.weight < degree) out.write(" with weight ", operand.weight);
 }
 
@@ -115,15 +117,21 @@ constexpr void describe_candidates(Description& out, const Job& job, Target targ
   }
 }
 
-/// Writes everything before the channels.
-constexpr void describe_start(Description& out, const Plan& plan) {
-  const Job& job = plan.job;
+template <class Modulus>
+constexpr void describe_job(Description& out, const JobOf<Modulus>& job, const char* back_end, int lanes,
+                            int bits) {
   describe_ring(out, job.ring);
-  out.write(" on ", plan.machine.name, ", ", plan.machine.lanes, " x ", plan.machine.bits, " bits, for ");
+  out.write(" on ", back_end, ", ", lanes, " x ", bits, " bits, for ");
   describe_operand(out, "a", job.left, job.ring.degree);
   out.write(" and ");
   describe_operand(out, "b", job.right, job.ring.degree);
   out.write('\n');
+}
+
+/// Writes everything before the channels.
+constexpr void describe_start(Description& out, const Plan& plan) {
+  const Job& job = plan.job;
+  describe_job(out, job, plan.machine.name, plan.machine.lanes, plan.machine.bits);
   if (plan.start.form == Form::whole || plan.start.form == Form::quotient) {
     out.write("  pad to length ", plan.start.degree, '\n');
   } else if (plan.start.embedded) {
@@ -139,10 +147,10 @@ constexpr void describe_start(Description& out, const Plan& plan) {
 }
 
 /// Writes everything after the channels.
-constexpr void describe_end(Description& out, const Plan& plan, const Tally& tally, Int scratch_bytes) {
-  if (plan.ending == Ending::fold)
-    out.write("  reduce mod f by substituting for x^", plan.job.ring.degree, '\n');
-  if (plan.ending == Ending::divide)
+constexpr void describe_end(Description& out, Ending ending, int degree, const Tally& tally,
+                            Int scratch_bytes) {
+  if (ending == Ending::fold) out.write("  reduce mod f by substituting for x^", degree, '\n');
+  if (ending == Ending::divide)
     out.write("  reduce mod f by its reciprocal, in two more products that the counts below leave out\n");
   out.write("  ", tally.primitives, " primitives, ", tally.reductions, " reductions, ", tally.cost / 16,
             " modelled cycles; ", scratch_bytes, " bytes of scratch, ", tally.table_bytes, " of tables\n");

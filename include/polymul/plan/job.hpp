@@ -1,6 +1,7 @@
 // The question that the planner answers: which products, of which operands, in which ring.
 #pragma once
 
+#include <polymul/arith/runs.hpp>
 #include <polymul/simd/machine.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -9,11 +10,15 @@ namespace polymul::detail::inline POLYMUL_ISA {
 inline constexpr int storage_multiple = 16;
 
 constexpr int padded(int length) { return round_up(length, storage_multiple); }
-constexpr int coefficient_bytes(Int q) { return q <= two_to(16) ? 2 : 4; }
+constexpr int coefficient_bytes(Huge q) { return q <= two_to(16) ? 2 : q <= two_to(32) ? 4 : 8; }
+
+template <int Bytes>
+using UnsignedOf = std::conditional_t<Bytes == 2, std::uint16_t,
+                                      std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>;
 
 /// What is known of one factor.
 struct Operand {
-  Int bound;     ///< On the magnitude of a centred coefficient.
+  Int bound;     ///< On the magnitude of a centred coefficient. `int_max` also stands for 2^63.
   int weight;    ///< On the number of coefficients that are not zero.
   bool centred;  ///< True if it is stored in [-q/2, q/2), and false if in [0, q).
 
@@ -29,22 +34,27 @@ inline constexpr int max_terms = 16;
 
 /// Z_q[x]/(f), as far as a plan depends on it. An f is dense if it has too many terms, or a second
 /// term too high, to reduce by substitution. A dense f is data, which the plan does not hold.
-struct Quotient {
-  Int q;
+template <class Modulus>
+struct QuotientOf {
+  Modulus q;
   int degree;
   bool dense;
   int term_count;
   Term terms[max_terms];  ///< x^degree is their sum. The exponents rise, and the coefficients are centred.
 
-  /// Describes the f whose coefficients mod q are given.
-  static constexpr Quotient of(Int q, int degree, const Int* f) {
-    Quotient ring{q, degree, false, 0, {}};
-    for (int i = 0; i < degree; ++i) {
-      if (f[i] == 0) continue;
-      if (ring.term_count == max_terms) return {q, degree, true, 0, {}};
-      ring.terms[ring.term_count++] = {i, centred(-f[i], q)};
+  /// Describes the f whose runs mod q are given.
+  static constexpr QuotientOf of(Huge modulus, int degree, const Word64* runs) {
+    const auto q = static_cast<Modulus>(modulus);
+    QuotientOf ring{q, degree, false, 0, {}};
+    for (int i = 0; i < degree; runs += 2) {
+      const int end = smaller(i + static_cast<int>(runs[1]), degree);
+      if (runs[1] == 0 || (runs[0] != 0 && ring.term_count + end - i > max_terms))
+        return {q, degree, true, 0, {}};
+      for (; runs[0] != 0 && i < end; ++i)
+        ring.terms[ring.term_count++] = {i, wide::centred(-static_cast<Huge>(runs[0]), q)};
+      i = end;
     }
-    return ring.folds() || ring.cyclotomic_prime() != 0 ? ring : Quotient{q, degree, true, 0, {}};
+    return ring.folds() || ring.cyclotomic_prime() != 0 ? ring : QuotientOf{q, degree, true, 0, {}};
   }
 
   /// True if substituting for x^degree a few times brings a product below that degree.
@@ -75,14 +85,20 @@ struct Quotient {
     return term_count + 1;
   }
 
-  constexpr Operand any_element() const { return {q / 2, degree, false}; }
+  constexpr Operand any_element() const {
+    return {static_cast<Int>(smaller<Modulus>(q / 2, int_max)), degree, false};
+  }
   constexpr Element element(const Operand& operand) const {
     return element_of(coefficient_bytes(q), operand.centred);
   }
 };
 
-struct Job {
-  Quotient ring;
+using Quotient = QuotientOf<Int>;
+using WideQuotient = QuotientOf<Huge>;
+
+template <class Modulus>
+struct JobOf {
+  QuotientOf<Modulus> ring;
   Operand left;
   Operand right;
   int count;        ///< Products that are summed for one result.
@@ -92,25 +108,30 @@ struct Job {
   bool symmetric;   ///< True if an image must serve as either operand.
 };
 
+using Job = JobOf<Int>;
+using WideJob = JobOf<Huge>;
+
 /// Returns an equal job. As template arguments, g++ 12 tells equal jobs apart if a member of one was copied
 /// whole from a constant, and would then compile the kernel twice.
-constexpr Job rebuilt(const Job& j) {
-  Job job{{j.ring.q, j.ring.degree, j.ring.dense, j.ring.term_count, {}},
-          {j.left.bound, j.left.weight, j.left.centred},
-          {j.right.bound, j.right.weight, j.right.centred},
-          j.count,
-          j.forwards,
-          j.right_share,
-          j.reuses,
-          j.symmetric};
+template <class Modulus, class To = Modulus>
+constexpr JobOf<To> rebuilt(const JobOf<Modulus>& j) {
+  JobOf<To> job{{static_cast<To>(j.ring.q), j.ring.degree, j.ring.dense, j.ring.term_count, {}},
+                {j.left.bound, j.left.weight, j.left.centred},
+                {j.right.bound, j.right.weight, j.right.centred},
+                j.count,
+                j.forwards,
+                j.right_share,
+                j.reuses,
+                j.symmetric};
   for (int t = 0; t < j.ring.term_count; ++t)
     job.ring.terms[t] = {j.ring.terms[t].exponent, j.ring.terms[t].coefficient};
   return job;
 }
 
 /// The products that a division by a dense f takes.
-constexpr Job division_job(Int q, int degree) {
-  const Quotient ring{q, degree, true, 0, {}};
+template <class Modulus>
+constexpr JobOf<Modulus> division_job(Modulus q, int degree) {
+  const QuotientOf<Modulus> ring{q, degree, true, 0, {}};
   return {ring, ring.any_element(), ring.any_element(), 1, 2, 2, false, false};
 }
 

@@ -232,7 +232,6 @@ struct DivisionBy {
     Images(Coefficient* room, Byte* scratch) {
       std::fill_n(room, 2 * length, Coefficient{0});
       Divisor::write(room);
-      room[N] = 0;
       write_reciprocal(Q, N, room, room + length);
       Whole::template transform<fixed_side>(f, room, scratch);
       Whole::template transform<fixed_side>(reciprocal, room + length, scratch);

@@ -24,7 +24,7 @@ constexpr Start named_start(const Quotient& ring, const Request& request, const 
   const Opening opening = request.steps.size > 0 ? request.steps[0].block->opening : Opening::modulus;
   Int divisor = 1;
   for (const Step& step : request.steps)
-    divisor = smaller<Int>(divisor * larger(step.block->divisor(step.arguments), 1), max_degree);
+    divisor = smaller<Int>(divisor * larger(step.block->divisor(step.arguments), 1), max_recorded_degree);
   const auto fitted = [&](int length) { return round_up(length, lcm(static_cast<int>(divisor), lanes)); };
   const auto refused = [&](const Message& cause) { return list.note(cause), Start{}; };
   const bool pads = request.embedding == 0 && (opening == Opening::product || opening == Opening::matrix);

@@ -61,6 +61,7 @@ struct Request {
   Steps steps;
   bool has_policy;
   Policy policy;
+  bool floating_point;  ///< True if the policy is that of doubles, which only looped plans have.
   bool least_memory;
   int rank;  ///< 0 for the best plan, 1 for the runner-up, and so on.
 };

@@ -73,6 +73,7 @@ class OptionReader {
         {"KRed2x", 0, 0, policy<KRed<2>>},
         {"SpecialForm", 0, 0, policy<SpecialForm>},
         {"Fermat", 0, 0, policy<Fermat>},
+        {"FloatingPoint", 0, 0, [](Request& r, int, int) { add_floating_point(r); }},
         {"Speed", 0, 0, [](Request& r, int, int) { r.least_memory = false; }},
         {"LeastMemory", 0, 0, [](Request& r, int, int) { r.least_memory = true; }},
         {"RunnerUp", 1, 1, [](Request& r, int a, int) { add_rank(r, a); }},

@@ -102,7 +102,7 @@ struct Splitting {
     if (smooth_part(group.order) == group.order) return logarithm(group, w);
     if (const Embedded found = adjoin(roots_of_unity(group.q), w); found.group.generator == group.generator)
       return found.exponent < 0 ? -1 : found.exponent % group.order;
-    for (Int e = 0, power = 1; e <= max_degree; ++e, power = power * group.generator % group.q) {
+    for (Int e = 0, power = 1; e <= max_recorded_degree; ++e, power = power * group.generator % group.q) {
       if (power == w) return e;
     }
     return w == group.q - 1 && group.power(group.order / 2) == w ? group.order / 2 : -1;

@@ -24,8 +24,8 @@ constexpr void add_steps(Request& request, Arguments arguments, int times = 1) {
   // One place is kept for a Stretch.
   if (times < 0 || times >= max_steps - request.steps.size)
     return refuse_request(request, say("a plan has from 0 to ", max_steps - 1, " steps"));
-  if (arguments.first < 0 || arguments.first > 4 * max_degree || arguments.second < 0 ||
-      arguments.second > max_degree) {
+  if (arguments.first < 0 || arguments.first > 4 * max_recorded_degree || arguments.second < 0 ||
+      arguments.second > max_recorded_degree) {
     return refuse_request(request, say(B::name, " has an argument that is negative or too large"));
   }
   for (int i = 0; i < times; ++i) request.steps.push({&block_of<B>, arguments});
@@ -33,9 +33,14 @@ constexpr void add_steps(Request& request, Arguments arguments, int times = 1) {
 
 template <class P>
 constexpr void add_policy(Request& request) {
-  if (request.has_policy) refuse_request(request, say("name one policy only"));
+  if (request.has_policy || request.floating_point) refuse_request(request, say("name one policy only"));
   request.has_policy = true;
   request.policy = policy_of<P>;
+}
+
+constexpr void add_floating_point(Request& request) {
+  if (request.has_policy || request.floating_point) refuse_request(request, say("name one policy only"));
+  request.floating_point = true;
 }
 
 constexpr void add_prime(Request& request, Int p) {
@@ -45,15 +50,15 @@ constexpr void add_prime(Request& request, Int p) {
 }
 
 constexpr void add_embedding(Request& request, int length, Int weight) {
-  if (length < 1 || length > 4 * max_degree)
-    refuse_request(request, say("Embed needs a length from 1 to ", 4 * max_degree));
+  if (length < 1 || length > 4 * max_recorded_degree)
+    refuse_request(request, say("Embed needs a length from 1 to ", 4 * max_recorded_degree));
   request.embedding = length;
   request.embedding_weight = weight;
 }
 
 constexpr void add_padding(Request& request, int length) {
-  if (length < 1 || length > 2 * max_degree)
-    refuse_request(request, say("Pad needs a length from 1 to ", 2 * max_degree));
+  if (length < 1 || length > 2 * max_recorded_degree)
+    refuse_request(request, say("Pad needs a length from 1 to ", 2 * max_recorded_degree));
   request.padding = length;
 }
 
@@ -74,7 +79,7 @@ constexpr void add_schonhage(Request& request, int size) {
 
 constexpr void add_nussbaumer(Request& request, int stride) {
   add_steps<NussbaumerChunks>(request, {stride, 0, 0});
-  if (stride >= 2 && stride <= max_degree)
+  if (stride >= 2 && stride <= max_recorded_degree)
     add_steps<ShiftLayer>(request, {2 * stride, 0, 0}, floor_log2(stride) + 1);
 }
 
@@ -93,7 +98,7 @@ class GoodThomasAxes {
       if (!step.block->is_transform)
         refuse_request(request_,
                        say("GoodThomas needs transforms along its axes, and ", step.name(), " is not one"));
-      size = smaller<Int>(size * step.block->divisor(step.arguments), max_degree);
+      size = smaller<Int>(size * step.block->divisor(step.arguments), max_recorded_degree);
     }
     if (axes_ < 3) sizes_[axes_] = static_cast<int>(size);
     ++axes_;
@@ -102,9 +107,10 @@ class GoodThomasAxes {
   }
 
   constexpr void finish() {
-    if (axes_ < 2 || axes_ > 3 || Int{sizes_[0]} * sizes_[1] * larger(sizes_[2], 1) > Int{4} * max_degree) {
-      refuse_request(
-          request_, say("GoodThomas takes two or three axes, of at most ", 4 * max_degree, " points in all"));
+    if (axes_ < 2 || axes_ > 3 ||
+        Int{sizes_[0]} * sizes_[1] * larger(sizes_[2], 1) > Int{4} * max_recorded_degree) {
+      refuse_request(request_, say("GoodThomas takes two or three axes, of at most ", 4 * max_recorded_degree,
+                                   " points in all"));
     }
     if (!request_.refusal.empty()) return;
     request_.steps[opening_].arguments = {sizes_[0], sizes_[1], sizes_[2]};

@@ -38,7 +38,7 @@ struct Avx2 {
   static constexpr bool exists = true;
   static POLYMUL_INLINE bool available() {
     // The second test covers a call from a constructor that runs before the compiler's own.
-    return __builtin_cpu_supports("avx2") || (__builtin_cpu_init(), __builtin_cpu_supports("avx2"));
+    return is_known() || (__builtin_cpu_init(), is_known());
   }
 
   template <int Bits>
@@ -76,6 +76,12 @@ struct Avx2 {
   POLYMUL_DEFINE_RUN_PASS(POLYMUL_AVX2)
 
  private:
+  /// Looped plans also use the fused and carry-less products that came before AVX2 or with it.
+  static POLYMUL_INLINE bool is_known() {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+           __builtin_cpu_supports("pclmul");
+  }
+
   template <int Bits, Element E>
   POLYMUL_AVX2 static POLYMUL_INLINE __m256i read(const char* from) {
     if constexpr (8 * bytes_of(E) == Bits) {

@@ -1,0 +1,87 @@
+// The way from a looped plan's channels to a stored polynomial: the Chinese remainder theorem, and a sparse
+// f.
+#pragma once
+
+#include <polymul/plan/looped_plan.hpp>
+#include <polymul/plan/scratch.hpp>
+#include <polymul/simd/vectorized.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// The explicit form of Bernstein and Sorenson, "Modular exponentiation via the explicit Chinese remainder
+/// theorem": with y = x·p/P mod p for each prime, x is Σ y·P/p - k·P, where k is the integer nearest to Σ
+/// y/p. Each p is so near one power of two that a shift gives k.
+template <int Channels, bool Wraps, class Lane, class Coefficient>
+void combine_channels(const LoopedPlan& plan, Coefficient* out, const Lane* y, std::size_t count) {
+  const WideModulus m = plan.modulus;
+  const int bits = plan.method.modulus_bits(), shift = Wraps ? 0 : m.shift;
+  const std::size_t gap = plan.image_bytes / sizeof(Lane);
+  const Word64 minus_product = plan.minus_product << shift;
+  Word64 cofactors[static_cast<unsigned>(Channels)];
+  for (int c = 0; c < Channels; ++c) cofactors[c] = plan.channels[c].cofactor << shift;
+  using Sum = std::conditional_t<Wraps, Word64, UnsignedHuge>;
+  for (std::size_t i = 0; i < count; ++i) {
+    Word64 fraction = Word64{1} << (bits - 1);
+    Sum sum = 0;
+#pragma GCC unroll 4
+    for (std::size_t c = 0; c < Channels; ++c)
+      fraction += y[c * gap + i], sum += Sum{y[c * gap + i]} * cofactors[c];
+    sum += Sum{fraction >> bits} * minus_product;
+    out[i] = static_cast<Coefficient>(Wraps ? low_word(sum) & (m.q - 1) : m.divide_shifted(sum).remainder);
+  }
+}
+
+template <class Lane, class Coefficient, int Channels = max_looped_channels>
+void combine_channels(const LoopedPlan& plan, Coefficient* out, const Byte* sums, std::size_t count) {
+  if (plan.channels.size == Channels) {
+    const auto* const y = reinterpret_cast<const Lane*>(sums);
+    plan.modulus.wraps() ? combine_channels<Channels, true>(plan, out, y, count)
+                         : combine_channels<Channels, false>(plan, out, y, count);
+  } else if constexpr (Channels > 1) {
+    combine_channels<Lane, Coefficient, Channels - 1>(plan, out, sums, count);
+  }
+}
+
+/// to += from·factor mod q, for a public and centred factor.
+template <class Coefficient>
+void add_multiple(const WideModulus& modulus, Coefficient* __restrict to, const Coefficient* __restrict from,
+                  std::size_t count, Int factor) {
+  const WideModulus m = modulus;
+  const Word64 w = static_cast<Word64>(factor) + (factor < 0 ? m.q : 0);
+  std::size_t done = 0;
+  if (m.wraps()) {
+    done = count & ~std::size_t{storage_multiple - 1};
+    vectorized([=] {
+      const auto mask = static_cast<Coefficient>(m.q - 1);
+      const auto times = static_cast<std::common_type_t<Coefficient, unsigned>>(w);
+      for (std::size_t i = 0; i != done; i += storage_multiple) {
+        Coefficient sums[storage_multiple];
+        for (std::size_t k = 0; k < storage_multiple; ++k)
+          sums[k] = static_cast<Coefficient>((to[i + k] + from[i + k] * times) & mask);
+        for (std::size_t k = 0; k < storage_multiple; ++k) to[i + k] = sums[k];
+      }
+    });
+  }
+  for (std::size_t i = done; i < count; ++i) {
+    to[i] =
+        static_cast<Coefficient>(factor == -1 ? m.subtract(to[i], from[i])
+                                              : m.add(to[i], factor == 1 ? from[i] : m.multiply(from[i], w)));
+  }
+}
+
+/// Reduces a whole product mod a sparse f in place, from the top, by as many coefficients at a time as land
+/// below their own places.
+template <class Coefficient>
+void fold_whole(const LoopedPlan& plan, Coefficient* c) {
+  const WideQuotient& ring = plan.job.ring;
+  const std::size_t n = plan.degree(), reach = n - static_cast<std::size_t>(ring.top_exponent());
+  for (std::size_t end = 2 * n - 1; end > n;) {
+    const std::size_t begin = larger(n, end - reach);
+    for (int t = 0; t < ring.term_count; ++t)
+      add_multiple(plan.modulus, c + (begin - n) + ring.terms[t].exponent, c + begin, end - begin,
+                   ring.terms[t].coefficient);
+    end = begin;
+  }
+}
+
+}  // namespace polymul::detail::inline POLYMUL_ISA

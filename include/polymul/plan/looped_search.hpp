@@ -1,0 +1,250 @@
+// The planner for looped plans: chooses the lanes, the length and depth of the transform, and q or other
+// primes.
+#pragma once
+
+#include <polymul/arith/factoring.hpp>
+#include <polymul/fft/looped_transform.hpp>
+#include <polymul/plan/looped_plan.hpp>
+#include <polymul/plan/primes.hpp>
+#include <polymul/plan/shortlist.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// True if q is likely enough to have useful roots of unity to repay factoring it.
+constexpr bool worth_factoring(Huge q) { return q % 64 == 1 || (q % 2 == 1 && wide::is_prime(q)); }
+
+/// No transform needs a root of a higher order than 2 to this power.
+inline constexpr int max_twos = 19;
+
+/// Returns a root of the highest order that an odd q with these factors has.
+constexpr BinaryRoot binary_root(Huge q, const Factors& factors) {
+  int twos = max_twos;
+  for (const PrimePower& f : factors) twos = smaller(twos, __builtin_ctzll(f.prime - 1));
+  Huge root = 0;
+  for (const PrimePower& f : factors) {
+    const auto p = static_cast<Huge>(f.prime), power = f.value(), others = q / power;
+    Word64 g = 2;
+    while (wide::power_mod(g, (f.prime - 1) / 2, p) == 1) ++g;
+    const Word64 local = wide::power_mod(g, static_cast<Word64>(power / p * (p - 1) >> twos), power);
+    root += static_cast<Huge>(wide::multiply_mod(local, wide::inverse_mod(others, power), power)) * others;
+  }
+  return {wide::residue(root, q), twos};
+}
+
+/// The root of a q that is not factored: -1, unless q is even.
+constexpr BinaryRoot trivial_root(Huge q) {
+  return q % 2 == 0 ? BinaryRoot{1, -1} : BinaryRoot{static_cast<Word64>(q - 1), 1};
+}
+
+template <Huge Q>
+inline constexpr BinaryRoot binary_root_of = [] {
+  if constexpr (worth_factoring(Q)) {
+    return binary_root(Q, factors_of<Q>());
+  } else {
+    return trivial_root(Q);
+  }
+}();
+
+struct LoopedCandidate {
+  LoopedMethod method;
+  bool embedded;
+  int layers;
+  int degree;
+  int primes;  ///< 0 for q itself.
+  Int cost;
+  Int bytes;
+};
+
+class LoopedSearch {
+ public:
+  constexpr LoopedSearch(const WideJob& job, BinaryRoot root, Target target, const Request& request)
+      : job_(job), ring_(job.ring), root_(root), target_(target), request_(request) {
+    for (const LoopedMethod& method : looped_methods(target)) {
+      if (!allows(method)) continue;
+      method.arithmetic == Arithmetic::carryless ? try_carryless(method) : try_transforms(method);
+    }
+  }
+
+  List<LoopedCandidate, max_rank + 1> candidates{};  ///< The best first.
+
+  /// Returns the plan that was requested. One that is refused is otherwise the planner's own.
+  constexpr LoopedPlan plan() const {
+    const Message cause = refusal();
+    if (cause.empty()) return complete(candidates[request_.rank]);
+    LoopedPlan plan = LoopedSearch(job_, root_, target_, {}).plan();
+    plan.refusal = cause;
+    return plan;
+  }
+
+ private:
+  constexpr bool allows(const LoopedMethod& method) const {
+    if (request_.floating_point) return method.arithmetic == Arithmetic::floating_point;
+    return !request_.has_policy ||
+           (request_.policy.built_in && std::string_view(request_.policy.name) == method.policy());
+  }
+
+  constexpr Message refusal() const {
+    if (!request_.refusal.empty()) return request_.refusal;
+    if (request_.has_steps || request_.embedding != 0 || request_.padding != 0 || request_.primes.size != 0)
+      return say("steps can be named only for q up to 2^31 and degree up to ", max_recorded_degree,
+                 ", and not with FloatingPoint");
+    if (candidates.size == 0 && request_.floating_point)
+      return say("FloatingPoint needs the AVX2 or Neon back end, not ", target_(32).name);
+    if (candidates.size == 0)
+      return say("a wide or long ring takes Barrett, Montgomery or FloatingPoint, not ",
+                 request_.policy.name);
+    return unless(request_.rank < candidates.size, "there is no runner-up ", request_.rank,
+                  ": the planner found ", candidates.size, " in all");
+  }
+
+  static constexpr int bits_for(Int bound) { return bound <= 1 ? 0 : floor_log2(bound - 1) + 1; }
+
+  /// A coefficient of one product over the integers is within 2 to this power.
+  constexpr int product_bits() const {
+    return bits_for(job_.left.bound) + bits_for(job_.right.bound) +
+           bits_for(smaller(job_.left.weight, job_.right.weight));
+  }
+
+  /// The primes lie so close below a power of two that they determine what is within a quarter of the powers'
+  /// product.
+  constexpr int spare_bits(const LoopedMethod& method, int primes) const {
+    return primes * method.modulus_bits() - 2 - product_bits();
+  }
+
+  constexpr int top(bool embedded) const {
+    return embedded || ring_.coefficient(0) == 1 || ring_.q == 2 ? 0 : 1;
+  }
+
+  constexpr void try_transforms(const LoopedMethod& method) {
+    if (8 * coefficient_bytes(ring_.q) > method.bits) return;
+    const int n = ring_.degree, least = 2 * floor_log2(method.lanes);
+    const bool binomial = ring_.has_only(0) && (ring_.coefficient(0) == 1 || ring_.coefficient(0) == -1);
+    for (int degree = 1; degree <= max_looped_piece; ++degree) {
+      if (binomial && n % degree == 0 && is_power_of_two(n / degree) && floor_log2(n / degree) >= least)
+        try_moduli({method, false, floor_log2(n / degree), degree, 0, 0, 0});
+      try_moduli({method, true, larger(bits_for(divide_up(2 * n - 1, degree)), least), degree, 0, 0, 0});
+    }
+  }
+
+  constexpr void try_moduli(LoopedCandidate c) {
+    if (root_.twos >= c.layers + top(c.embedded) && ring_.q >> c.method.modulus_bits() == 0)
+      return offer(price(c));
+    if (c.method.arithmetic == Arithmetic::full_montgomery) return;
+    while (spare_bits(c.method, c.primes) < bits_for(job_.count)) ++c.primes;
+    offer(price(c));
+  }
+
+  constexpr LoopedCandidate price(LoopedCandidate c) const {
+    const LoopedMethod& m = c.method;
+    const Int length = Int{c.degree} << c.layers, channels = larger(c.primes, 1);
+    const Int transform = (c.layers + 2) * m.butterfly / 2;
+    const Int base = c.degree * m.term + m.butterfly * (2 * c.degree - 1) / c.degree;
+    c.cost = channels * length / m.lanes * ((job_.forwards + 1) * transform + job_.count * base);
+    if (c.primes != 0)
+      c.cost += smaller<Int>(length, 2 * ring_.degree) *
+                (32 * channels + (wide::is_power_of_two(ring_.q) ? 32 : 130));
+    c.bytes = ((channels + 1) * length + channels * (Int{c.degree > 1 ? 6 : 4} << c.layers)) * m.bits / 8;
+    return c;
+  }
+
+  constexpr void try_carryless(const LoopedMethod& method) {
+    if (ring_.q != 2) return;
+    const int blocks = divide_up(ring_.degree, method.bits);
+    Int products = 1;
+    int size = blocks;
+    for (; size > 4; size = divide_up(size, 2)) products *= 3;
+    offer({method, true, 0, blocks, 0, job_.count * products * size * size * method.term + 8 * ring_.degree,
+           Int{blocks} * method.bits});
+  }
+
+  constexpr void offer(const LoopedCandidate& c) {
+    const auto beats = [&](const LoopedCandidate& other) {
+      return request_.least_memory && c.bytes != other.bytes ? c.bytes < other.bytes : c.cost < other.cost;
+    };
+    int place = 0;
+    while (place < candidates.size && !beats(candidates[place])) ++place;
+    if (place > max_rank) return;
+    candidates.size = smaller(candidates.size + 1, max_rank + 1);
+    for (int i = candidates.size - 1; i > place; --i) candidates[i] = candidates[i - 1];
+    candidates[place] = c;
+  }
+
+  constexpr LoopedPlan complete(const LoopedCandidate& c) const {
+    using Size = LoopedPlan::Size;
+    const Ending ending = !c.embedded ? Ending::none : ring_.dense ? Ending::divide : Ending::fold;
+    LoopedPlan plan{{},
+                    job_,
+                    target_(32).name,
+                    c.method,
+                    c.primes != 0,
+                    {},
+                    ending,
+                    max_capacity,
+                    c.cost,
+                    WideModulus::of(ring_.q),
+                    0,
+                    static_cast<Size>(c.degree) << c.layers,
+                    static_cast<Size>(padded(ring_.degree)),
+                    0,
+                    0,
+                    0};
+    plan.poly_bytes = plan.stored * static_cast<Size>(coefficient_bytes(ring_.q));
+    if (c.method.arithmetic == Arithmetic::carryless) {
+      plan.channels.push({});
+      plan.image_bytes = 32 * plan.length;
+      plan.spare_bytes = plan.image_bytes + 8 * karatsuba_words(plan.length);
+      return plan;
+    }
+    plan.image_bytes = round_up<Size>(plan.length * static_cast<Size>(c.method.bits / 8), 32);
+    add_channels(plan, c);
+    if (plan.switched) plan.capacity = 1 << smaller(spare_bits(c.method, c.primes), floor_log2(max_capacity));
+    return plan;
+  }
+
+  /// The primes are the largest that the lanes take, of those with every root that a transform can need.
+  constexpr void add_channels(LoopedPlan& plan, const LoopedCandidate& c) const {
+    const auto add = [&](Huge p, BinaryRoot root) {
+      const Tree tree{
+          OddModulus::of(static_cast<Word64>(p)), root, top(c.embedded), c.layers, c.degree, c.method.lanes};
+      const int stray = c.method.arithmetic == Arithmetic::floating_point ? 0 : c.method.bits;
+      const Word64 over_pieces = wide::inverse_mod(two_to(c.layers), p);
+      plan.channels.push(
+          {tree, wide::multiply_mod(wide::power_mod(2, static_cast<Word64>(stray), p), over_pieces, p), 1});
+    };
+    if (c.primes == 0) return add(ring_.q, root_);
+    for (Huge p = wide::two_to(c.method.modulus_bits()) + 1; plan.channels.size < c.primes;) {
+      p -= two_to(max_twos);
+      if (wide::is_prime(p)) add(p, binary_root(p, {{{static_cast<Word64>(p), 1}}, 1}));
+    }
+    plan.minus_product = static_cast<Word64>(ring_.q - 1);
+    for (const LoopedChannel& other : plan.channels) {
+      const Word64 factor = other.tree.modulus.wide.q;
+      plan.minus_product = wide::multiply_mod(plan.minus_product, factor, ring_.q);
+      for (LoopedChannel& channel : plan.channels) {
+        if (&channel == &other) continue;
+        const auto p = static_cast<Huge>(channel.tree.modulus.wide.q);
+        channel.scale = wide::multiply_mod(channel.scale, wide::inverse_mod(static_cast<Huge>(factor), p), p);
+        channel.cofactor = wide::multiply_mod(channel.cofactor, factor, ring_.q);
+      }
+    }
+  }
+
+  const WideJob& job_;
+  const WideQuotient& ring_;
+  BinaryRoot root_;
+  Target target_;
+  const Request& request_;
+};
+
+/// True if a ring that could have a recorded plan should see whether a looped one is cheaper. Recorded lanes
+/// are signed, which leaves a q near their width too little room, and they have no carry-less product.
+constexpr bool may_loop(const Job& job, Target target, const Request& request) {
+  const Machine m = target(32);
+  const bool named = request.has_steps || request.has_policy || request.embedding != 0 ||
+                     request.padding != 0 || request.primes.size != 0 || request.floating_point ||
+                     request.least_memory || request.rank != 0;
+  return has_huge && !named && m.lanes > 4 && job.ring.degree >= 256 &&
+         (job.ring.q == 2 || job.ring.q > two_to(28));
+}
+
+}  // namespace polymul::detail::inline POLYMUL_ISA

@@ -1,0 +1,98 @@
+// Polynomials mod 2 as strings of bits, on processors that multiply without carries. A block is 128 bits.
+#pragma once
+
+#include <cstring>
+
+#include <polymul/simd/avx2.hpp>
+#include <polymul/simd/neon.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// Has `pack`, which takes the low bits of 16 coefficients for each of `count` outputs; `unpack`, its
+/// inverse; and `multiply`, which writes the product of two strings of up to `most_blocks` blocks.
+template <class Backend>
+struct Carryless;
+
+#ifdef POLYMUL_AVX2
+template <>
+struct Carryless<Avx2> {
+  static constexpr std::size_t most_blocks = 5;
+
+  POLYMUL_AVX2 static void pack(unsigned char* bits, const std::uint16_t* from, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const __m256i x = _mm256_slli_epi16(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(from) + i), 15);
+      const auto signs = static_cast<std::uint16_t>(
+          _mm_movemask_epi8(_mm_packs_epi16(_mm256_castsi256_si128(x), _mm256_extracti128_si256(x, 1))));
+      std::memcpy(bits + 2 * i, &signs, 2);
+    }
+  }
+
+  POLYMUL_AVX2 static void unpack(std::uint16_t* to, const unsigned char* bits, std::size_t count) {
+    const __m256i to_top =
+        _mm256_set_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, INT16_MIN);
+    for (std::size_t i = 0; i < count; ++i) {
+      const __m256i x = _mm256_broadcastw_epi16(_mm_loadu_si16(bits + 2 * i));
+      _mm256_storeu_si256(reinterpret_cast<__m256i*>(to) + i,
+                          _mm256_srli_epi16(_mm256_mullo_epi16(x, to_top), 15));
+    }
+  }
+
+  /// Each pair of blocks takes three products, by Karatsuba's method.
+  __attribute__((target("avx2,pclmul"))) static void multiply(std::uint64_t* out, const std::uint64_t* a,
+                                                              const std::uint64_t* b, std::size_t blocks) {
+    const auto *const x = reinterpret_cast<const __m128i*>(a), *const y = reinterpret_cast<const __m128i*>(b);
+    __m128i carry = _mm_setzero_si128();
+    for (std::size_t k = 0; k < 2 * blocks; ++k) {
+      __m128i low = _mm_setzero_si128(), middle = low, high = low;
+      for (std::size_t i = k < blocks ? 0 : k + 1 - blocks; i < smaller(k + 1, blocks); ++i) {
+        const __m128i u = _mm_loadu_si128(x + i), v = _mm_loadu_si128(y + k - i);
+        const __m128i sums = _mm_unpacklo_epi64(u, v) ^ _mm_unpackhi_epi64(u, v);
+        low ^= _mm_clmulepi64_si128(u, v, 0x00), high ^= _mm_clmulepi64_si128(u, v, 0x11);
+        middle ^= _mm_clmulepi64_si128(sums, sums, 0x01);
+      }
+      middle ^= low ^ high;
+      _mm_storeu_si128(reinterpret_cast<__m128i*>(out) + k, carry ^ low ^ _mm_slli_si128(middle, 8));
+      carry = high ^ _mm_srli_si128(middle, 8);
+    }
+  }
+};
+#endif
+
+#ifdef POLYMUL_NEON
+/// Uses the product of bytes, since that of words is an option of the architecture.
+template <>
+struct Carryless<Neon> {
+  static constexpr std::size_t most_blocks = 1;
+
+  static void pack(unsigned char* bits, const std::uint16_t* from, std::size_t count) {
+    for (std::size_t i = 0; i < 2 * count; ++i)
+      bits[i] = static_cast<unsigned char>(vaddvq_u16(vshlq_u16(vld1q_u16(from + 8 * i) & 1, places())));
+  }
+
+  static void unpack(std::uint16_t* to, const unsigned char* bits, std::size_t count) {
+    for (std::size_t i = 0; i < 2 * count; ++i)
+      vst1q_u16(to + 8 * i, vshlq_u16(vdupq_n_u16(bits[i]), -places()) & 1);
+  }
+
+  /// Horner's rule on b's bytes.
+  static void multiply(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b,
+                       std::size_t /*blocks*/) {
+    const poly8x16_t x = vreinterpretq_p8_u64(vld1q_u64(a));
+    uint8x16_t done = vdupq_n_u8(0), running = done;
+    for (int j = 0; j < 16; ++j) {
+      const poly8x16_t y = vld1q_dup_p8(reinterpret_cast<const poly8_t*>(b) + j);
+      const uint8x16_t first = vreinterpretq_u8_p16(vmull_p8(vget_low_p8(x), vget_low_p8(y))),
+                       second = vreinterpretq_u8_p16(vmull_high_p8(x, y));
+      running ^= vuzp1q_u8(first, second);
+      done = vextq_u8(done, running, 1);
+      running = vextq_u8(running, vdupq_n_u8(0), 1) ^ vuzp2q_u8(first, second);
+    }
+    vst1q_u64(out, vreinterpretq_u64_u8(done)), vst1q_u64(out + 2, vreinterpretq_u64_u8(running));
+  }
+
+ private:
+  static int16x8_t places() { return int16x8_t{0, 1, 2, 3, 4, 5, 6, 7}; }
+};
+#endif
+
+}  // namespace polymul::detail::inline POLYMUL_ISA
