@@ -10,6 +10,7 @@ endfunction()
 
 polymul_benchmark(polymul_benchmarks products.cpp)
 polymul_benchmark(polymul_ratios ratios.cpp)
+polymul_benchmark(polymul_scaling scaling.cpp)
 polymul_benchmark(polymul_candidates candidates/main.cpp candidates/odd_moduli.cpp candidates/other_moduli.cpp)
 polymul_benchmark(polymul_published published.cpp)
 polymul_benchmark(polymul_xsimd xsimd.cpp)
@@ -17,7 +18,7 @@ polymul_use_xsimd(polymul_xsimd PRIVATE)
 
 set(POLYMUL_PEERS "" CACHE FILEPATH "The archive that benchmarks/peers builds; scripts/compare sets it")
 add_library(polymul_peer_races OBJECT EXCLUDE_FROM_ALL
-  peers/main.cpp peers/ntt.cpp peers/ntru.cpp peers/ntru_prime.cpp peers/inversion.cpp peers/general.cpp)
+  peers/main.cpp peers/ntt.cpp peers/tfhe.cpp peers/ntru.cpp peers/ntru_prime.cpp peers/inversion.cpp peers/general.cpp)
 target_link_libraries(polymul_peer_races PUBLIC polymul::polymul polymul_warnings benchmark::benchmark fmt::fmt)
 target_compile_options(polymul_peer_races PRIVATE -O2)
 if(POLYMUL_PEERS)

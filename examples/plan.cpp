@@ -18,14 +18,29 @@ Shows how polymul would multiply in Z_Q[x]/(F). Q is an integer, or 2^k.
   --back-end NAME  AVX2 (the default), Neon, Cortex-M4, Cortex-M3, xsimd or portable
 )";
 
-bool read_integer(std::string_view text, std::int64_t& value) {
-  const bool power = text.starts_with("2^");
-  if (power) text.remove_prefix(2);
+template <class T>
+bool read_integer(std::string_view text, T& value) {
   const char* const end = text.data() + text.size();
   const auto [stop, error] =
       std::from_chars(text.data(), end, value);  // NOLINT(bugprone-suspicious-stringview-data-usage)
-  if (error != std::errc{} || stop != end || (power && (value < 0 || value > 62))) return false;
-  if (power) value = std::int64_t{1} << value;
+  return error == std::errc{} && stop == end;
+}
+
+bool read_limit(std::string_view text, std::int64_t& value) {
+  if (!text.starts_with("2^")) return read_integer(text, value) && value >= 1;
+  if (!read_integer(text.substr(2), value) || value < 0 || value > 62) return false;
+  value = std::int64_t{1} << value;
+  return true;
+}
+
+bool read_modulus(std::string_view text, polymul::PlanQuestion& question) {
+  if (int k = 0; text.starts_with("2^") && read_integer(text.substr(2), k)) {
+    question.wide_q = polymul::pow2(k);
+  } else if (std::uint64_t q = 0; read_integer(text, q)) {
+    question.wide_q = q;
+  } else {
+    return read_integer(text, question.q);
+  }
   return true;
 }
 
@@ -54,13 +69,13 @@ int main(int argc, char** argv) {
     } else if (word == "--plan" || word == "--back-end") {
       (word == "--plan" ? question.options : question.back_end) = argv[i];
     } else if (auto& limit = word == "--bound" ? question.bound : question.weight;
-               !read_integer(argv[i], limit) || limit < 1) {
+               !read_limit(argv[i], limit)) {
       return misuse(fmt::format("{} needs a positive integer, not \"{}\"", word, argv[i]));
     }
   }
   if (ring.size() != 2) return misuse("it needs Q and F, with F in quotes");
-  if (!read_integer(ring[0], question.q))
-    return misuse(fmt::format("Q must be an integer below 2^63, not \"{}\"", ring[0]));
+  if (!read_modulus(ring[0], question))
+    return misuse(fmt::format("Q must be an integer below 2^64, or 2^k, not \"{}\"", ring[0]));
   question.f = ring[1];
 
   const polymul::PlanAnswer answer = polymul::plan_product(question);

@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
   }
   race::Races races;
   peers::add_ntt_races(races);
+  peers::add_tfhe_races(races);
   peers::add_ntru_prime_races(races);
   peers::add_inversion_races(races);
   peers::add_ntru_races(races);

@@ -1,4 +1,4 @@
-// Rings that split: ML-KEM and ML-DSA against PQClean, and q = 12289 against tfhe-ntt.
+// ML-KEM and ML-DSA against PQClean.
 #include "peers.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): the peers' names
@@ -13,8 +13,6 @@ void PQCLEAN_MLDSA65_AVX2_poly_pointwise_montgomery(void* c, const void* a, cons
 void PQCLEAN_MLDSA65_AVX2_polyvecl_pointwise_acc_montgomery(void* c, const void* a, const void* b);
 void PQCLEAN_MLDSA65_AVX2_poly_invntt_tomont(void* a);
 void PQCLEAN_MLDSA65_AVX2_poly_caddq(void* a);
-const void* tfhe_plan32(std::size_t n, std::uint32_t q);
-void tfhe_multiply32(const void* plan, std::uint32_t* a, std::uint32_t* b);
 }
 // NOLINTEND(readability-identifier-naming)
 
@@ -124,24 +122,6 @@ race::Race matrix(const char* name) {
   });
 }
 
-template <class R>
-race::Race tfhe() {
-  struct State : operands::Product<R> {
-    const void* plan = tfhe_plan32(R::degree, R::modulus);
-    Buffer<std::uint32_t, R::degree + 88> x, y, z, y_hat;
-  };
-  const auto state = std::make_shared<State>();
-  state->a.copy_to(state->x);
-  state->b.copy_to(state->y);
-  const auto theirs = [](State& s) {
-    std::copy_n(s.x.begin(), R::degree, s.z.begin());
-    std::copy_n(s.y.begin(), R::degree, s.y_hat.begin());
-    tfhe_multiply32(s.plan, s.z.data(), s.y_hat.data());
-  };
-  return make_race(fmt::format("q = {}, n = {}", R::modulus, R::degree), "tfhe-ntt", state, theirs,
-                   [](const State& s) { return same(s.c, s.z); });
-}
-
 }  // namespace
 
 void add_ntt_races(race::Races& races) {
@@ -151,8 +131,6 @@ void add_ntt_races(race::Races& races) {
   races.push_back(product<MlDsa>("ML-DSA product"));
   races.push_back(matrix<MlDsa>("ML-DSA 6×5, matrix prepared"));
   races.push_back(matrix<MlDsa, InStandardOrder<MlDsa>>("ML-DSA 6×5, matrix in the standard's order"));
-  races.push_back(tfhe<pm::Ring<12289, "x^1024 + 1">>());
-  races.push_back(tfhe<pm::Ring<1073479681, "x^4096 + 1">>());
 }
 
 }  // namespace peers

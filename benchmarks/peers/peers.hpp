@@ -7,6 +7,7 @@
 namespace peers {
 
 void add_ntt_races(race::Races& races);
+void add_tfhe_races(race::Races& races);
 void add_inversion_races(race::Races& races);
 void add_ntru_races(race::Races& races);
 void add_ntru_prime_races(race::Races& races);

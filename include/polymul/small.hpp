@@ -21,7 +21,8 @@ std::uint32_t fits_within(const Poly<R>& a, WordOf<R> bound, std::uint32_t weigh
       if constexpr (is_wide<R>) {
         const auto centred = static_cast<Word64>(Secret<modulus_of<R>>::centre(x, sign)),
                    negative = sign(centred);
-        excess |= bound - ((centred ^ negative) - negative);
+        // Nothing exceeds 2^63, though the difference from it can look negative.
+        excess |= ~bound & (bound - ((centred ^ negative) - negative));
         nonzero -= sign(x | (0 - x));
       } else {
         // A coefficient is too large if it is more than `bound` from both 0 and q.

@@ -46,10 +46,17 @@ endfunction()
 
 # Without its FPU a Cortex-M4 has the same plans, so the digests stand for the rings there.
 if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
-  file(GLOB sources CONFIGURE_DEPENDS ../rings/*_test.cpp)
-  if(NOT POLYMUL_ARM STREQUAL m4 AND NOT POLYMUL_ARM_THOROUGH)
-    # These take the longest to compile, so CI runs them on one processor.
-    list(FILTER sources EXCLUDE REGEX published_plans_test)
+  # Each processor has the schemes' rings, and in the sample a share of the others.
+  set(share_a72 awkward general)
+  set(share_m4 awkward published)
+  set(share_m3 word_boundary)
+  set(sources schemes ${share_${POLYMUL_ARM}})
+  if(POLYMUL_ALL_TESTS)
+    set(sources schemes awkward general word_boundary published published_plans)
+  endif()
+  list(TRANSFORM sources REPLACE ".+" "../rings/\\0_test.cpp")
+  if(POLYMUL_ARM STREQUAL a72)
+    list(APPEND sources wide_test.cpp)
   endif()
   foreach(source ${sources} ../simd/primitives_test.cpp operations_test.cpp)
     get_filename_component(name ${source} NAME_WE)

@@ -16,6 +16,9 @@ void hide_verdict(void* address, std::size_t size) {
 
 #include "../binary/secret_coefficients.hpp"
 #include "../binary/secret_inversions.hpp"
+#ifdef __aarch64__
+#include "../binary/secret_wide_products.hpp"
+#endif
 
 unsigned char secret_bytes[1 << 16];  // NOLINT(misc-use-internal-linkage): the test writes it by name
 
@@ -29,5 +32,8 @@ void secret_operations::make_secret(void* address, std::size_t size) {
 extern "C" void run() {
   secret_operations::coefficients();
   secret_operations::inversions();
+#ifdef __aarch64__
+  secret_operations::wide_products();
+#endif
   secret_operations::keep(secret_operations::arithmetic());
 }

@@ -12,6 +12,7 @@
 #include "secret_coefficients.hpp"
 #include "secret_inversions.hpp"
 #include "secret_schemes.hpp"
+#include "secret_wide_products.hpp"
 #endif
 
 void secret_operations::make_secret(void* address, std::size_t size) {
@@ -23,6 +24,7 @@ int main(int argc, char** argv) {
   secret_operations::coefficients();
   secret_operations::inversions();
   secret_operations::schemes();
+  secret_operations::wide_products();
 #endif
   const unsigned coefficient = secret_operations::arithmetic();
   static volatile int table[4];

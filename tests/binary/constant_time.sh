@@ -11,7 +11,7 @@ status=0
 valgrind -q --error-exitcode=99 "$work/program" leak 2>/dev/null || status=$?
 ((status == 99)) || fail "memcheck missed the planted leak"
 
-# Only the set-up of a dense f's reciprocal may divide, since it sees public numbers alone.
+# Only the set-up of a dense f may divide, since it sees public numbers alone.
 objdump -dC --no-show-raw-insn "$work/program" | awk '
   /^[0-9a-f]+ <.*>:$/ { name = $0 }
   /\t(i?div[bwlq]? |call.*<__u?(div|mod)[dt]i3)/ { print name }' | sort -u >"$work/dividing"

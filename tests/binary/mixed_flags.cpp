@@ -4,6 +4,7 @@
 
 namespace pm = polymul;
 using R = pm::Ring<3329, "x^64 + 1">;
+using Wide = pm::Ring<pm::pow2(64), "x^64 + 1">;
 using Dense = pm::Ring<97, "x^20 + x^19 + 1">;
 
 struct Sizes {
@@ -23,8 +24,9 @@ bool computes() {
   pm::Accumulator<R> sum;
   sum.add_product(pm::prepare(a), s);
   const auto d = pm::lift<Dense>(a);
+  const auto w = pm::lift<Wide>(a);
   return pm::select(fits, a * a - 2 * a, a) == pm::Poly<R>::from({-1, 0, 4}) && sum.finish() == a * a &&
-         (d * d)[2] == 4;
+         (d * d)[2] == 4 && (w * w)[2] == 4;
 }
 
 }  // namespace

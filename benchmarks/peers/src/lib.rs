@@ -6,26 +6,55 @@ extern crate pqcrypto_ntru;
 extern crate pqcrypto_ntruprime;
 extern crate pqcrypto_saber;
 
-use std::slice::from_raw_parts_mut;
-use tfhe_ntt::prime32::Plan;
+use std::slice::{from_raw_parts, from_raw_parts_mut};
+use tfhe_ntt::{native64, prime32, prime64};
 
-/// Returns a plan for Z_q[x]/(x^n + 1) that lives until the process ends, or null if there is none.
-#[no_mangle]
-pub extern "C" fn tfhe_plan32(n: usize, q: u32) -> *const Plan {
-    Plan::try_new(n, q).map_or(std::ptr::null(), |plan| Box::leak(Box::new(plan)))
+macro_rules! prime_interface {
+    ($plan_name:ident, $multiply_name:ident, $plan:ty, $word:ty) => {
+        /// Returns a plan for Z_q[x]/(x^n + 1) that lives until the process ends, or null if there is none.
+        #[no_mangle]
+        pub extern "C" fn $plan_name(n: usize, q: $word) -> *const $plan {
+            <$plan>::try_new(n, q).map_or(std::ptr::null(), |plan| Box::leak(Box::new(plan)))
+        }
+
+        /// Leaves the product of `a` and `b` in `a`, and overwrites `b`.
+        ///
+        /// # Safety
+        /// `plan` is not null, and `a` and `b` are distinct arrays of its length.
+        #[no_mangle]
+        pub unsafe extern "C" fn $multiply_name(plan: *const $plan, a: *mut $word, b: *mut $word) {
+            let plan: &$plan = &*plan;
+            let a: &mut [$word] = from_raw_parts_mut(a, plan.ntt_size());
+            let b: &mut [$word] = from_raw_parts_mut(b, plan.ntt_size());
+            plan.fwd(a);
+            plan.fwd(b);
+            plan.mul_assign_normalize(a, b);
+            plan.inv(a);
+        }
+    };
 }
 
-/// Leaves the product of `a` and `b` in `a`, and overwrites `b`.
+prime_interface!(tfhe_plan32, tfhe_multiply32, prime32::Plan, u32);
+prime_interface!(tfhe_plan64, tfhe_multiply64, prime64::Plan, u64);
+
+/// The same for q = 2^64.
+#[no_mangle]
+pub extern "C" fn tfhe_native_plan(n: usize) -> *const native64::Plan32 {
+    native64::Plan32::try_new(n).map_or(std::ptr::null(), |plan| Box::leak(Box::new(plan)))
+}
+
+/// Writes the product of `a` and `b` to `c`.
 ///
 /// # Safety
-/// `plan` comes from `tfhe_plan32`, and `a` and `b` are distinct arrays of its length.
+/// `plan` is not null, all three are arrays of its length, and `c` is neither of the others.
 #[no_mangle]
-pub unsafe extern "C" fn tfhe_multiply32(plan: *const Plan, a: *mut u32, b: *mut u32) {
-    let plan: &Plan = &*plan;
-    let a: &mut [u32] = from_raw_parts_mut(a, plan.ntt_size());
-    let b: &mut [u32] = from_raw_parts_mut(b, plan.ntt_size());
-    plan.fwd(a);
-    plan.fwd(b);
-    plan.mul_assign_normalize(a, b);
-    plan.inv(a);
+pub unsafe extern "C" fn tfhe_native_multiply(
+    plan: *const native64::Plan32,
+    c: *mut u64,
+    a: *const u64,
+    b: *const u64,
+) {
+    let plan: &native64::Plan32 = &*plan;
+    let n: usize = plan.ntt_size();
+    plan.negacyclic_polymul(from_raw_parts_mut(c, n), from_raw_parts(a, n), from_raw_parts(b, n));
 }

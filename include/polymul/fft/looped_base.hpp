@@ -37,9 +37,16 @@ class LoopedBase {
   static POLYMUL_INLINE void multiply(const P& p, Lane* z, const Lane* a, const Lane* b, const Lane* weight,
                                       bool adds, std::index_sequence<I...> terms) {
     const V x[] = {within_bound<in, left>(p, L::load(a + I * lanes))...};
-    const V y[] = {within_bound<in, P::factor_bound>(p, L::load(b + I * lanes))...};
-    const V wrapped[] = {weighted<I>(p, y[I], weight)...};
-    (put(p, z + I * lanes, coefficient<I>(p, x, y, wrapped, terms), adds), ...);
+    // Coefficient k takes a window of these, whose lower half has wrapped round.
+    V y[2 * d];
+    ((y[d + I] = within_bound<in, P::factor_bound>(p, L::load(b + I * lanes)),
+      y[I] = weighted<I>(p, y[d + I], weight)),
+     ...);
+    if constexpr (d <= 4) {
+      (put(p, z + I * lanes, coefficient(p, x, y + d + I, terms), adds), ...);
+    } else {
+      for (std::size_t k = 0; k < d; ++k) put(p, z + k * lanes, coefficient(p, x, y + d + k, terms), adds);
+    }
   }
 
   template <std::size_t I>
@@ -52,11 +59,11 @@ class LoopedBase {
     }
   }
 
-  template <std::size_t K, std::size_t First, std::size_t... I>
-  static POLYMUL_INLINE V coefficient(const P& p, const V* x, const V* y, [[maybe_unused]] const V* wrapped,
+  template <std::size_t First, std::size_t... I>
+  static POLYMUL_INLINE V coefficient(const P& p, const V* x, const V* y,
                                       std::index_sequence<First, I...> /*terms*/) {
-    typename P::Sum sum = p.product(x[0], y[K]);
-    ((sum = p.add_product(sum, x[I], (I <= K ? y : wrapped)[(K + d - I) % d])), ...);
+    typename P::Sum sum = p.product(x[0], y[0]);
+    ((sum = p.add_product(sum, x[I], *(y - I))), ...);
     return within_bound<P::sum_bound(Degree, left), out>(p, p.finish(sum));
   }
 

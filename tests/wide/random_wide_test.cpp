@@ -1,0 +1,141 @@
+// Seeded wide and long rings, planned at run time and checked against the oracle.
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "run_time.hpp"
+
+namespace run_time {
+namespace {
+
+using wide_oracle::two_to;
+using wide_oracle::Wide;
+
+// Without GMP the oracle is quadratic, and the processor is emulated.
+#ifdef POLYMUL_TEST_GMP
+constexpr int seeded_rings = 400, longest_twos = 13;
+#else
+constexpr int seeded_rings = 100, longest_twos = 6;
+#endif
+
+/// Returns the largest prime that is 1 mod `order` and at most `limit`, or the least if there is none.
+Wide prime_below(Wide limit, Wide order) {
+  for (Wide p = (limit - 1) / order * order + 1; p > 2; p -= order) {
+    if (engine::wide::is_prime(p)) return p;
+  }
+  return prime_below(2 * limit, order);
+}
+
+Wide wide_modulus(std::mt19937_64& random) {
+  const int bits = 32 + static_cast<int>(random() % 33);
+  // Half of them lie just below a power of two, where the lanes have the least room.
+  const Wide near = two_to(bits) - (random() % 2 == 0 ? 1 : random() % two_to(bits - 2));
+  const Wide order = two_to(6 + static_cast<int>(random() % 11));
+  switch (random() % 7) {
+    case 0: return two_to(bits);
+    case 1: return near;
+    case 2: return prime_below(near, 2);
+    case 3: {
+      const Wide p = prime_below(two_to(bits / 2), 1024);
+      return p * prime_below(near / p, 1024);
+    }
+    case 4: return prime_below(two_to(std::array{50, 61, 62, 64}[random() % 4]), order);
+    default: return prime_below(near, order);
+  }
+}
+
+Wide narrow_modulus(std::mt19937_64& random) {
+  const int bits = 1 + static_cast<int>(random() % 31);
+  switch (random() % 5) {
+    case 0: return 2;
+    case 1: return two_to(bits);
+    case 2: return 2 + random() % (two_to(bits) - 1);
+    default: return prime_below(two_to(bits % 2 == 0 ? 30 : std::max(bits, 20)), two_to(15));
+  }
+}
+
+wide_oracle::Ring random_ring(std::mt19937_64& random, Wide q) {
+  const auto kind = random() % 8;
+  const std::size_t power = std::size_t{1} << random() % (longest_twos + 1);
+  const std::size_t n = kind < 4    ? power * (1 + random() % 7)
+                        : kind == 7 ? 1 + random() % 300
+                                    : 1 + random() % (4 * power);
+  wide_oracle::Ring ring{q, Words(n + 1)};
+  ring.f[0] = kind < 5 ? wide_oracle::mod(kind % 2 == 0 ? 1 : -1, q) : wide_oracle::mod(random(), q);
+  for (std::size_t terms = kind == 6 ? 1 + random() % 4 : kind == 7 ? n : 0; terms > 0; --terms)
+    ring.f[random() % (kind == 6 ? n / 2 + 1 : n)] =
+        wide_oracle::mod(random() % 2 == 0 ? Wide{random()} : -1, q);
+  ring.f[n] = 1;
+  return ring;
+}
+
+/// The planner's choice for the best back end and for the portable one, a runner-up, and a named policy.
+std::vector<engine::LoopedPlan> plans_for(const Problem& problem, std::mt19937_64& random) {
+  engine::Request ranked{}, named{};
+  ranked.rank = 1 + static_cast<int>(random() % 3);
+  named.rank = static_cast<int>(random() % 3);
+  switch (random() % 3) {
+    case 0: engine::add_policy<engine::Barrett>(named); break;
+    case 1: engine::add_policy<engine::Montgomery>(named); break;
+    default: engine::add_floating_point(named);
+  }
+  return {problem.plan({}), problem.plan({}, engine::Portable::machine), problem.plan(ranked),
+          problem.plan(named)};
+}
+
+void check_random_rings(Wide (*modulus)(std::mt19937_64&), int rings, std::size_t least_methods) {
+  if (!Backend::available()) return;
+  std::mt19937_64 random(static_cast<Word>(rings));
+  std::set<std::pair<engine::Arithmetic, int>> seen;
+  for (int r = 0; r < rings; ++r) {
+    const wide_oracle::Ring ring = random_ring(random, modulus(random));
+    const std::size_t n = ring.degree(), weight = random() % 4 == 0 ? 1 + random() % n : n;
+    const Wide bound = random() % 3 == 0 ? std::min(ring.q / 2, two_to(static_cast<int>(random() % 40))) : 0;
+    const Problem problem(ring, static_cast<engine::Int>(bound), static_cast<int>(weight),
+                          random() % 4 == 0 ? 4 : 1);
+    const std::vector<engine::LoopedPlan> plans = plans_for(problem, random);
+    for (const auto pattern :
+         {oracle::Pattern::random, oracle::Pattern::lowest, oracle::patterns[2 + r % 4]}) {
+      const Words a = wide_oracle::sample(random, pattern, ring.q, n, ring.q, n);
+      const Words b = wide_oracle::sample(random, pattern, ring.q, n, bound == 0 ? ring.q : bound,
+                                          bound == 0 ? n : weight);
+      Words expected = ring.add({}, ring.multiply(a, b), problem.job.count);
+      expected.resize(plans[0].stored);
+      for (const engine::LoopedPlan& plan : plans) {
+        SCOPED_TRACE(testing::Message()
+                     << "ring " << r << ": q - 1 = " << static_cast<Word>(ring.q - 1) << ", n = " << n << ", "
+                     << plan.method.policy() << " on " << plan.method.lanes << " lanes");
+        ASSERT_TRUE(problem.sum(plan, a, b) == expected);
+        seen.emplace(plan.method.arithmetic, plan.method.lanes);
+      }
+    }
+  }
+  EXPECT_TRUE(seen.size() >= least_methods);
+}
+
+TEST(RandomWideRings, AgreeWithTheOracleUnderEveryMethod) {
+  check_random_rings(wide_modulus, seeded_rings, 4);
+}
+
+TEST(RandomWideRings, SoDoNarrowModuliOnLoopedPlans) {
+  check_random_rings(narrow_modulus, seeded_rings / 3, 5);
+}
+
+// In a cyclic ring, coefficients of one sign at their limit make the largest sum.
+TEST(RandomWideRings, ThePrimesHoldAsManyProductsAsThePlanSays) {
+  if (!Backend::available()) return;
+  for (int bits = 20; bits <= 64; ++bits) {
+    const wide_oracle::Ring ring = wide_oracle::ring(two_to(bits), {{64, 1}, {0, -1}});
+    for (const engine::Target target : {Backend::machine, engine::Portable::machine}) {
+      Problem problem(ring, 0, 64, 1);
+      const engine::LoopedPlan plan = problem.plan({}, target);
+      problem.job.count = std::min(plan.capacity, 64);
+      const Words a(64, static_cast<Word>(ring.q / 2 + 1)), b(64, static_cast<Word>(ring.q / 2 - 1));
+      for (const Words& other : {a, b})
+        ASSERT_TRUE(problem.sum(plan, a, other) == ring.add({}, ring.multiply(a, other), problem.job.count));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace run_time
