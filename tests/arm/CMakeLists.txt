@@ -94,6 +94,15 @@ if(POLYMUL_ARM MATCHES ^m4)
   polymul_python_test(Limits.Hold limits_test)
 endif()
 
+if(POLYMUL_ARM STREQUAL m3)
+  polymul_traced(big_integers main big_integers.cpp)
+  add_dependencies(traced big_integers)
+  polymul_python_test(BigIntegers.SuitTheProcessor big_integers_test)
+  add_executable(big_integers_board $<TARGET_OBJECTS:big_integers_object>)
+  target_link_libraries(big_integers_board PRIVATE polymul_board)
+  polymul_arm_test(BigIntegers.AgreeWithGmp big_integers_board)
+endif()
+
 if(TARGET polymul_bare_metal)
   # The planted table must land where the example has its RAM.
   target_link_options(controls PRIVATE -Wl,-Tdata=0x20000000)
