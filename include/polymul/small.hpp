@@ -136,11 +136,9 @@ class Small {
   }
   template <detail::IntegerRange Range>
   POLYMUL_TAGGED Mask assign(Range&& integers) {
-    detail::Temporary<Poly<R>> a;
-    (*a).assign(integers);
-    return assign(*a);
+    return assign_residue(integers);
   }
-  POLYMUL_TAGGED Mask assign(Braced integers) { return assign<Braced&>(integers); }
+  POLYMUL_TAGGED Mask assign(Braced integers) { return assign_residue(integers); }
 
   POLYMUL_TAGGED operator Poly<R>() const {  // NOLINT(google-explicit-constructor): every Small is a Poly
     auto result = detail::Access::unfilled<Poly<R>>();
@@ -169,6 +167,13 @@ class Small {
  private:
   friend struct detail::Access;
   POLYMUL_TAGGED explicit Small(detail::Unfilled /*tag*/) {}
+
+  template <class Range>
+  POLYMUL_TAGGED Mask assign_residue(Range& integers) {
+    detail::Temporary<Poly<R>> a;
+    (*a).assign(integers);
+    return assign(*a);
+  }
 
   alignas(32) Centered data_[detail::stored_length<R>];
 };
