@@ -8,6 +8,7 @@
 #include <polymul/arith/text.hpp>
 #include <polymul/operand.hpp>
 #include <polymul/simd/vectorized.hpp>
+#include <polymul/temporary.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -38,6 +39,27 @@ void fill(T& out, const Value& value) {
                                  [value, sign = SignMask{}](std::size_t i) { return value(i, sign); });
   });
 }
+
+template <class T, std::size_t N>
+struct UnfilledArray {
+  explicit UnfilledArray(Unfilled /*tag*/) {}
+
+  alignas(32) T items[N];
+};
+
+/// For an operation that has no other scratch.
+template <class T, std::size_t N>
+using ScratchArray = Temporary<UnfilledArray<T, N>, sizeof(UnfilledArray<T, N>) <= max_stack_scratch>;
+
+/// The value of a template argument that is an integer of any type, or `pow2(k)`.
+template <auto X>
+inline constexpr Huge integer_argument = [] {
+  if constexpr (std::same_as<std::remove_cv_t<decltype(X)>, ModulusArgument>) {
+    return X.value;
+  } else {
+    return Huge{X};
+  }
+}();
 
 /// The storage of a Poly or a Small. Signed integers are passed in two's complement.
 template <Polynomial T>
@@ -70,28 +92,29 @@ struct Storage {
   }
 
   /// Returns what is stored for the residue of x, where Lowest ≤ x ≤ Highest.
-  template <Int Lowest, Int Highest>
-  static POLYMUL_INLINE std::uint32_t encode(std::uint32_t x, [[maybe_unused]] SignMask sign) {
+  template <Huge Lowest, Huge Highest, class X>
+  static POLYMUL_INLINE Word encode(X x, [[maybe_unused]] SignMask sign) {
+    constexpr Huge q = modulus_of<R>;
     if constexpr (!limits.centred) {
-      return bounded_residue<R::modulus, Lowest, Highest>(x, sign);
-    } else if constexpr (Lowest >= -(R::modulus / 2) && Highest <= (R::modulus - 1) / 2) {
-      return x;
+      return bounded_residue<q, Lowest, Highest>(x, sign);
+    } else if constexpr (Lowest >= -(q / 2) && Highest <= (q - 1) / 2) {
+      return resized<Word, Lowest>(x);
     } else {
-      return static_cast<std::uint32_t>(
-          Mod::centre(bounded_residue<R::modulus, Lowest, Highest>(x, sign), sign));
+      return static_cast<Word>(Mod::centre(bounded_residue<q, Lowest, Highest>(x, sign), sign));
     }
   }
 
   /// Sets coefficient i to the residue of `value(i, sign)`, which is from Lowest to Highest.
-  template <Int Lowest, Int Highest, class Value>
+  template <Huge Lowest, Huge Highest, class Value>
   static void generate(T& out, const Value& value) {
-    constexpr Int needed = smaller(larger(-Lowest, Highest), R::modulus / 2);
+    constexpr Huge needed = smaller<Huge>(larger(-Lowest, Highest), Traits<Poly<R>>::operand.bound);
     static_assert(require<unless(limits.bound >= needed, "the result needs a Small with a bound of at least ",
                                  needed)>());
     static_assert(require<unless(limits.weight == RingFacts<R>::degree,
                                  "the result needs a Small with no limit on its weight")>());
-    fill(out,
-         [value](std::size_t i, SignMask sign) { return encode<Lowest, Highest>(value(i, sign), sign); });
+    fill(out, [value](std::size_t i, SignMask sign) {
+      return encode<Lowest, Highest>(value(i, sign) + 0U, sign);
+    });
   }
 };
 

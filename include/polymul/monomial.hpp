@@ -5,6 +5,7 @@
 
 #include <polymul/coefficient_loop.hpp>
 #include <polymul/compare.hpp>
+#include <polymul/cyclotomic_remainder.hpp>
 #include <polymul/multiply.hpp>
 #include <polymul/period.hpp>
 
@@ -20,6 +21,11 @@ POLYMUL_INLINE std::uint32_t exponent_mod([[maybe_unused]] T k) {
   }
 }
 
+template <class Word>
+POLYMUL_INLINE Word resized_mask(std::uint32_t mask) {
+  return static_cast<Word>(static_cast<std::int32_t>(mask));
+}
+
 /// out = a·x^k where x^n = ±1: a window of n coefficients on two signed copies of a.
 template <bool Hidden, class R, class A, class T>
 void rotate(Poly<R>& out, const A& a, T k) {
@@ -30,21 +36,23 @@ void rotate(Poly<R>& out, const A& a, T k) {
   const std::uint32_t negated = sign_mask(n - 1 - start);
   start -= n & negated;
 
-  alignas(32) Stored copies[stored_length<R> + 2 * widest + 2 * chunk];
-  const auto copy = [c = Access::data(a)](Stored* to, std::uint32_t negate) {
+  ScratchArray<Stored, stored_length<R> + 2 * widest + 2 * chunk> scratch;
+  auto& copies = (*scratch).items;
+  const auto copy = [c = Access::data(a)](Stored* to, WordOf<R> negate) {
     fill_padded<n>(to, [c, negate, sign = SignMask{}](std::size_t i) {
-      const std::uint32_t x = Storage<A>::canonical(c[i], sign);
-      return m == n ? x : Secret<R::modulus>::lift((x ^ negate) - negate, sign);
+      const WordOf<R> x = Storage<A>::canonical(c[i], sign);
+      return m == n ? x : Secret<modulus_of<R>>::subtract(x & ~negate, x & negate, sign);
     });
   };
-  vectorized([&] { copy(copies, negated), copy(copies + n, ~negated); });
+  const auto negate_first = resized_mask<WordOf<R>>(negated);
+  vectorized([&] { copy(copies, negate_first), copy(copies + n, ~negate_first); });
   if constexpr (Hidden) {
     std::memset(copies + 2 * n, 0, sizeof copies - 2 * n * sizeof(Stored));
     vectorized([&] {
       for (std::size_t gap = widest; gap > 0; gap >>= 1) {
         const std::uint32_t bit = start & static_cast<std::uint32_t>(gap);
-        const auto move = static_cast<Stored>(sign_mask(0U - bit)),
-                   stay = static_cast<Stored>(zero_mask(bit));
+        const auto move = resized_mask<Stored>(sign_mask(0U - bit)),
+                   stay = resized_mask<Stored>(zero_mask(bit));
         for (Stored* at = copies; at < copies + n + gap; at += chunk) {
           const Stored* const ahead = at + gap;
           fill_padded<chunk>(at, [=](std::size_t i) { return (at[i] & stay) | (ahead[i] & move); });
@@ -58,18 +66,24 @@ void rotate(Poly<R>& out, const A& a, T k) {
 }
 
 template <class R>
-inline constexpr bool x_is_unit = gcd(coefficients_of_f<R>[0], R::modulus) == 1;
+inline constexpr Huge constant_of_f =
+    RingFacts<R>::symbolic != 0 ? 1 : static_cast<Huge>(RingFacts<R>::runs.words[0]);
 
-/// 1/x = -(f - f(0))/(x·f(0)), if x is a unit.
 template <class R>
-inline constexpr auto inverse_of_x = [] {
-  const Int* const f = coefficients_of_f<R>.data();
-  const Int factor = x_is_unit<R> ? inverse_mod(-f[0], R::modulus) : 0;
-  std::array<typename R::Coefficient, R::degree> c{};
-  for (std::size_t i = 0; i < R::degree; ++i)
-    c[i] = static_cast<typename R::Coefficient>(f[i + 1] * factor % R::modulus);
-  return c;
-}();
+inline constexpr bool x_is_unit = wide::gcd(constant_of_f<R>, modulus_of<R>) == 1;
+
+/// Where the mask is true, turns a zero into 1/x = -(f - f(0))/(x·f(0)). Needs x to be a unit.
+template <class R>
+void place_inverse_of_x(Poly<R>& out, std::uint32_t mask) {
+  using Word = WordOf<R>;
+  constexpr auto factor = static_cast<Word>(wide::inverse_mod(-constant_of_f<R>, modulus_of<R>));
+  for_each_run(
+      RingFacts<R>::expanded_runs(), R::degree + 1, [&](std::size_t first, std::size_t end, Word64 c) {
+        const auto term = static_cast<typename R::Coefficient>(
+            Secret<modulus_of<R>>::multiply(static_cast<Word>(c), factor) & resized_mask<Word>(mask));
+        for (std::size_t i = larger<std::size_t>(first, 1); i < end; ++i) Access::data(out)[i - 1] |= term;
+      });
+}
 
 /// out = a·x^k by squaring, for k from `lowest` to `highest`. Its time depends only on those limits.
 template <class R, class A, class T>
@@ -85,25 +99,21 @@ void multiply_by_power(Poly<R>& out, const A& a, T k, [[maybe_unused]] T lowest,
   }
   const auto first =
       steps == std::numeric_limits<Unsigned>::digits ? 0 : static_cast<std::uint32_t>(+k >> steps);
-  auto power = Access::unfilled<Poly<R>>();
-  vectorized([&] {
-    fill_padded<R::degree>(Access::data(power), [first, sign = SignMask{}](std::size_t i) {
-      const std::uint32_t difference = first ^ static_cast<std::uint32_t>(i);
-      const std::uint32_t monomial = sign(~difference & (difference - 1)) & 1;
-      if constexpr (std::is_signed_v<T>) {
-        return monomial | (inverse_of_x<R>[i] & sign(first));
-      } else {
-        return monomial;
-      }
-    });
+  // These two and a product's scratch must fit a small stack together.
+  Temporary<Poly<R>, 4 * sizeof(Poly<R>) <= max_stack_scratch> power, next;
+  fill(*power, [first](std::size_t i, SignMask sign) {
+    const std::uint32_t difference = first ^ static_cast<std::uint32_t>(i);
+    return sign(~difference & (difference - 1)) & 1;
   });
+  if constexpr (std::is_signed_v<T> && x_is_unit<R>) place_inverse_of_x(*power, sign_mask(first));
   while (steps-- > 0) {
-    multiply(power, power, power);
-    Poly<R> next = power;
-    Coefficients<R>::shift_in(Access::data(next), 0);
-    select(power, Mask::from(k >> steps & 1), next, power);
+    multiply(*power, *power, *power);
+    *next = *power;
+    Coefficients<R>::shift_in(Access::data(*next), 0);
+    select(*power, Mask::from(k >> steps & 1), *next, *power);
   }
-  multiply(out, *AsPoly(a), power);
+  copy(*next, a);
+  multiply(out, *next, *power);
 }
 
 template <Int M>
@@ -125,7 +135,7 @@ POLYMUL_TAGGED void shift(Poly<R>& out, const A& a, T k) {
   if constexpr (detail::wrap_sign<R> != 0) {
     detail::rotate<false>(out, a, k);
   } else if (k == T{0} || (k > T{0} && k <= few_steps)) {
-    out = a;
+    detail::copy(out, a);
     for (T i = 0; i < k; ++i) detail::Coefficients<R>::shift_in(detail::Access::data(out), 0);
   } else if constexpr (detail::period<R> != 0) {
     const std::uint32_t e = detail::exponent_mod<detail::period<R>>(k);
@@ -163,16 +173,17 @@ POLYMUL_TAGGED void automorphism(Poly<R>& out, const A& a, T k) {
   constexpr std::uint32_t n = R::degree, m = detail::larger<detail::Int>(detail::period<R>, n);
   const std::uint32_t step = detail::exponent_mod<m>(k);
   if (!detail::coprime_to<m>(step)) detail::fail("x -> x^k needs k to be coprime to the order of x");
-  const detail::AsPoly x(a);
   detail::with_scratch<m * sizeof(Stored)>(detail::Lent<0>{}, [&](detail::Byte* scratch) {
     Stored* const terms = new (scratch) Stored[m]();
     for (std::uint32_t i = 0, at = 0; i < n; ++i, at += step, at -= at >= m ? m : 0)
-      terms[at] = detail::Access::data(*x)[i];
+      terms[at] = static_cast<Stored>(detail::Storage<A>::canonical(detail::Access::data(a)[i], {}));
     if constexpr (detail::wrap_sign<R> == -1) {
-      detail::Storage<Poly<R>>::template generate<1 - R::modulus, R::modulus - 1>(
-          out, [terms](std::size_t i, detail::SignMask) {
-            return std::uint32_t{terms[i]} - terms[R::degree + i];
-          });
+      detail::fill(out, [terms](std::size_t i, detail::SignMask sign) {
+        return detail::Secret<detail::modulus_of<R>>::subtract(terms[i], terms[R::degree + i], sign);
+      });
+    } else if constexpr (detail::is_large<R> && m > n + 1) {
+      // `assign` would take a step for each term of f and each power past the degree.
+      detail::reduce_cyclotomic<m>(out, terms);
     } else {
       out.assign(std::span<const Stored>(terms, m));
     }

@@ -14,55 +14,80 @@ inline constexpr std::size_t packed_bytes = detail::field_bytes<R::degree, Bits>
 
 namespace detail::inline POLYMUL_ISA {
 
+/// Bits, or a valid width in its place so that the refusal is the only error.
 template <int Bits>
-inline constexpr bool valid_width =
-    require<unless(Bits >= 1 && Bits <= 32, "a packed coefficient takes from 1 to 32 bits")>();
+inline constexpr int packed_width =
+    require<unless(Bits >= 1 && Bits <= max_field_bits, "a packed coefficient takes from 1 to ",
+                   max_field_bits, " bits", limit_note)>()
+        ? larger(smaller(Bits, max_field_bits), 1)
+        : 0;
 
-template <int Bits, Int Top>
-inline constexpr bool valid_top =
-    require<unless(Bits >= 1 && Bits <= 31 && Top >= 0 && Top >> (Bits & 31) == 0,
-                   "centred packing needs 1 to 31 bits, and a Top from 0 to 2^Bits - 1")>();
+template <int Bits, Huge Top>
+inline constexpr Huge packed_top =
+    require<unless(Top >= 0 && Top >> Bits == 0, "centred packing needs a Top from 0 to 2^Bits - 1")>()
+        ? Top & (wide::two_to(Bits) - 1)
+        : 0;
 
-/// Packs `value(i, sign)`, which is at most Highest, and returns whether every value fits.
-template <class R, int Bits, Int Highest, class Value>
+/// Holds a field, and a coefficient.
+template <class R, int Bits>
+using PackingWord = std::common_type_t<WordOf<R>, FieldWord<Bits>>;
+
+/// Returns a word whose top bit is set unless First ≤ x ≤ Last.
+template <Huge First, Huge Last, class Word>
+POLYMUL_INLINE Word outside_range(Word x) {
+  constexpr auto span = static_cast<Word>(Last - First);
+  const Word above = x - static_cast<Word>(First);
+  return span <= ~Word{0} >> 1 ? above | (span - above) : above & (span - above);
+}
+
+/// Packs `value(i, sign)`, which is from Lowest to Highest, and returns whether every value fits.
+template <class R, int Bits, Huge Lowest, Huge Highest, class Value>
 Mask pack_values(std::span<std::uint8_t> bytes, const Value& value) {
+  using Word = PackingWord<R, Bits>;
   if (bytes.size() != packed_bytes<R, Bits>) fail("the buffer to pack into must have packed_bytes bytes");
-  alignas(32) FieldLane<Bits> fields[stored_length<R>];
-  const std::uint32_t lost = vectorized([&] {
-    std::uint32_t seen = 0;
+  constexpr Word mask = field_mask<Bits>;
+  constexpr Huge most = wide::two_to(Bits) - 1;
+  // A field that fills the word leaves no bit to show a negative or an overflow.
+  constexpr bool full = mask == ~Word{0};
+  ScratchArray<FieldLane<Bits>, stored_length<R>> scratch;
+  auto& fields = (*scratch).items;
+  const Word lost = vectorized([&] {
+    Word seen = 0;
     fill_padded<R::degree>(fields, [&, value, sign = SignMask{}](std::size_t i) {
-      const std::uint32_t x = value(i, sign);
-      if constexpr (Highest > field_mask<Bits>) seen |= x;
-      return x & field_mask<Bits>;
+      const Word x = value(i, sign);
+      if constexpr (Lowest < 0 || Highest > most)
+        seen |= full ? outside_range<larger<Huge>(Lowest, 0), smaller(Highest, most)>(x) : x;
+      return x & mask;
     });
-    return seen & ~field_mask<Bits>;
+    return seen & ~(full ? mask >> 1 : mask);
   });
   write_fields<Bits, R::degree>(bytes.data(), fields);
-  return Access::mask(zero_mask(lost));
+  return Access::mask(static_cast<std::uint32_t>(zero_mask(lost)));
 }
 
 /// Stores the residue of Top - field if Centered, and otherwise of the field. Returns whether the bytes are
 /// what packing some T gives.
-template <int Bits, bool Centered, Int Top, class T>
+template <int Bits, bool Centered, Huge Top, class T>
 Mask unpack_values(T& out, std::span<const std::uint8_t> bytes) {
   using R = typename T::ring;
   using S = Storage<T>;
+  using Word = PackingWord<R, Bits>;
   if (bytes.size() != packed_bytes<R, Bits>) fail("the buffer to unpack must have packed_bytes bytes");
-  constexpr Int most = field_mask<Bits>;
-  constexpr Int first = Centered ? larger<Int>(Top - S::highest, 0) : 0,
-                last = smaller(Centered ? Top - S::lowest : R::modulus - 1, most);
+  constexpr Huge most = wide::two_to(Bits) - 1;
+  constexpr Huge first = Centered ? larger<Huge>(Top - S::highest, 0) : 0,
+                 last = smaller(Centered ? Top - S::lowest : modulus_of<R> - 1, most);
   constexpr int last_bits = (R::degree * Bits - 1) % 8 + 1;
   std::uint32_t good = zero_mask(std::uint32_t{bytes.back()} >> last_bits);
-  alignas(32) FieldLane<Bits> fields[stored_length<R>];
+  ScratchArray<FieldLane<Bits>, stored_length<R>> scratch;
+  auto& fields = (*scratch).items;
   read_fields<Bits, R::degree>(fields, bytes.data());
   vectorized([&] {
-    std::uint32_t outside = 0, weight = 0;
+    Word outside = 0, weight = 0;
     const SignMask sign;
     fill_padded<R::degree>(Access::data(out), [&](std::size_t i) {
-      const std::uint32_t field = fields[i], above = field - static_cast<std::uint32_t>(first);
-      if constexpr (first > 0 || last < most)
-        outside |= above | (static_cast<std::uint32_t>(last - first) - above);
-      const std::uint32_t x = Centered ? static_cast<std::uint32_t>(Top) - field : field;
+      const Word field = fields[i];
+      if constexpr (first > 0 || last < most) outside |= outside_range<first, last>(field);
+      const Word x = Centered ? static_cast<Word>(Top) - field : field;
       if constexpr (S::limits.weight < RingFacts<R>::degree) weight -= sign(x | (0U - x));
       if constexpr (S::limits.centred) {
         return x;
@@ -70,9 +95,10 @@ Mask unpack_values(T& out, std::span<const std::uint8_t> bytes) {
         return S::template encode<Centered ? Top - most : 0, Centered ? Top : most>(x, sign);
       }
     });
-    good &= ~sign_mask(outside | (static_cast<std::uint32_t>(S::limits.weight) - opaque(weight)));
+    good &= static_cast<std::uint32_t>(
+        ~sign_mask(outside | (static_cast<Word>(S::limits.weight) - opaque(weight))));
     if constexpr (S::limits.centred) {
-      const auto keep = static_cast<typename S::Stored>(opaque(good));
+      const auto keep = static_cast<typename S::Stored>(static_cast<std::int32_t>(opaque(good)));
       for (std::size_t i = 0; i < stored_length<R>; ++i) Access::data(out)[i] &= keep;
     }
   });
@@ -86,8 +112,8 @@ Mask unpack_values(T& out, std::span<const std::uint8_t> bytes) {
 /// Writes the low Bits of each coefficient in [0, q). True if no coefficient has more.
 template <int Bits, detail::Polynomial A>
 POLYMUL_TAGGED Mask pack(std::span<std::uint8_t> bytes, const A& a) {
-  static_assert(detail::valid_width<Bits>);
-  return detail::pack_values<typename A::ring, Bits, A::ring::modulus - 1>(
+  using R = typename A::ring;
+  return detail::pack_values<R, detail::packed_width<Bits>, 0, detail::modulus_of<R> - 1>(
       bytes, [c = detail::Access::data(a)](std::size_t i, detail::SignMask sign) {
         return detail::Storage<A>::canonical(c[i], sign);
       });
@@ -96,27 +122,29 @@ POLYMUL_TAGGED Mask pack(std::span<std::uint8_t> bytes, const A& a) {
 /// Reads each coefficient, and reduces it mod q. False if one is q or more, or if a spare bit is set.
 template <int Bits, RingType R>
 POLYMUL_TAGGED Mask unpack(Poly<R>& out, std::span<const std::uint8_t> bytes) {
-  static_assert(detail::valid_width<Bits>);
-  return detail::unpack_values<Bits, false, 0>(out, bytes);
+  return detail::unpack_values<detail::packed_width<Bits>, false, 0>(out, bytes);
 }
 
 /// Writes the low Bits of Top - c for each centred coefficient c. True if each of those is in [0, 2^Bits).
-template <int Bits, std::int64_t Top, detail::Polynomial A>
+template <int Bits, auto Top, detail::Polynomial A>
 POLYMUL_TAGGED Mask pack_centered(std::span<std::uint8_t> bytes, const A& a) {
-  static_assert(detail::valid_top<Bits, Top>);
+  constexpr int bits = detail::packed_width<Bits>;
+  constexpr detail::Huge top = detail::packed_top<bits, detail::integer_argument<Top>>;
   using S = detail::Storage<A>;
-  return detail::pack_values<typename A::ring, Bits, (Top < S::highest ? UINT32_MAX : Top - S::lowest)>(
+  using Word = detail::PackingWord<typename A::ring, bits>;
+  return detail::pack_values<typename A::ring, bits, top - S::highest, top - S::lowest>(
       bytes, [c = detail::Access::data(a)](std::size_t i, detail::SignMask sign) {
-        return static_cast<std::uint32_t>(Top) - S::centered(c[i], sign);
+        return static_cast<Word>(top) - detail::resized<Word, S::lowest>(S::centered(c[i], sign));
       });
 }
 
 /// The inverse. False if a coefficient is outside [-q/2, q/2), if a Small's limits are broken, or if a spare
 /// bit is set. A Poly then holds the residues, and a Small holds zero.
-template <int Bits, std::int64_t Top, detail::Polynomial T>
+template <int Bits, auto Top, detail::Polynomial T>
 POLYMUL_TAGGED Mask unpack_centered(T& out, std::span<const std::uint8_t> bytes) {
-  static_assert(detail::valid_top<Bits, Top>);
-  return detail::unpack_values<Bits, true, Top>(out, bytes);
+  constexpr int bits = detail::packed_width<Bits>;
+  return detail::unpack_values<bits, true, detail::packed_top<bits, detail::integer_argument<Top>>>(out,
+                                                                                                    bytes);
 }
 
 }  // namespace polymul

@@ -5,19 +5,11 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// f mod q, lowest power first.
-template <class R>
-inline constexpr auto coefficients_of_f = [] {
-  std::array<Int, R::degree + 1> f{};
-  decode(RingFacts<R>::runs.words, f.size(), f.data());
-  return f;
-}();
-
 /// x^n mod f if that is 1 or -1, and otherwise 0.
 template <class R>
 inline constexpr int wrap_sign = [] {
-  constexpr Quotient ring = RingFacts<R>::quotient;
-  if (!ring.has_only(0) || absolute(ring.coefficient(0)) != 1) return 0;
+  constexpr auto ring = RingFacts<R>::quotient;
+  if (!ring.has_only(0) || (ring.coefficient(0) != 1 && ring.coefficient(0) != -1)) return 0;
   return ring.q == 2 ? 1 : static_cast<int>(ring.coefficient(0));
 }();
 
@@ -35,15 +27,20 @@ constexpr void append_inverse_totients(Indices& out, Int product, Int rest, Int 
 /// of m's primes, where Φ_r has a term ±x.
 template <class R>
 inline constexpr Indices cyclotomic_candidates = [] {
-  const Int* const f = coefficients_of_f<R>.data();
+  const auto& runs = RingFacts<R>::runs.words;
   constexpr Int n = RingFacts<R>::degree;
   Indices indices{};
-  for (Int i = 0; 2 * i < n; ++i) {
-    if (f[i] != f[n - i]) return indices;
+  for (std::size_t i = 0, j = sizeof runs / sizeof *runs - 2; i < j; i += 2, j -= 2) {
+    if (runs[i] != runs[j] || runs[i + 1] != runs[j + 1]) return indices;
   }
-  Int s = 1;
-  while (f[s] == 0) ++s;
-  if (n % s == 0) append_inverse_totients(indices, s, n / s, 2);
+  const Word64* const second = runs + 2;
+  const Int s = runs[1] == 1 && second[0] == 0 ? 1 + static_cast<Int>(second[1]) : 1;
+  if (n / s > max_recorded_degree) {
+    // Any other Φ_m with so long a Φ_r is symbolic.
+    if (s == 1 && is_prime(n + 1)) indices.push(n + 1);
+  } else if (n % s == 0) {
+    append_inverse_totients(indices, s, n / s, 2);
+  }
   return indices;
 }();
 
@@ -52,7 +49,7 @@ constexpr Int cyclotomic_index() {
   if constexpr (From == cyclotomic_candidates<R>.size) {
     return 0;
   } else if constexpr (constexpr Int m = cyclotomic_candidates<R>[From];
-                       std::same_as<R, typename Canonical<R::modulus, cyclotomic(m)>::Ring>) {
+                       std::same_as<R, typename Canonical<modulus_of<R>, cyclotomic(m)>::Ring>) {
     return m;
   } else {
     return cyclotomic_index<R, From + 1>();
@@ -61,7 +58,9 @@ constexpr Int cyclotomic_index() {
 
 template <class R>
 constexpr Int find_period() {
-  if constexpr (wrap_sign<R> != 0) {
+  if constexpr (RingFacts<R>::symbolic != 0) {
+    return RingFacts<R>::symbolic;
+  } else if constexpr (wrap_sign<R> != 0) {
     return Int{RingFacts<R>::degree} * (wrap_sign<R> == 1 ? 1 : 2);
   } else {
     return cyclotomic_index<R>();

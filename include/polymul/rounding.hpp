@@ -2,44 +2,47 @@
 #pragma once
 
 #include <polymul/coefficient_loop.hpp>
-#include <polymul/period.hpp>
 
 namespace polymul {
 namespace detail::inline POLYMUL_ISA {
 
 template <int Bits>
-inline constexpr Int compressed_modulus =
-    require<unless(Bits >= 1 && Bits <= 31, "compress keeps from 1 to 31 bits")>()
-        ? two_to(larger(smaller(Bits, 31), 1))
+inline constexpr Huge compressed_modulus =
+    require<unless(Bits >= 1 && Bits <= max_modulus_bits, "compress keeps from 1 to ", max_modulus_bits,
+                   " bits", limit_note)>()
+        ? wide::two_to(larger(smaller(Bits, max_modulus_bits), 1))
         : 0;
 
-template <Int Divisor, bool Wrapped, class High, class Low, class A>
+template <Huge Divisor, bool Wrapped, class High, class Low, class A>
 void split(High& high, Low& low, const A& a) {
   using R = typename A::ring;
-  constexpr Int q = R::modulus;
-  static_assert(require<unless(Divisor >= 2 && Divisor <= q, "the divisor must be from 2 to q")>());
+  using Word = WordOf<R>;
+  constexpr Huge q = modulus_of<R>, divisor = smaller(larger<Huge>(Divisor, 2), q);
+  static_assert(require<unless(Divisor == divisor, "the divisor must be from 2 to q")>());
   static_assert(same_degree<High, A> && same_degree<Low, A>);
   if (static_cast<void*>(&high) == &low) fail("the high and low parts must be different objects");
-  constexpr Int below = (Divisor - 1) / 2;
-  using Division = ConstantDivision<q - 1, 1, below, larger<Int>(Divisor, 2)>;
-  constexpr Int top = Division::highest_quotient;
-  constexpr Int lowest = Wrapped ? smaller(-below, top * Divisor - below - q) : -below;
+  constexpr Huge below = (divisor - 1) / 2;
+  using Division = ConstantDivision<q - 1, 1, below, divisor>;
+  using Lane = typename Division::Word;
+  constexpr Huge top = Division::highest_quotient;
+  constexpr Huge lowest = Wrapped ? smaller(-below, top * divisor - below - q) : -below;
   const auto* const c = Access::data(a);
-  alignas(32) std::uint32_t quotients[stored_length<R>];
+  ScratchArray<Lane, stored_length<R>> scratch;
+  auto& quotients = (*scratch).items;
   vectorized([&] {
     fill_padded<R::degree>(quotients, [c, sign = SignMask{}](std::size_t i) {
-      return Division::of(Storage<A>::canonical(c[i], sign), sign).quotient;
+      return Division::of(static_cast<Lane>(Storage<A>::canonical(c[i], sign)), sign).quotient;
     });
   });
-  const auto wraps = [](std::uint32_t quotient, SignMask sign) {
-    return Wrapped ? sign(static_cast<std::uint32_t>(top - 1) - quotient) : 0;
+  const auto wraps = [](Word quotient, SignMask sign) {
+    return Wrapped ? sign(static_cast<Word>(top - 1) - quotient) : 0;
   };
   // The high part comes last, since it may overwrite `a`.
-  Storage<Low>::template generate<lowest, Divisor / 2>(
+  Storage<Low>::template generate<lowest, divisor / 2>(
       low, [c, wraps, &quotients](std::size_t i, SignMask sign) {
-        const std::uint32_t wrap = wraps(quotients[i], sign);
-        return Storage<A>::canonical(c[i], sign) - quotients[i] * static_cast<std::uint32_t>(Divisor) +
-               (static_cast<std::uint32_t>(top * Divisor - q) & wrap);
+        const Word wrap = wraps(quotients[i], sign);
+        return Storage<A>::canonical(c[i], sign) - quotients[i] * static_cast<Word>(divisor) +
+               (static_cast<Word>(top * divisor - q) & wrap);
       });
   Storage<High>::template generate<0, Wrapped ? top - 1 : top>(
       high, [wraps, &quotients](std::size_t i, SignMask sign) {
@@ -47,22 +50,51 @@ void split(High& high, Low& low, const A& a) {
       });
 }
 
+template <Huge Step, class R, class A>
+void round_coefficients(Poly<R>& out, const A& a) {
+  using Word = WordOf<R>;
+  constexpr Huge q = modulus_of<R>, step = smaller(larger<Huge>(Step, 1), q), half = step / 2;
+  static_assert(require<unless(Step == step, "the step must be from 1 to q")>());
+  const auto* const c = Access::data(a);
+  const auto nearest = [c](std::size_t i, SignMask sign) {
+    const Word x = Storage<A>::centered(c[i], sign) + static_cast<Word>(half);
+    return x - bounded_residue<step, half - q / 2, half + (q - 1) / 2>(x, sign);
+  };
+  if constexpr (q - 1 <= int_max) {
+    Storage<Poly<R>>::template generate<-q, q - 1>(out, nearest);
+  } else {
+    // The multiple may not fit a word, but its distance from the coefficient does.
+    fill(out, [c, nearest](std::size_t i, SignMask sign) {
+      using Mod = Secret<modulus_of<R>>;
+      const Word excess = Storage<A>::centered(c[i], sign) - nearest(i, sign);
+      return Mod::subtract(Storage<A>::canonical(c[i], sign), Mod::lift(excess, sign), sign);
+    });
+  }
+}
+
+/// Not spelt out in `WithModulus`, for the reason that `NamedRing` gives.
+template <class R, ModulusArgument Q>
+struct NamedModulus : Remodulated<R, Q.value> {};
+
 }  // namespace detail::inline POLYMUL_ISA
 
 /// The ring with modulus Q and R's f, whose coefficients are read in (-q/2, q/2].
 template <RingType R, detail::ModulusArgument Q>
-using WithModulus = typename detail::Remodulated<R, Q.value>::Ring;
+using WithModulus = typename detail::NamedModulus<R, Q>::Ring;
 
 /// Multiplies each coefficient by the ratio of the moduli, and rounds to the nearest integer, ties upwards.
 /// The rings need only have the same degree.
 template <RingType To, detail::Polynomial A>
 POLYMUL_TAGGED void rescale(Poly<To>& out, const A& a) {
   static_assert(detail::same_degree<Poly<To>, A>);
-  constexpr detail::Int q = A::ring::modulus, common = detail::gcd(q, To::modulus), divisor = q / common;
-  using Division = detail::ConstantDivision<q - 1, To::modulus / common, divisor / 2, divisor>;
+  constexpr detail::Huge from = detail::modulus_of<typename A::ring>, to = detail::modulus_of<To>,
+                         common = detail::wide::gcd(from, to), divisor = from / common;
+  using Division = detail::ConstantDivision<from - 1, to / common, divisor / 2, divisor>;
   detail::Storage<Poly<To>>::template generate<0, Division::highest_quotient>(
       out, [c = detail::Access::data(a)](std::size_t i, detail::SignMask sign) {
-        return Division::of(detail::Storage<A>::canonical(c[i], sign), sign).quotient;
+        return Division::of(static_cast<typename Division::Word>(detail::Storage<A>::canonical(c[i], sign)),
+                            sign)
+            .quotient;
       });
 }
 
@@ -76,7 +108,7 @@ POLYMUL_TAGGED Poly<To> rescale(const A& a) {
 /// `rescale` to the modulus 2^Bits.
 template <int Bits, RingType To, detail::Polynomial A>
 POLYMUL_TAGGED void compress(Poly<To>& out, const A& a) {
-  static_assert(detail::require<detail::unless(To::modulus == detail::compressed_modulus<Bits>,
+  static_assert(detail::require<detail::unless(detail::modulus_of<To> == detail::compressed_modulus<Bits>,
                                                "compress<d> writes to a ring whose modulus is 2^d")>());
   rescale(out, a);
 }
@@ -89,8 +121,9 @@ POLYMUL_TAGGED auto compress(const A& a) {
 /// `rescale` from a modulus that is a power of two.
 template <RingType To, detail::Polynomial A>
 POLYMUL_TAGGED void decompress(Poly<To>& out, const A& a) {
-  static_assert(detail::require<detail::unless(detail::is_power_of_two(A::ring::modulus),
-                                               "decompress reads from a ring whose modulus is 2^d")>());
+  static_assert(
+      detail::require<detail::unless(detail::wide::is_power_of_two(detail::modulus_of<typename A::ring>),
+                                     "decompress reads from a ring whose modulus is 2^d")>());
   rescale(out, a);
 }
 
@@ -101,33 +134,29 @@ POLYMUL_TAGGED Poly<To> decompress(const A& a) {
   return result;
 }
 
+// A divisor or a step is an integer of any type, or `pow2(k)`.
+
 /// Writes each coefficient in [0, q) as high·Divisor + low, with -Divisor/2 < low ≤ Divisor/2.
 /// Each output is a Poly or a wide enough Small, in any ring of a's degree, and gets the residue there.
-template <std::int64_t Divisor, detail::Polynomial High, detail::Polynomial Low, detail::Polynomial A>
+template <auto Divisor, detail::Polynomial High, detail::Polynomial Low, detail::Polynomial A>
 POLYMUL_TAGGED void split_bits(High& high, Low& low, const A& a) {
-  detail::split<Divisor, false>(high, low, a);
+  detail::split<detail::integer_argument<Divisor>, false>(high, low, a);
 }
 
 /// The same, except that where high would take its largest value it is 0, and low is the coefficient minus q.
 /// Coefficients that are close mod q then have high parts that are close mod that value.
-template <std::int64_t Divisor, detail::Polynomial High, detail::Polynomial Low, detail::Polynomial A>
+template <auto Divisor, detail::Polynomial High, detail::Polynomial Low, detail::Polynomial A>
 POLYMUL_TAGGED void split_bits_wrapped(High& high, Low& low, const A& a) {
-  detail::split<Divisor, true>(high, low, a);
+  detail::split<detail::integer_argument<Divisor>, true>(high, low, a);
 }
 
 /// Rounds each centred coefficient to the nearest multiple of Step, ties upwards.
-template <std::int64_t Step, RingType R, detail::PolynomialIn<R> A>
+template <auto Step, RingType R, detail::PolynomialIn<R> A>
 POLYMUL_TAGGED void round_to_multiple(Poly<R>& out, const A& a) {
-  constexpr detail::Int q = R::modulus, step = detail::larger<detail::Int>(Step, 1);
-  static_assert(detail::require<detail::unless(Step >= 1 && Step <= q, "the step must be from 1 to q")>());
-  detail::Storage<Poly<R>>::template generate<-q, q - 1>(out, [c = detail::Access::data(a)](
-                                                                  std::size_t i, detail::SignMask sign) {
-    const std::uint32_t x = detail::Storage<A>::centered(c[i], sign) + static_cast<std::uint32_t>(step / 2);
-    return x - detail::bounded_residue<step, step / 2 - q / 2, step / 2 + (q - 1) / 2>(x, sign);
-  });
+  detail::round_coefficients<detail::integer_argument<Step>>(out, a);
 }
 
-template <std::int64_t Step, detail::Polynomial A>
+template <auto Step, detail::Polynomial A>
 POLYMUL_TAGGED Poly<typename A::ring> round_to_multiple(const A& a) {
   auto result = detail::Access::unfilled<Poly<typename A::ring>>();
   round_to_multiple<Step>(result, a);

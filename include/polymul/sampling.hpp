@@ -41,7 +41,8 @@ POLYMUL_TAGGED void sample_binomial(T& out, std::span<const std::uint8_t> bytes)
   constexpr std::size_t parts = Eta <= 16 ? 1 : 2;
   constexpr int bits = Eta <= 16 ? 2 * Eta : Eta;
   using Lane = detail::FieldLane<bits>;
-  alignas(32) Lane fields[parts * detail::stored_length<R>];
+  detail::ScratchArray<Lane, parts * detail::stored_length<R>> scratch;
+  auto& fields = (*scratch).items;
   detail::read_fields<bits, parts * R::degree>(fields, bytes.data());
   detail::Storage<T>::template generate<-Eta, Eta>(
       out, [&](std::size_t i, detail::SignMask) -> std::uint32_t {
@@ -63,7 +64,8 @@ POLYMUL_TAGGED void sample_fixed_weight(Small<R, 1, Weight>& out, std::span<cons
       detail::require<detail::unless(Weight <= R::degree, "the weight must be at most the degree")>());
   if (bytes.size() != fixed_weight_bytes<R>)
     detail::fail("sample_fixed_weight takes exactly fixed_weight_bytes bytes");
-  alignas(32) std::uint32_t words[detail::stored_length<R>];
+  detail::ScratchArray<std::uint32_t, detail::stored_length<R>> scratch;
+  auto& words = (*scratch).items;
   detail::read_fields<32, R::degree>(words, bytes.data());
   detail::vectorized([&] {
     detail::fill_padded<R::degree>(words, [&](std::size_t i) {
@@ -86,17 +88,20 @@ POLYMUL_TAGGED void sample_fixed_weight(Small<R, 1, Weight>& out, std::span<cons
 template <int Bits, int Stride = Bits, RingType R>
 [[nodiscard]] POLYMUL_TAGGED std::size_t sample_uniform(Poly<R>& out, std::span<const std::uint8_t> bytes,
                                                         std::size_t filled = 0) {
-  static_assert(detail::require<detail::unless(Bits >= 1 && Bits <= Stride && Stride <= 32,
-                                               "sample_uniform needs 1 <= Bits <= Stride <= 32")>());
-  static_assert(detail::require<detail::unless(detail::two_to(Bits) >= R::modulus,
-                                               "a candidate has too few bits to reach q - 1")>());
+  constexpr int stride = detail::larger(detail::smaller(Stride, detail::max_field_bits), 1),
+                bits = detail::larger(detail::smaller(Bits, stride), 1);
+  static_assert(detail::require<bits != Bits || stride != Stride
+                                    ? detail::say("sample_uniform needs 1 <= Bits <= Stride <= ",
+                                                  detail::max_field_bits, detail::limit_note)
+                                    : detail::unless(detail::wide::two_to(bits) >= detail::modulus_of<R>,
+                                                     "a candidate has too few bits to reach q - 1")>());
   if (filled > R::degree) detail::fail("more coefficients are said to be filled than the ring's degree");
-  if constexpr (constexpr detail::Int unit = Stride / detail::gcd(Stride, 8); unit > 1) {
+  if constexpr (constexpr detail::Int unit = stride / detail::gcd(stride, 8); unit > 1) {
     if (detail::Secret<unit>::reduce(bytes.size()) != 0)
       detail::fail("sample_uniform's bytes must hold a whole number of candidates");
   }
   auto* const c = detail::Access::data(out);
-  detail::Rejection<typename R::Coefficient, R::degree, R::modulus, Bits, Stride> rejection{
+  detail::Rejection<typename R::Coefficient, R::degree, detail::modulus_of<R>, bits, stride> rejection{
       c, filled, bytes.data(), bytes.size()};
   rejection.run();
   for (std::size_t i = rejection.filled; i < R::degree; ++i) c[i] = 0;

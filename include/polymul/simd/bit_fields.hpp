@@ -3,7 +3,9 @@
 
 #include <cstring>
 
+#include <polymul/arith/limits.hpp>
 #include <polymul/simd/avx2.hpp>
+#include <polymul/simd/wide_fields.hpp>
 
 #ifdef POLYMUL_NEON
 #include <arm_neon.h>
@@ -11,12 +13,18 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
+inline constexpr int max_field_bits = has_huge ? 64 : 32;
+
+/// What a field is worked on in.
+template <int Bits>
+using FieldWord = std::conditional_t<(Bits <= 32), std::uint32_t, std::uint64_t>;
+
 /// The narrowest lane that holds a field.
 template <int Bits>
-using FieldLane = std::conditional_t<(Bits <= 16), std::uint16_t, std::uint32_t>;
+using FieldLane = std::conditional_t<(Bits <= 16), std::uint16_t, FieldWord<Bits>>;
 
 template <int Bits>
-inline constexpr auto field_mask = static_cast<std::uint32_t>(two_to(Bits) - 1);
+inline constexpr auto field_mask = static_cast<FieldWord<Bits>>(UINT64_MAX >> (64 - Bits));
 
 template <std::size_t Count, int Bits>
 inline constexpr std::size_t field_bytes = (Count * static_cast<std::size_t>(Bits) + 7) / 8;
@@ -54,6 +62,10 @@ struct PortableFields {
  private:
   using Pending = std::conditional_t<(Stride <= 25), std::uint32_t, std::uint64_t>;
 };
+
+template <class Lane, int Bits, int Stride>
+  requires(Stride > 32)
+struct PortableFields<Lane, Bits, Stride> : WideFields<Bits, Stride> {};
 
 /// Reads Count fields, and fills the rest of the last group's lanes. Touches only the bytes of the fields.
 template <class Group, std::size_t Count, std::size_t Bytes, class Lane>
@@ -164,7 +176,8 @@ struct NeonFields : VectorGroup<Lane, Stride> {
 };
 
 template <class Lane, int Bits, int Stride = Bits>
-using BaselineFields = NeonFields<Lane, Bits, Stride>;
+using BaselineFields =
+    std::conditional_t<(Stride <= 32), NeonFields<Lane, Bits, Stride>, PortableFields<Lane, Bits, Stride>>;
 #else
 /// The group that needs no test of the processor.
 template <class Lane, int Bits, int Stride = Bits>
@@ -245,7 +258,9 @@ POLYMUL_AVX2 __attribute__((flatten)) void write_fields_avx2(std::uint8_t* out, 
 template <int Bits, std::size_t Count>
 void read_fields(FieldLane<Bits>* out, const std::uint8_t* in) {
 #ifdef POLYMUL_AVX2
-  if (Avx2::available()) return read_fields_avx2<Bits, Count>(out, in);
+  if constexpr (Bits <= 32) {
+    if (Avx2::available()) return read_fields_avx2<Bits, Count>(out, in);
+  }
 #endif
   read_groups<BaselineFields<FieldLane<Bits>, Bits>, Count, field_bytes<Count, Bits>>(out, in);
 }
@@ -254,7 +269,9 @@ void read_fields(FieldLane<Bits>* out, const std::uint8_t* in) {
 template <int Bits, std::size_t Count>
 void write_fields(std::uint8_t* out, const FieldLane<Bits>* in) {
 #ifdef POLYMUL_AVX2
-  if (Avx2::available()) return write_fields_avx2<Bits, Count>(out, in);
+  if constexpr (Bits <= 32) {
+    if (Avx2::available()) return write_fields_avx2<Bits, Count>(out, in);
+  }
 #endif
   write_groups<BaselineFields<FieldLane<Bits>, Bits>, Count, field_bytes<Count, Bits>>(out, in);
 }

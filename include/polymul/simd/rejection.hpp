@@ -7,8 +7,11 @@ namespace polymul::detail::inline POLYMUL_ISA {
 
 /// Appends to `out` the fields that are below Limit, until it holds Count or the bytes end.
 /// It may write anything to the part of `out` that stays unfilled.
-template <class T, std::size_t Count, Int Limit, int Bits, int Stride>
+template <class T, std::size_t Count, Huge Limit, int Bits, int Stride>
 struct Rejection {
+  using Word = FieldWord<Stride>;
+  static constexpr auto highest = static_cast<Word>(Limit - 1);
+
   T* out;
   std::size_t filled;
   const std::uint8_t* in;
@@ -16,7 +19,9 @@ struct Rejection {
 
   void run() {
 #ifdef POLYMUL_AVX2
-    if (Avx2::available()) run_avx2();
+    if constexpr (Stride <= 32) {
+      if (Avx2::available()) run_avx2();
+    }
 #endif
     run_whole_groups();
     run_to_the_end();
@@ -29,27 +34,27 @@ struct Rejection {
       FieldLane<Stride> fields[Group::count];
       Group::read(fields, in);
 #pragma GCC unroll 16
-      for (const std::uint32_t field : fields) out[at] = static_cast<T>(field), at += field < Limit ? 1 : 0;
+      for (const Word field : fields) out[at] = static_cast<T>(field), at += field <= highest ? 1 : 0;
     }
     filled = at;
   }
 
   void run_to_the_end() {
-    using Group = PortableFields<std::uint32_t, Bits, Stride>;
+    using Group = PortableFields<Word, Bits, Stride>;
     std::size_t at = filled;
     while (at < Count && bytes > 0) {
-      std::uint32_t fields[Group::count];
+      Word fields[Group::count];
       const std::size_t taken = smaller(bytes, Group::step);
-      if (taken == Group::step) {
+      if (bytes >= Group::reach) {
         Group::read(fields, in);
       } else {
-        std::uint8_t rest[Group::step] = {};
+        std::uint8_t rest[Group::reach] = {};
         std::memcpy(rest, in, taken);
         Group::read(fields, rest);
       }
       for (std::size_t k = 0; (k + 1) * Group::step <= 8 * taken && at < Count; ++k) {
         out[at] = static_cast<T>(fields[k]);
-        at += fields[k] < Limit ? 1 : 0;
+        at += fields[k] <= highest ? 1 : 0;
       }
       in += taken, bytes -= taken;
     }
@@ -87,7 +92,7 @@ POLYMUL_AVX2 inline std::size_t store_lanes(std::uint16_t* out, __m128i x, unsig
 }
 
 /// Stops when a whole vector no longer fits in the input or the output.
-template <class T, std::size_t Count, Int Limit, int Bits, int Stride>
+template <class T, std::size_t Count, Huge Limit, int Bits, int Stride>
 POLYMUL_AVX2 void Rejection<T, Count, Limit, Bits, Stride>::run_avx2() {
   using Lane = std::conditional_t<sizeof(T) == 2, FieldLane<Stride>, std::uint32_t>;
   using Group = Avx2Fields<Lane, Bits, Stride>;
