@@ -47,7 +47,8 @@ polymul_test(engine_test
 # The compiled library.
 polymul_test(api_test api/poly_test.cpp api/small_test.cpp api/ring_test.cpp)
 polymul_test(operations_test
-  operations/rounding_test.cpp operations/bit_strings_test.cpp operations/monomial_test.cpp operations/portable_test.cpp)
+  operations/rounding_test.cpp operations/bit_strings_test.cpp operations/monomial_test.cpp operations/portable_test.cpp
+  operations/wide_rounding_test.cpp operations/wide_strings_test.cpp)
 polymul_test(inversion_test inversion/portable_test.cpp)
 
 # As one file, these share their loops.

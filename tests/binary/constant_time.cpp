@@ -12,6 +12,7 @@
 #include "secret_coefficients.hpp"
 #include "secret_inversions.hpp"
 #include "secret_schemes.hpp"
+#include "secret_wide_coefficients.hpp"
 #include "secret_wide_products.hpp"
 #endif
 
@@ -24,6 +25,7 @@ int main(int argc, char** argv) {
   secret_operations::coefficients();
   secret_operations::inversions();
   secret_operations::schemes();
+  secret_operations::wide_coefficients();
   secret_operations::wide_products();
 #endif
   const unsigned coefficient = secret_operations::arithmetic();
