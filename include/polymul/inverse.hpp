@@ -6,6 +6,7 @@
 #include <polymul/invert/batch.hpp>
 #include <polymul/invert/crt.hpp>
 #include <polymul/invert/hensel.hpp>
+#include <polymul/invert/norms.hpp>
 #include <polymul/pieces.hpp>
 
 namespace polymul {
@@ -20,13 +21,16 @@ Mask invert_element(Poly<R>& out, const Poly<R>& a) {
     const Mask good = Split::invert(out, out);
     Split::inverse(out, out);
     return good;
-  } else if constexpr (is_prime(R::modulus)) {
+  } else if constexpr (is_large<R> && halvings<R> > 0) {
+    return invert_by_norms(out, a,
+                           [](auto& result, const auto& norm) { return invert_element(result, norm); });
+  } else if constexpr (wide::is_prime(modulus_of<R>)) {
     return Access::mask(invert_mod_prime(out, a));
   } else {
-    auto b = Access::unfilled<Poly<R>>();
-    const std::uint32_t good = invert_mod_factors(b, a);
-    hensel_lift(b, a);
-    out = b;
+    Spare<R> b;
+    const std::uint32_t good = invert_mod_factors(*b, a);
+    hensel_lift(*b, a);
+    out = *b;
     return Access::mask(good);
   }
 }

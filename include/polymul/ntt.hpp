@@ -11,14 +11,18 @@ namespace polymul {
 
 /// An element of R as its residues modulo the factors of f that `Layers` layers make with the powers of
 /// `Root`. docs/ntt.md gives their order. The default is zero.
-template <RingType R, std::int64_t Root = detail::default_root<R>,
+template <RingType R, detail::RootOf<R> Root = detail::default_root<R>,
           int Layers = detail::default_layers<R, Root>>
 class Ntt {
   static_assert(detail::require<detail::Pieces<R, Root, Layers>::splitting.refusal>());
 
  public:
   using ring = R;
-  static constexpr std::int64_t root = Root;
+  /// A std::int64_t, or if q is past that type, the residue as a std::uint64_t.
+  static constexpr auto root = static_cast<std::remove_const_t<decltype(R::modulus)>>(
+      detail::modulus_of<R> > detail::int_max
+          ? static_cast<detail::Huge>(detail::wide::residue(Root, detail::modulus_of<R>))
+          : Root);
   static constexpr int layers = Layers;
   static constexpr std::size_t piece_degree = detail::Pieces<R, Root, Layers>::degree;
 
@@ -51,7 +55,7 @@ class Ntt {
 
 namespace detail {
 
-template <class R, std::int64_t Root, int Layers>
+template <class R, RootOf<R> Root, int Layers>
 inline constexpr bool is_transformed<Ntt<R, Root, Layers>> = true;
 
 inline namespace POLYMUL_ISA {
@@ -105,7 +109,8 @@ POLYMUL_TAGGED Mask invert(N& out, const N& a) {
   if constexpr (detail::PiecesOf<N>::inverts) {
     return detail::PiecesOf<N>::invert(out.residues(), a.residues());
   } else {
-    const Mask good = invert(out.residues(), a.to_poly());
+    from_ntt(out.residues(), a);
+    const Mask good = invert(out.residues(), out.residues());
     to_ntt(out, out.residues());
     return good;
   }

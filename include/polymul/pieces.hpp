@@ -4,20 +4,36 @@
 #include <array>
 
 #include <polymul/compare.hpp>
+#include <polymul/invert/euler.hpp>
+#include <polymul/invert/spare.hpp>
 #include <polymul/multiply.hpp>
 #include <polymul/plan/domain_kernel.hpp>
+#include <polymul/plan/looped_domain.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-template <class R, Int Root, int Layers>
+/// Names any residue of R's modulus, also by a negative number.
+template <class R>
+using RootOf = std::conditional_t<(modulus_of<R> > int_max), Huge, Int>;
+
+template <class R>
+using SplittingOf = std::conditional_t<is_large<R>, BinarySplitting, Splitting>;
+
+template <class R, RootOf<R> Root, int Layers>
 struct Pieces {
   using P = Poly<R>;
+  using Stored = typename R::Coefficient;
+  using Mod = Secret<modulus_of<R>>;
 
-  static constexpr const Quotient& ring = RingFacts<R>::quotient;
-  static constexpr Splitting splitting = Splitting(ring, Root).keep(Layers);
+  static constexpr const auto& ring = RingFacts<R>::quotient;
+  static constexpr SplittingOf<R> splitting = SplittingOf<R>(ring, Root).keep(Layers);
   static constexpr bool valid = splitting.refusal.empty();
-  static constexpr auto degree = static_cast<std::size_t>(valid ? splitting.recipe.base_degree() : 1);
+  static constexpr auto degree = static_cast<std::size_t>(valid ? splitting.piece_degree() : 1);
   static constexpr std::size_t count = R::degree / degree;
+  /// Such pieces are multiplied faster by the planner's method for the whole ring.
+  static constexpr bool long_pieces = degree >
+                                      (is_large<R> ? max_looped_piece
+                                                   : max_base_length({static_cast<Int>(ring.q), 32}));
 
   template <Polynomial A>
   static void forward(P& out, const A& a) {
@@ -33,15 +49,21 @@ struct Pieces {
   /// out = Σ a(i)·b(i) for i < size, where `Count` is `size` or 0. `out` is written last.
   template <std::size_t Count, class GetA, class GetB>
   static void sum(P& out, std::size_t size, const GetA& a, const GetB& b) {
-    if constexpr (degree > max_base_length({R::modulus, 32})) {
+    if constexpr (long_pieces) {
       sum_singly(out, size, a, b);
+    } else if constexpr (is_large<R>) {
+      on_kernel([&]<class K>(K) {
+        K::sum(
+            Access::data(out), size, [&](std::size_t i) { return Access::data(a(i)); },
+            [&](std::size_t i) { return Access::data(b(i)); });
+      });
     } else {
       on_kernel([&]<class K>(K) {
         if constexpr (K::sums_at_once(Count)) {
           void* arguments[2 * Count + 1] = {Access::data(out)};
           for (std::size_t i = 0; i < Count; ++i) {
-            arguments[2 * i + 1] = const_cast<typename R::Coefficient*>(Access::data(a(i)));
-            arguments[2 * i + 2] = const_cast<typename R::Coefficient*>(Access::data(b(i)));
+            arguments[2 * i + 1] = const_cast<Stored*>(Access::data(a(i)));
+            arguments[2 * i + 2] = const_cast<Stored*>(Access::data(b(i)));
           }
           K::template sum<static_cast<int>(Count)>(arguments);
         } else {
@@ -52,11 +74,10 @@ struct Pieces {
   }
 
   static void multiply(P& out, const P& a, const P& b) {
-    if constexpr (degree > max_base_length({R::modulus, 32})) {
-      // Such long pieces are multiplied faster by the planner's method for the whole ring.
-      auto x = Access::unfilled<P>();
-      inverse(x, a), inverse(out, b);
-      polymul::multiply(out, x, out);
+    if constexpr (long_pieces) {
+      Spare<R> x;
+      inverse(*x, a), inverse(out, b);
+      polymul::multiply(out, *x, out);
       forward(out, out);
     } else {
       sum<1>(
@@ -67,42 +88,47 @@ struct Pieces {
 
   /// True if `invert` applies: its cost grows with the cube of the degree, and it divides by the numbers
   /// below that.
-  static constexpr bool inverts =
-      valid && degree <= 8 && least_factor(R::modulus) >= static_cast<Int>(degree);
+  static constexpr bool inverts = valid && degree <= 8 && factors_of<modulus_of<R>>()[0].prime >= degree;
 
   /// The Faddeev–LeVerrier recurrence gives each piece a cofactor whose product with it is a constant. Those
   /// constants are inverted together, by Euler's theorem.
   static Mask invert(P& out, const P& a) {
-    P cofactor, product = a;
+    Spare<R> first, second;
+    P &cofactor = *first, &product = *second;
+    clear(cofactor), product = a;
     for (std::size_t i = 0; i < count; ++i) Access::data(cofactor)[i * degree] = 1;
     for (std::size_t k = 1; k < degree; ++k) {
       cofactor = product;
       for (std::size_t i = 0; i < count; ++i) {
         auto& c = Access::data(cofactor)[i * degree];
-        c = static_cast<typename R::Coefficient>(Secret<R::modulus>::multiply(c, trace_factors[k]));
+        c = static_cast<Stored>(Mod::multiply(c, trace_factors[k]));
       }
       multiply(product, a, cofactor);
     }
     const Mask good = invert_constants(product);
     multiply(out, cofactor, product);
-    select(out, good, out, P());
+    clear(product);
+    select(out, good, out, product);
     return good;
   }
 
  private:
   /// The trace of a piece is `degree` times its constant, and round k takes a k-th of that away.
-  static constexpr auto trace_factors = [] {
-    std::array<std::uint32_t, degree> factors{};
-    for (std::size_t k = 1; inverts && k < degree; ++k)
-      factors[k] = static_cast<std::uint32_t>(
-          residue(1 - static_cast<Int>(degree) * inverse_mod(static_cast<Int>(k), R::modulus), R::modulus));
+  static constexpr std::array<WordOf<R>, 8> trace_factors = [] {
+    std::array<WordOf<R>, 8> factors{};
+    for (std::size_t k = 1; inverts && k < degree; ++k) {
+      const auto over_k = static_cast<Huge>(wide::inverse_mod(static_cast<Huge>(k), ring.q));
+      factors[k] = static_cast<WordOf<R>>(wide::residue(1 - static_cast<Huge>(degree) * over_k, ring.q));
+    }
     return factors;
   }();
 
   /// A refused domain runs nothing, so that the refusal is the only error.
   template <class Task>
   static POLYMUL_INLINE void on_kernel([[maybe_unused]] const Task& task) {
-    if constexpr (valid) {
+    if constexpr (valid && is_large<R>) {
+      dispatch([&]<class Backend>(Backend) { task(LoopedDomain<Backend, Pieces>()); });
+    } else if constexpr (valid) {
       dispatch([&]<class Backend>(Backend) {
         constexpr bool fills = ring.degree % Backend::machine(Zq{ring.q, 16}.fits() ? 16 : 32).lanes == 0;
         task(DomainKernel<std::conditional_t<fills, Backend, Scalar>, Pieces>());
@@ -112,15 +138,18 @@ struct Pieces {
 
   template <class GetA, class GetB>
   static void sum_singly(P& out, std::size_t size, const GetA& a, const GetB& b) {
-    P total, term;
-    for (std::size_t i = 0; i < size; ++i) multiply(term, a(i), b(i)), total += term;
-    out = total;
+    Spare<R> total, term;
+    clear(*total);
+    for (std::size_t i = 0; i < size; ++i) multiply(*term, a(i), b(i)), *total += *term;
+    out = *total;
   }
 
   /// Inverts pieces that are constants. The verdict is true if all are units.
-  static Mask invert_constants(P& a) {
+  static Mask invert_constants(P& a)
+    requires(!is_large<R>)
+  {
     constexpr int length = padded(static_cast<int>(count));
-    using Constants = std::array<typename R::Coefficient, static_cast<std::size_t>(length)>;
+    using Constants = std::array<Stored, static_cast<std::size_t>(length)>;
     Constants x{};
     for (std::size_t i = 0; i < count; ++i) x[i] = Access::data(a)[i * degree];
     Constants power = x;
@@ -138,11 +167,38 @@ struct Pieces {
     for (std::size_t i = 0; i < count; ++i) difference |= x[i] ^ 1U, Access::data(a)[i * degree] = power[i];
     return Access::mask(zero_mask(difference));
   }
+
+  /// With so many pieces, or so long an exponent, Montgomery's trick is faster than powers in vectors.
+  static Mask invert_constants(P& a)
+    requires is_large<R>
+  {
+    Spare<R> spare;
+    Stored *const x = Access::data(a), *const before = Access::data(*spare);
+    WordOf<R> running = 1;
+    for (std::size_t i = 0; i < count; ++i)
+      before[i] = static_cast<Stored>(running), running = Mod::multiply(running, x[i * degree]);
+    const std::uint32_t good = invert_residue<modulus_of<R>>(running);
+    for (std::size_t i = count; i-- > 0;) {
+      const WordOf<R> c = x[i * degree];
+      x[i * degree] = static_cast<Stored>(Mod::multiply(running, before[i]));
+      running = Mod::multiply(running, c);
+    }
+    return Access::mask(good);
+  }
 };
 
 template <class R>
-inline constexpr Int default_root = natural_root(RingFacts<R>::quotient);
-template <class R, Int Root>
-inline constexpr int default_layers = Splitting(RingFacts<R>::quotient, Root).layers();
+inline constexpr RootOf<R> default_root = []() -> RootOf<R> {
+  constexpr const auto& ring = RingFacts<R>::quotient;
+  if constexpr (!is_large<R>) {
+    return natural_root(ring);
+  } else if constexpr (ring.q % 2 == 0 || binomial_sign(ring) == 0) {
+    return 1;
+  } else {
+    return static_cast<RootOf<R>>(natural_binary_root(ring, factors_of<modulus_of<R>>()));
+  }
+}();
+template <class R, RootOf<R> Root>
+inline constexpr int default_layers = SplittingOf<R>(RingFacts<R>::quotient, Root).layers();
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -6,14 +6,28 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
+/// A T of zeros, on the stack or on the heap.
+template <class T, bool Inline>
+struct Zeroed {
+  T value{};
+};
+
+template <class T>
+struct Zeroed<T, false> {
+  HeapBytes bytes{sizeof(T)};
+  T& value = *static_cast<T*>(std::memset(bytes.data, 0, sizeof(T)));
+};
+
 template <class R>
 class Bitsliced {
  public:
   /// Inlined by force, because clang would otherwise leave it outside `vectorized`.
   static POLYMUL_INLINE std::uint32_t invert(Poly<R>& out, const Poly<R>& a) {
     // The cofactors are stored from x^n down, which is the order of the result.
-    Sliced f{}, g{}, v{}, r{};
-    Stored reversed[places] = {};
+    Local<Sliced> first, second, third, fourth;
+    Sliced &f = first.value, &g = second.value, &v = third.value, &r = fourth.value;
+    Local<Stored[places]> coefficients;
+    auto& reversed = coefficients.value;
     for_each_reversed_term<R>([&](std::size_t i, std::uint32_t c) { reversed[i] = static_cast<Stored>(c); });
     slice(f, reversed);
     for (std::size_t i = 0; i < n; ++i) reversed[i] = Access::data(a)[n - 1 - i];
@@ -42,6 +56,8 @@ class Bitsliced {
 
  private:
   using Stored = typename R::Coefficient;
+  template <class T>
+  using Local = Zeroed<T, !is_large<R>>;
   using Bits = std::uint32_t;
   using Vector = Bits __attribute__((vector_size(32)));
 
@@ -68,7 +84,8 @@ class Bitsliced {
   }
 
   static void slice(Sliced& out, const Stored* in) {
-    Bits any[words] = {}, negative[words] = {};
+    Local<Bits[2][words]> planes;
+    auto& [any, negative] = planes.value;
     for (std::size_t bit = bits; bit-- > 0;) {
       for (std::size_t w = 0; w < words; ++w) {
         const Bits c = in[bit * words + w];
@@ -86,7 +103,8 @@ class Bitsliced {
 
   /// Needs the sign of each zero to be clear.
   static void unslice(Stored* out, const Sliced& in) {
-    Bits any[words], negative[words];
+    Local<Bits[2][words]> planes;
+    auto& [any, negative] = planes.value;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       for (std::size_t j = 0; j < vectors; ++j) {
         any[lane * vectors + j] = in.plane[nonzero][j][lane];

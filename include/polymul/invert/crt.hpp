@@ -2,31 +2,29 @@
 #pragma once
 
 #include <polymul/invert/prime.hpp>
-#include <polymul/period.hpp>
+#include <polymul/invert/spare.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// Returns q without its factors p.
-constexpr Int without_factor(Int q, Int p) {
-  while (q % p == 0) q /= p;
-  return q;
-}
-
-/// Adds to `sum` an element that is 1/a mod each prime factor of `Rest`, and zero mod the other prime factors
-/// of q. Returns all ones if there is one. `Rest` divides q.
-template <Int Rest, class R>
+/// Adds to `sum` an element that is 1/a mod the prime factors of q from the I-th on, and zero mod the others.
+/// Returns all ones if there is one.
+template <int I, class R>
 std::uint32_t add_inverses_mod_factors(Poly<R>& sum, const Poly<R>& a) {
-  if constexpr (Rest == 1) {
+  constexpr Huge q = modulus_of<R>;
+  if constexpr (I == factors_of<q>().size) {
     return ~std::uint32_t{0};
   } else {
-    constexpr Int p = least_factor(Rest), others = without_factor(R::modulus, p);
-    constexpr Int unit = others * inverse_mod(others, p);
-    const std::uint32_t good = add_inverses_mod_factors<without_factor(Rest, p)>(sum, a);
-    auto image = lift<typename Remodulated<R, p>::Ring>(a);
-    const std::uint32_t good_here = invert_mod_prime(image, image);
-    auto term = lift<R>(image);
-    scale(term, term, unit);
-    add(sum, sum, term);
+    constexpr PrimePower factor = factors_of<q>()[I];
+    constexpr Huge p = static_cast<Huge>(factor.prime), others = q / factor.value();
+    constexpr auto unit = static_cast<WordOf<R>>(others * static_cast<Huge>(wide::inverse_mod(others, p)));
+    const std::uint32_t good = add_inverses_mod_factors<I + 1>(sum, a);
+    Spare<R, Poly<typename Remodulated<R, p>::Ring>> image;
+    lift(*image, a);
+    const std::uint32_t good_here = invert_mod_prime(*image, *image);
+    Spare<R> term;
+    lift(*term, *image);
+    scale(*term, *term, unit);
+    add(sum, sum, *term);
     return good & good_here;
   }
 }
@@ -35,8 +33,8 @@ std::uint32_t add_inverses_mod_factors(Poly<R>& sum, const Poly<R>& a) {
 /// is not `a`.
 template <class R>
 std::uint32_t invert_mod_factors(Poly<R>& out, const Poly<R>& a) {
-  out = {};
-  const std::uint32_t good = add_inverses_mod_factors<R::modulus>(out, a);
+  clear(out);
+  const std::uint32_t good = add_inverses_mod_factors<0>(out, a);
   scale(out, out, good & 1);
   return good;
 }

@@ -7,17 +7,18 @@
 namespace polymul::detail::inline POLYMUL_ISA {
 
 /// Division steps on arrays of residues in [0, P), for an odd P.
-template <Int P>
+template <Huge P>
 class Stepper {
  public:
-  using Lane = std::conditional_t<(P < two_to(15)), std::uint16_t, std::uint32_t>;
+  using Lane = std::conditional_t<(P < two_to(15)), std::uint16_t, typename Secret<P>::Word>;
   static constexpr std::size_t chunk = 16;
 
   /// Decides a step from the constant terms.
   POLYMUL_INLINE Stepper(std::uint32_t& delta, Lane f0, Lane g0)
       : f0_(f0),
         minus_g0_(static_cast<Lane>(p - g0)),
-        exchange_(static_cast<Lane>(advance_delta(delta, ~zero_mask(g0)))) {}
+        exchange_(static_cast<Lane>(
+            static_cast<std::int32_t>(advance_delta(delta, static_cast<std::uint32_t>(~zero_mask(g0)))))) {}
 
   /// Applies the step to the chunks that cover [begin, end), and moves the new `top`, or else the new
   /// `bottom`, down one place. That needs a spare place before it, and leaves its last place as it was.
@@ -37,7 +38,7 @@ class Stepper {
 
  private:
   static constexpr int bits = 8 * sizeof(Lane);
-  static constexpr auto p = static_cast<Lane>(P), p_inverse = static_cast<Lane>(inverse_mod(P, two_to(bits)));
+  static constexpr auto p = static_cast<Lane>(P), p_inverse = static_cast<Lane>(wide::inverse_of_odd(p));
 
   /// Not `memcpy`, which g++ makes of half vectors.
   static POLYMUL_INLINE void store(Lane* to, const Lane (&from)[chunk]) {
@@ -61,13 +62,21 @@ class Stepper {
                              ((static_cast<Lane>(x >> (bits - 1)) ^ hidden_zero_) & hidden_p_));
   }
 
-  /// Returns (f(0)·g - g(0)·f)/2^bits mod P, by Montgomery's reduction. The sum's high half is below P.
+  /// Returns (f(0)·g - g(0)·f)/2^bits mod P, by Montgomery's reduction. In narrow lanes the sum's high half
+  /// is below P.
   POLYMUL_INLINE Lane eliminate(Lane f, Lane g) const {
     if constexpr (bits == 16) {
       // Each product is reduced alone, so that no vector has to widen.
       const auto multiples = static_cast<Lane>(high(low(g, low(f0_, p_inverse)), hidden_p_) +
                                                high(low(f, low(minus_g0_, p_inverse)), hidden_p_));
       return subtract(static_cast<Lane>(high(g, f0_) + high(f, minus_g0_)), subtract(multiples, hidden_p_));
+    } else if constexpr (bits == 64) {
+      // The sum may pass 2^128, so each half is summed alone. The second high half has room for the carry.
+      const UnsignedHuge x = UnsignedHuge{g} * f0_, y = UnsignedHuge{f} * minus_g0_;
+      const Word64 low_sum = low_word(x) + low_word(y), carry = less_mask(low_sum, low_word(x));
+      const Word64 multiple = high_word(UnsignedHuge{low_sum * p_inverse} * p);
+      constexpr WideModulus m = Secret<P>::modulus;
+      return m.subtract(m.add(high_word(x), high_word(y) - carry), multiple);
     } else {
       const auto sum = long_product<std::uint64_t>(g, f0_) + long_product<std::uint64_t>(f, minus_g0_);
       return subtract(static_cast<Lane>(sum >> 32), high(low(static_cast<Lane>(sum), p_inverse), hidden_p_));
@@ -82,7 +91,7 @@ class Stepper {
 /// out = 1/a, or zero. Returns all ones if there is an inverse. Needs an odd prime modulus.
 template <class R>
 std::uint32_t invert_by_divsteps(Poly<R>& out, const Poly<R>& a) {
-  using Step = Stepper<R::modulus>;
+  using Step = Stepper<modulus_of<R>>;
   using Lane = typename Step::Lane;
   // Each array ends in a zero, and has a spare chunk before it.
   constexpr std::size_t n = R::degree, stride = round_up(n + 2, Step::chunk) + Step::chunk;
@@ -93,7 +102,7 @@ std::uint32_t invert_by_divsteps(Poly<R>& out, const Poly<R>& a) {
     // The cofactors are stored from x^n down, which is the order of the result.
     Lane *const f = reinterpret_cast<Lane*>(scratch) + Step::chunk, *const g = f + stride,
                 *const v = g + stride, *const r = v + stride;
-    for_each_reversed_term<R>([&](std::size_t i, std::uint32_t c) { f[i] = static_cast<Lane>(c); });
+    for_each_reversed_term<R>([&](std::size_t i, WordOf<R> c) { f[i] = static_cast<Lane>(c); });
     for (std::size_t i = 0; i < n; ++i) g[i] = Access::data(a)[n - 1 - i];
     r[n] = 1;
     good = vectorized([=] {
@@ -107,7 +116,8 @@ std::uint32_t invert_by_divsteps(Poly<R>& out, const Poly<R>& a) {
     });
     for (std::size_t i = 0; i < stored_length<R>; ++i)
       Access::data(out)[i] = static_cast<typename R::Coefficient>(v[i]);
-    scale(out, out, reciprocal_mod<R::modulus>(f[0]) & good);
+    scale(out, out,
+          reciprocal_mod<modulus_of<R>>(f[0]) & static_cast<WordOf<R>>(static_cast<std::int32_t>(good)));
   });
   return good;
 }

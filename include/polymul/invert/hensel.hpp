@@ -1,19 +1,17 @@
 // Lifts an inverse mod the prime factors of q to one mod q.
 #pragma once
 
+#include <polymul/invert/spare.hpp>
 #include <polymul/invert/steps.hpp>
 #include <polymul/multiply.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
 /// Returns how often the exponents must double, from 1, to reach those of q's prime factors.
-constexpr int hensel_rounds(Int q) {
+constexpr int hensel_rounds(const Factors& factors) {
   int rounds = 0;
-  while (q > 1) {
-    const Int p = least_factor(q);
-    int exponent = 0;
-    for (; q % p == 0; q /= p) ++exponent;
-    while (two_to(rounds) < exponent) ++rounds;
+  for (const PrimePower& factor : factors) {
+    while (two_to(rounds) < factor.exponent) ++rounds;
   }
   return rounds;
 }
@@ -21,12 +19,12 @@ constexpr int hensel_rounds(Int q) {
 /// Each round replaces b by b·(2 - a·b), which squares the error 1 - a·b.
 template <class R>
 void newton_rounds(Poly<R>& b, const Poly<R>& a, int rounds) {
-  auto t = Access::unfilled<Poly<R>>();
+  Spare<R> t;
   for (int round = 0; round < rounds; ++round) {
-    multiply(t, a, b);
-    negate(t, t);
-    t.set(0, std::uint32_t{t[0]} + 2);
-    multiply(b, b, t);
+    multiply(*t, a, b);
+    negate(*t, *t);
+    (*t).set(0, Secret<modulus_of<R>>::add((*t)[0], 2));
+    multiply(b, b, *t);
   }
 }
 
@@ -34,23 +32,24 @@ void newton_rounds(Poly<R>& b, const Poly<R>& a, int rounds) {
 template <class R>
 inline constexpr bool divides_next_cyclic =
     RingFacts<R>::runs.words[0] == 1 && RingFacts<R>::runs.words[1] == R::degree + 1 &&
-    R::degree < max_recorded_degree;
+    R::degree < (is_large<R> ? max_degree : max_recorded_degree);
 
 /// Given a·b ≡ 1 mod every prime factor of q, makes b the inverse of a. A zero b stays zero.
 template <class R>
 void hensel_lift(Poly<R>& b, const Poly<R>& a) {
-  constexpr int rounds = hensel_rounds(R::modulus);
+  constexpr int rounds = hensel_rounds(factors_of<modulus_of<R>>());
   if constexpr (rounds > 0 && divides_next_cyclic<R>) {
     // Products mod a sparse multiple of f are cheaper, and one reduction at the end is enough.
-    using Cyclic = typename Canonical<R::modulus, cyclic(R::degree + 1)>::Ring;
+    using Cyclic = typename Canonical<modulus_of<R>, cyclic(R::degree + 1)>::Ring;
     constexpr std::size_t n = R::degree, bytes = n * sizeof(typename R::Coefficient);
-    Poly<Cyclic> wide_a, wide_b;
-    std::memcpy(Access::data(wide_a), Access::data(a), bytes);
-    std::memcpy(Access::data(wide_b), Access::data(b), bytes);
-    newton_rounds(wide_b, wide_a, rounds);
-    for (std::size_t i = 0; i < n; ++i) Access::data(b)[i] = Access::data(wide_b)[n];
-    elementwise<R, Elementwise::subtract>(Access::data(b), Access::data(wide_b), Access::data(b));
-    if constexpr (n < stored_length<R>) Access::data(b)[n] = 0;
+    Spare<R, Poly<Cyclic>> long_a, long_b;
+    clear(*long_a), clear(*long_b);
+    std::memcpy(Access::data(*long_a), Access::data(a), bytes);
+    std::memcpy(Access::data(*long_b), Access::data(b), bytes);
+    newton_rounds(*long_b, *long_a, rounds);
+    fill(b, [c = Access::data(*long_b), top = Access::data(*long_b)[n]](std::size_t i, SignMask sign) {
+      return Secret<modulus_of<R>>::subtract(c[i], top, sign);
+    });
   } else if constexpr (rounds > 0) {
     newton_rounds(b, a, rounds);
   }

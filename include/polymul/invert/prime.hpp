@@ -1,7 +1,8 @@
-// Chooses the form of the division step for a prime modulus.
+// Chooses the method for a prime modulus.
 #pragma once
 
 #include <polymul/invert/bitsliced.hpp>
+#include <polymul/invert/frobenius.hpp>
 #include <polymul/invert/jumps.hpp>
 #include <polymul/invert/portable_jumps.hpp>
 #include <polymul/simd/jumps_avx2.hpp>
@@ -11,8 +12,11 @@ namespace polymul::detail::inline POLYMUL_ISA {
 /// out = 1/a, or zero. Returns all ones if there is an inverse. Needs a prime modulus.
 template <class R>
 std::uint32_t invert_mod_prime(Poly<R>& out, const Poly<R>& a) {
-  constexpr Int p = R::modulus;
-  if constexpr (p <= 3) {
+  if constexpr (Frobenius<R>::pays) {
+    return Frobenius<R>::invert(out, a);
+  } else if constexpr (is_wide<R>) {
+    return invert_by_divsteps(out, a);
+  } else if constexpr (constexpr Int p = R::modulus; p <= 3) {
     return invert_bitsliced(out, a);
   } else {
     if constexpr (Avx2Jumps<p>::pays_at(R::degree)) {

@@ -12,6 +12,7 @@
 #pragma once
 
 #include <polymul/arithmetic.hpp>
+#include <polymul/invert/euler.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -25,25 +26,13 @@ POLYMUL_INLINE std::uint32_t advance_delta(std::uint32_t& delta, std::uint32_t n
 /// Calls `visit(i, c)` for the coefficients c of R's polynomial that are not zero, where i counts from the
 /// leading one.
 template <class R, class Visit>
-constexpr void for_each_reversed_term(const Visit& visit) {
-  constexpr auto runs = RingFacts<R>::runs;
+void for_each_reversed_term(const Visit& visit) {
   std::size_t end = R::degree + 1;
-  for (const std::uint64_t* run = runs.words; end > 0; run += 2) {
+  for (const std::uint64_t* run = RingFacts<R>::expanded_runs(); end > 0; run += 2) {
     const std::size_t start = end - static_cast<std::size_t>(run[1]);
-    for (std::size_t i = start; run[0] != 0 && i < end; ++i) visit(i, static_cast<std::uint32_t>(run[0]));
+    for (std::size_t i = start; run[0] != 0 && i < end; ++i) visit(i, static_cast<WordOf<R>>(run[0]));
     end = start;
   }
-}
-
-/// Returns 1/a mod a prime P, by Fermat's little theorem. Needs 0 < a < P.
-template <Int P>
-std::uint32_t reciprocal_mod(std::uint32_t a) {
-  std::uint32_t result = 1;
-  for (auto exponent = static_cast<std::uint32_t>(P - 2); exponent != 0; exponent >>= 1) {
-    if ((exponent & 1) != 0) result = Secret<P>::multiply(result, a);
-    a = Secret<P>::multiply(a, a);
-  }
-  return result;
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

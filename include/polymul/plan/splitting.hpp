@@ -38,6 +38,27 @@ constexpr Int natural_root(const Quotient& ring) {
   return roots.power(roots.order / (index * gcd(degree, roots.order / index)));
 }
 
+/// Returns x^n mod f if that is 1 or -1, and otherwise 0.
+template <class Modulus>
+constexpr int binomial_sign(const QuotientOf<Modulus>& ring) {
+  const Int w = ring.has_only(0) ? ring.coefficient(0) : 0;
+  return w == 1 || w == -1 ? static_cast<int>(w) : 0;
+}
+
+constexpr Message even_modulus_refusal(Huge q) {
+  return say("Ntt needs an odd modulus, and ", q, " is even");
+}
+
+constexpr Message no_power_refusal(Huge w, Huge root, Huge q) {
+  return say("Ntt needs a root of which w in x^n - w is a power, and ", w, " is no power of ", root, " mod ",
+             q);
+}
+
+constexpr Message layers_refusal(Huge root, int least, int most, int count) {
+  return unless(least <= count && count <= most, "Ntt with the root ", root, " has from ", least, " to ",
+                most, " layers, not ", count);
+}
+
 /// Every layer that a root allows.
 struct Splitting {
   constexpr Splitting(const Quotient& ring, Int root) {
@@ -47,7 +68,7 @@ struct Splitting {
     recipe.cyclotomic = cyclotomic_index(recipe.start);
     root = residue(root, q);
     refusal =
-        q % 2 == 0 ? say("Ntt needs an odd modulus, and ", q, " is even")
+        q % 2 == 0 ? even_modulus_refusal(q)
         : !binomial && recipe.cyclotomic == 0
             ? say("Ntt needs f = x^n - w, x^n +- x^(n/2) + 1, or a prime's cyclotomic polynomial in x^k")
             : unless(gcd(root, q) == 1, "Ntt needs a root that is a unit, and ", root, " is none mod ", q);
@@ -57,8 +78,7 @@ struct Splitting {
     Int common = 0;
     if (binomial) {
       const Int w = residue(recipe.start.weight, q), exponent = recipe.start.exponent = exponent_of(w);
-      refusal = unless(exponent >= 0, "Ntt needs a root of which w in x^n - w is a power, and ", w,
-                       " is no power of ", root, " mod ", q);
+      if (exponent < 0) refusal = no_power_refusal(w, root, q);
       common = gcd(exponent, group.order);
     } else {
       const int m = recipe.cyclotomic;
@@ -77,14 +97,12 @@ struct Splitting {
   Recipe recipe{};
 
   constexpr int layers() const { return recipe.radices.size + (recipe.cyclotomic != 0 ? 1 : 0); }
+  constexpr int piece_degree() const { return recipe.base_degree(); }
 
   /// Keeps the first so many layers.
   constexpr Splitting& keep(int count) {
     const int least = recipe.cyclotomic != 0 ? 1 : 0;
-    if (refusal.empty() && (count < least || count > layers())) {
-      refusal = say("Ntt with the root ", recipe.start.group.generator, " has from ", least, " to ", layers(),
-                    " layers, not ", count);
-    }
+    if (refusal.empty()) refusal = layers_refusal(recipe.start.group.generator, least, layers(), count);
     if (refusal.empty()) recipe.radices.size = count - least;
     return *this;
   }

@@ -1,0 +1,91 @@
+// Inversion mod x^n ± 1 and a prime p that does not divide n, by the method of Itoh and Tsujii.
+//
+// The ring is a product of fields whose degrees divide k, the order of p mod that of x. In each, a^(1 + p +
+// ...
+// + p^(k - 1)) is in Z_p. A p-th power only moves the coefficients, so that takes about log2(k) products.
+#pragma once
+
+#include <polymul/compare.hpp>
+#include <polymul/invert/spare.hpp>
+#include <polymul/multiply.hpp>
+#include <polymul/plan/splitting.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+template <class R>
+class Frobenius {
+  static constexpr Huge p = modulus_of<R>;
+  static constexpr const auto& ring = RingFacts<R>::quotient;
+  static constexpr std::uint32_t n = R::degree;
+
+ public:
+  /// For a prime modulus. In a shorter ring, division steps can be faster.
+  static constexpr bool pays = n > max_recorded_degree&& binomial_sign(ring) != 0 && n % p != 0;
+
+  /// out = 1/a, or zero. Returns all ones if there is an inverse.
+  static std::uint32_t invert(Poly<R>& out, const Poly<R>& a) {
+    Spare<R> result, norm;
+    other_conjugates(*result, a, *norm);
+    if constexpr (p > 2) {
+      // Times the norm to the power p - 2.
+      Spare<R> power;
+      multiply(*norm, *result, a);
+      *power = *norm;
+      constexpr auto exponent = static_cast<Word64>(p - 2);
+      for (int bit = wide::floor_log2(p - 2) - 1; bit >= 0; --bit) {
+        multiply(*power, *power, *power);
+        if ((exponent >> bit & 1) != 0) multiply(*power, *power, *norm);
+      }
+      multiply(*result, *result, *power);
+    }
+    multiply(*norm, *result, a);
+    set_one(out);
+    const Mask good = equal(*norm, out);
+    clear(out);
+    select(out, good, *result, out);
+    return good.bits();
+  }
+
+ private:
+  /// The order of x.
+  static constexpr std::uint32_t period = p == 2 || binomial_sign(ring) == 1 ? n : 2 * n;
+  static constexpr auto step = static_cast<std::uint32_t>(p % period);
+
+  static void set_one(Poly<R>& out) { clear(out), Access::data(out)[0] = 1; }
+
+  /// out = a^(p + p² + ... + p^(k - 1)).
+  static void other_conjugates(Poly<R>& out, const Poly<R>& a, Poly<R>& spare) {
+    constexpr Int count = order_of(step, period) - 1;
+    if constexpr (count == 0) {
+      set_one(out);
+    } else {
+      // `out` has the first j terms of the exponent, and `stride` is p^j.
+      std::uint32_t stride = step;
+      substitute(out, a, step);
+      for (int bit = floor_log2(count) - 1; bit >= 0; --bit) {
+        substitute(spare, out, stride);
+        multiply(out, out, spare);
+        stride = Secret<period>::multiply(stride, stride);
+        if ((count >> bit & 1) == 0) continue;
+        multiply(spare, out, a);
+        substitute(out, spare, step);
+        stride = Secret<period>::multiply(stride, step);
+      }
+    }
+  }
+
+  /// out = a(x^stride). `out` is not `a`.
+  static void substitute(Poly<R>& out, const Poly<R>& a, std::uint32_t stride) {
+    using Stored = typename R::Coefficient;
+    const SignMask sign;
+    Stored* const to = Access::data(out);
+    for (std::uint32_t i = 0, at = 0; i < n; ++i, at = Secret<period>::add(at, stride, sign)) {
+      const WordOf<R> c = Access::data(a)[i], wraps = period == n ? 0 : 0 - WordOf<R>{at >= n};
+      to[at - (n & wraps)] =
+          static_cast<Stored>(period == n ? c : Secret<p>::subtract(c & ~wraps, c & wraps, sign));
+    }
+    std::fill(to + n, to + stored_length<R>, Stored{0});
+  }
+};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA
