@@ -66,6 +66,7 @@ endif()
 # More rings for the same code. Under a sanitizer they would double the suite's time.
 if(NOT POLYMUL_SANITIZED)
   target_sources(rings_test PRIVATE rings/schemes_test.cpp)
+  target_sources(inversion_test PRIVATE inversion/large_test.cpp)
   polymul_thorough_test(more_rings_test
     rings/general_test.cpp rings/word_boundary_test.cpp rings/published_plans_test.cpp rings/published_test.cpp)
   polymul_thorough_test(more_inversion_test inversion/primes_test.cpp inversion/composites_test.cpp)

@@ -13,6 +13,7 @@
 #include "secret_inversions.hpp"
 #include "secret_schemes.hpp"
 #include "secret_wide_coefficients.hpp"
+#include "secret_wide_inversions.hpp"
 #include "secret_wide_products.hpp"
 #endif
 
@@ -24,6 +25,7 @@ int main(int argc, char** argv) {
 #ifndef POLYMUL_XSIMD  // which changes none of these where valgrind offers AVX2
   secret_operations::coefficients();
   secret_operations::inversions();
+  secret_operations::wide_inversions();
   secret_operations::schemes();
   secret_operations::wide_coefficients();
   secret_operations::wide_products();
