@@ -9,6 +9,8 @@ polymul_example(demo)
 polymul_example(plan)
 polymul_example(custom_policy)
 polymul_example(custom_block)
+polymul_example(rns)
+polymul_example(tfhe)
 
 find_package(OpenSSL 3.0 QUIET COMPONENTS Crypto)
 if(NOT TARGET OpenSSL::Crypto OR OPENSSL_VERSION VERSION_LESS 3.0)

@@ -93,6 +93,8 @@ if(TARGET polymul_demo)
   add_test(NAME Demo.ChecksItsProducts COMMAND polymul_demo)
   add_test(NAME Examples.ACustomPolicyAgreesWithThePlanner COMMAND polymul_custom_policy)
   add_test(NAME Examples.CustomBlocksAgreeWithThePlanner COMMAND polymul_custom_block)
+  add_test(NAME Examples.BfvDecryptsInAResidueNumberSystem COMMAND polymul_rns)
+  add_test(NAME Examples.TfheDecryptsItsExternalProducts COMMAND polymul_tfhe)
   add_test(NAME Examples.PolymulPlanAnswersAndRefuses COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/binary/plan.sh $<TARGET_FILE:polymul_plan>)
 endif()
 
