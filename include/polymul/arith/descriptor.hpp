@@ -167,8 +167,8 @@ struct Expansion {
 
 template <class T, std::size_t N>
 constexpr std::size_t words_for(const PolynomialArgument<T, N>& given) {
-  if constexpr (std::integral<T>) {
-    const auto m = static_cast<Int>(given.data[0]);
+  if constexpr (std::same_as<T, Int>) {
+    const Int m = given.data[0];
     if (given.spelling == Spelling::cyclotomic && family_refusal(given.spelling, m).empty() && !is_prime(m) &&
         !stays_symbolic(m))
       return words_for(2 * static_cast<std::size_t>(totient(radical(m))));

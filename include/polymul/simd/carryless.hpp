@@ -37,18 +37,29 @@ struct Carryless<Avx2> {
     }
   }
 
+  template <std::size_t Blocks = most_blocks>
+  static void multiply(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b,
+                       std::size_t blocks) {
+    if (blocks == Blocks) return schoolbook<Blocks>(out, a, b);
+    if constexpr (Blocks > 1) multiply<Blocks - 1>(out, a, b, blocks);
+  }
+
+ private:
   /// Each pair of blocks takes three products, by Karatsuba's method.
-  __attribute__((target("avx2,pclmul"))) static void multiply(std::uint64_t* out, const std::uint64_t* a,
-                                                              const std::uint64_t* b, std::size_t blocks) {
+  template <std::size_t Blocks>
+  __attribute__((target("avx2,pclmul"))) static void schoolbook(std::uint64_t* out, const std::uint64_t* a,
+                                                                const std::uint64_t* b) {
     const auto *const x = reinterpret_cast<const __m128i*>(a), *const y = reinterpret_cast<const __m128i*>(b);
     __m128i carry = _mm_setzero_si128();
-    for (std::size_t k = 0; k < 2 * blocks; ++k) {
+#pragma GCC unroll 10
+    for (std::size_t k = 0; k < 2 * Blocks; ++k) {
       __m128i low = _mm_setzero_si128(), middle = low, high = low;
-      for (std::size_t i = k < blocks ? 0 : k + 1 - blocks; i < smaller(k + 1, blocks); ++i) {
+#pragma GCC unroll 5
+      for (std::size_t i = 0; i < Blocks; ++i) {
+        if (k - i >= Blocks) continue;
         const __m128i u = _mm_loadu_si128(x + i), v = _mm_loadu_si128(y + k - i);
-        const __m128i sums = _mm_unpacklo_epi64(u, v) ^ _mm_unpackhi_epi64(u, v);
         low ^= _mm_clmulepi64_si128(u, v, 0x00), high ^= _mm_clmulepi64_si128(u, v, 0x11);
-        middle ^= _mm_clmulepi64_si128(sums, sums, 0x01);
+        middle ^= _mm_clmulepi64_si128(u ^ _mm_srli_si128(u, 8), v ^ _mm_srli_si128(v, 8), 0x00);
       }
       middle ^= low ^ high;
       _mm_storeu_si128(reinterpret_cast<__m128i*>(out) + k, carry ^ low ^ _mm_slli_si128(middle, 8));
