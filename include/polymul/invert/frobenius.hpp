@@ -1,8 +1,8 @@
 // Inversion mod x^n ± 1 and a prime p that does not divide n, by the method of Itoh and Tsujii.
 //
-// The ring is a product of fields whose degrees divide k, the order of p mod that of x. In each, a^(1 + p +
-// ...
-// + p^(k - 1)) is in Z_p. A p-th power only moves the coefficients, so that takes about log2(k) products.
+// The ring is a product of fields whose degrees divide k, the order of p mod that of x. In each, a to the
+// power (p^k - 1)/(p - 1) is in Z_p. A p-th power only moves the coefficients, so that takes about log2(k)
+// products.
 #pragma once
 
 #include <polymul/compare.hpp>
@@ -20,7 +20,7 @@ class Frobenius {
 
  public:
   /// For a prime modulus. In a shorter ring, division steps can be faster.
-  static constexpr bool pays = n > max_recorded_degree&& binomial_sign(ring) != 0 && n % p != 0;
+  static constexpr bool pays = (n > max_recorded_degree) && binomial_sign(ring) != 0 && n % p != 0;
 
   /// out = 1/a, or zero. Returns all ones if there is an inverse.
   static std::uint32_t invert(Poly<R>& out, const Poly<R>& a) {
