@@ -155,7 +155,9 @@ class Coefficients {
     for (; done + block <= count; done += block) reduce(out + done, in + done);
     if (done == length) return;
     if constexpr (is_large<R>) {
-      for (; done < length; ++done) out[done] = done < count ? static_cast<Stored>(Mod::reduce(in[done])) : 0;
+      for (std::size_t i = 0; i < (count & (block - 1)); ++i)
+        out[done + i] = static_cast<Stored>(Mod::reduce(in[done + i]));
+      std::memset(out + count, 0, (length - count) * sizeof(Stored));
     } else {
       on_stack<length * sizeof(T)>([&](Byte* whole) {
         if (count > 0) std::memcpy(whole, in, count * sizeof(T));
