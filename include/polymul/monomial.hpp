@@ -26,23 +26,29 @@ POLYMUL_INLINE Word resized_mask(std::uint32_t mask) {
   return static_cast<Word>(static_cast<std::int32_t>(mask));
 }
 
-/// out = a·x^k where x^n = ±1: a window of n coefficients on two signed copies of a.
+/// True if a shift takes no product.
+template <class R>
+inline constexpr bool rotates = wrap_sign<R> != 0 || (is_large<R> && period<R> != 0);
+
+/// out = a·x^k where x^n = ±1: a window of n coefficients on two signed copies of a. For Φ_m, n is m, and the
+/// window is then reduced.
 template <bool Hidden, class R, class A, class T>
 void rotate(Poly<R>& out, const A& a, T k) {
   using Stored = typename R::Coefficient;
-  constexpr std::uint32_t n = R::degree, m = period<R>;
+  constexpr std::uint32_t m = period<R>, n = wrap_sign<R> != 0 ? R::degree : m;
   constexpr std::size_t chunk = storage_multiple, widest = std::size_t{1} << floor_log2(n);
   std::uint32_t start = exponent_mod<m>(m - exponent_mod<m>(k));
   const std::uint32_t negated = sign_mask(n - 1 - start);
   start -= n & negated;
 
-  ScratchArray<Stored, stored_length<R> + 2 * widest + 2 * chunk> scratch;
+  ScratchArray<Stored, round_up<std::size_t>(n, chunk) + 2 * widest + 2 * chunk> scratch;
   auto& copies = (*scratch).items;
   const auto copy = [c = Access::data(a)](Stored* to, WordOf<R> negate) {
-    fill_padded<n>(to, [c, negate, sign = SignMask{}](std::size_t i) {
+    fill_padded<R::degree>(to, [c, negate, sign = SignMask{}](std::size_t i) {
       const WordOf<R> x = Storage<A>::canonical(c[i], sign);
       return m == n ? x : Secret<modulus_of<R>>::subtract(x & ~negate, x & negate, sign);
     });
+    if constexpr (n > R::degree) std::memset(to + R::degree, 0, (n - R::degree) * sizeof(Stored));
   };
   const auto negate_first = resized_mask<WordOf<R>>(negated);
   vectorized([&] { copy(copies, negate_first), copy(copies + n, ~negate_first); });
@@ -61,8 +67,12 @@ void rotate(Poly<R>& out, const A& a, T k) {
     });
     start = 0;
   }
-  const Stored* const window = copies + start;
-  vectorized([&] { fill_padded<n>(Access::data(out), [window](std::size_t i) { return window[i]; }); });
+  Stored* const window = copies + start;
+  if constexpr (n > R::degree) {
+    reduce_cyclotomic<m>(out, window);
+  } else {
+    vectorized([&] { fill_padded<n>(Access::data(out), [window](std::size_t i) { return window[i]; }); });
+  }
 }
 
 template <class R>
@@ -132,7 +142,7 @@ bool coprime_to([[maybe_unused]] std::uint32_t k) {
 template <RingType R, detail::PolynomialIn<R> A, std::integral T>
 POLYMUL_TAGGED void shift(Poly<R>& out, const A& a, T k) {
   constexpr T few_steps = 8;
-  if constexpr (detail::wrap_sign<R> != 0) {
+  if constexpr (detail::rotates<R>) {
     detail::rotate<false>(out, a, k);
   } else if (k == T{0} || (k > T{0} && k <= few_steps)) {
     detail::copy(out, a);
@@ -153,7 +163,7 @@ POLYMUL_TAGGED void shift_secret(Poly<R>& out, const A& a, T k) {
   static_assert(
       detail::require<detail::unless(std::is_unsigned_v<T> || detail::x_is_unit<R>,
                                      "x has no inverse in this ring, so a secret shift must be unsigned")>());
-  if constexpr (detail::wrap_sign<R> != 0) {
+  if constexpr (detail::rotates<R>) {
     detail::rotate<true>(out, a, k);
   } else if constexpr (constexpr detail::Int m = detail::period<R>; m != 0) {
     detail::multiply_by_power(out, a, detail::exponent_mod<m>(k), std::uint32_t{0}, std::uint32_t{m - 1});

@@ -25,7 +25,7 @@ inline void wide_coefficients() {
   keep(pm::shift_secret(a, secret(5))), keep(pm::automorphism(a, 3));
   pm::split_bits_wrapped<88>(high, a, a);
   keep(high), keep(a);
-  keep(pm::automorphism(pm::rescale<pm::Ring<UINT64_MAX, pm::cyclotomic(60)>>(a), 7));
+  keep(pm::shift_secret(pm::rescale<pm::Ring<UINT64_MAX, pm::cyclotomic(60)>>(a), secret(7)));
 
   const auto bytes = secret(std::array<std::uint8_t, pm::packed_bytes<R, 42>>{});
   pm::sample_binomial<21>(a, bytes);

@@ -199,6 +199,7 @@ TEST(WidePowers, ShiftAndSubstitute) {
                                                       exponents);
   move_powers<pm::Ring<pm::pow2(64), pm::cyclotomic(30)>>(
       {two_to(64), residues({1, 1, 0, -1, -1, -1, 0, 1, 1}, two_to(64))}, 30, exponents);
+  move_powers<pm::Ring<above_63, pm::cyclotomic(19)>>({above_63, Words(19, 1)}, 19, exponents);
 }
 
 TEST(WidePowers, GoDownWhereXHasNoOrder) {

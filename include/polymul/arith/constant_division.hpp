@@ -95,8 +95,8 @@ POLYMUL_INLINE typename Secret<Q>::Word bounded_residue(T x, [[maybe_unused]] Si
     return resized<Word, Lowest>(x) & (Mod::q - 1);
   } else if constexpr (Lowest >= -reach - 1 && Highest <= reach) {
     return Mod::lift(resized<Word, Lowest>(x), sign);
-  } else if constexpr (Lowest - Q >= -reach - 1 && Highest - Q <= reach) {
-    return Mod::lift(resized<Word, Lowest>(x) - Mod::q, sign);
+  } else if constexpr (Lowest >= 0 && Highest / 2 <= reach) {
+    return Mod::subtract(resized<Word, Lowest>(x), Mod::q, sign);
   } else {
     using Division = ConstantDivision<Highest - Lowest, 1, static_cast<Huge>(wide::residue(Lowest, Q)), Q>;
     const T above = x - static_cast<T>(Lowest);
