@@ -1,6 +1,8 @@
 // The question that the planner answers: which products, of which operands, in which ring.
 #pragma once
 
+#include <type_traits>
+
 #include <polymul/arith/runs.hpp>
 #include <polymul/simd/machine.hpp>
 
