@@ -17,7 +17,8 @@ class HeapBytes {
  public:
   explicit HeapBytes(std::size_t size)
       : data(static_cast<Byte*>(::operator new(size, std::align_val_t{scratch_alignment}, std::nothrow))) {
-    if (data == nullptr) fail("out of memory for an operation's scratch; a product can take a Workspace instead");
+    if (data == nullptr)
+      fail("out of memory for an operation's scratch; a product can take a Workspace instead");
   }
   HeapBytes(const HeapBytes&) = delete;
   HeapBytes& operator=(const HeapBytes&) = delete;
