@@ -125,7 +125,7 @@ const std::vector<NamedTarget>& targets() {
 
 engine::Job job_for(const oracle::Ring& ring, Int right_bound, int right_weight, int count) {
   const int n = static_cast<int>(ring.degree());
-  std::vector<std::uint64_t> runs(engine::words_for(ring.f.size()));
+  std::vector<std::uint64_t> runs(2 * ring.f.size());
   engine::RunWriter f{runs.data()};
   for (const Int x : ring.f) f.append(static_cast<std::uint64_t>(oracle::mod(x, ring.q)));
   const engine::Quotient quotient = engine::Quotient::of(ring.q, n, runs.data());
