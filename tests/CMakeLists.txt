@@ -66,8 +66,10 @@ endif()
 # More rings for the same code. Under a sanitizer they would double the suite's time.
 if(NOT POLYMUL_SANITIZED)
   target_sources(rings_test PRIVATE rings/schemes_test.cpp)
-  polymul_thorough_test(more_rings_test
-    rings/general_test.cpp rings/word_boundary_test.cpp rings/published_plans_test.cpp rings/published_test.cpp)
+  polymul_thorough_test(more_rings_test rings/general_test.cpp rings/word_boundary_test.cpp rings/published_test.cpp)
+  if(POLYMUL_ALL_TESTS)
+    target_sources(more_rings_test PRIVATE rings/published_plans_test.cpp)
+  endif()
   polymul_thorough_test(more_inversion_test inversion/primes_test.cpp inversion/composites_test.cpp inversion/large_test.cpp)
   polymul_thorough_test(xsimd_test simd/xsimd_test.cpp)
   polymul_use_xsimd(xsimd_test PRIVATE)

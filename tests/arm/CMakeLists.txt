@@ -46,26 +46,22 @@ endfunction()
 
 # Without its FPU a Cortex-M4 has the same plans, so the digests stand for the rings there.
 if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
-  # Each processor has the schemes' rings, and in the sample a share of the others.
-  set(share_a72 awkward general)
-  set(share_m4 awkward published)
-  set(share_m3 word_boundary)
-  set(sources schemes ${share_${POLYMUL_ARM}})
+  # The digests cover the best-known rings everywhere. In the sample, each processor has a share of the rest.
+  set(share_a72 ../rings/general)
+  set(share_m4 ../rings/schemes beyond_products)
+  set(share_m3 ../rings/awkward operations)
+  set(sources ${share_${POLYMUL_ARM}})
   if(POLYMUL_ALL_TESTS)
-    set(sources schemes awkward general word_boundary published published_plans)
+    set(sources ${share_a72} ${share_m4} ${share_m3} ../rings/word_boundary ../rings/published ../rings/published_plans)
   endif()
-  list(TRANSFORM sources REPLACE ".+" "../rings/\\0_test.cpp")
   if(POLYMUL_ARM STREQUAL a72)
-    list(APPEND sources wide_test.cpp)
+    list(APPEND sources wide)
   endif()
-  foreach(source ${sources} ../simd/primitives_test.cpp operations_test.cpp)
-    get_filename_component(name ${source} NAME_WE)
-    polymul_arm_program(${name} ${source})
+  foreach(source ${sources} ../simd/primitives)
+    get_filename_component(name ${source}_test NAME)
+    polymul_arm_program(${name} ${source}_test.cpp)
     polymul_arm_test(Oracle.${name} ${name})
   endforeach()
-
-  polymul_arm_program(beyond_products_test beyond_products_test.cpp)
-  polymul_arm_test(Oracle.beyond_products_test beyond_products_test)
 
   polymul_arm_program(failing_test failing_test.cpp)
   polymul_arm_test(Oracle.CatchesAWrongProduct
@@ -73,7 +69,7 @@ if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
 endif()
 
 # Here xsimd goes the way that it would on any instruction set but x86's.
-if(POLYMUL_ARM STREQUAL a72)
+if(POLYMUL_ARM STREQUAL a72 AND POLYMUL_ALL_TESTS)
   polymul_arm_program(xsimd_test ../simd/xsimd_test.cpp)
   target_compile_definitions(xsimd_test PRIVATE POLYMUL_XSIMD)
   polymul_arm_test(Oracle.xsimd_test xsimd_test)

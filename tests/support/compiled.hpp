@@ -61,10 +61,18 @@ struct Sample {
 
 /// Each kernel takes seconds to compile, so the cross builds try the portable back end in two rings only.
 template <class R>
-#ifdef POLYMUL_TEST_BACK_END
+#if defined(POLYMUL_TEST_BACK_END) || defined(__clang_analyzer__)
 constexpr bool tries_portable = R::modulus == 3329 || R::modulus == 8380417;
 #else
 constexpr bool tries_portable = true;
+#endif
+
+/// clang-tidy would plan every ring, only to check the same code again.
+template <class R>
+#ifdef __clang_analyzer__
+constexpr bool is_multiplied = tries_portable<R>;
+#else
+constexpr bool is_multiplied = true;
 #endif
 
 /// Multiplies a Poly by a Right on every pattern of input, on the best back end and the portable one.
@@ -79,7 +87,7 @@ void check_products(const oracle::Ring& ring) {
     const Sample<Right> b(random, pattern);
     const Coefficients expected = ring.multiply(a.integers, b.integers);
     pm::Poly<R> best = a.value;
-    pm::multiply<Options...>(best, a.value, b.value);
+    if constexpr (is_multiplied<R>) pm::multiply<Options...>(best, a.value, b.value);
     ASSERT_EQ(values(best), expected);
     ASSERT_TRUE(best == pm::Poly<R>::from(expected)) << "the padding is not zero";
     if constexpr (tries_portable<R> && !(std::is_same_v<Options, pm::simd::Xsimd> || ...)) {
