@@ -4,11 +4,11 @@
 
 #include <string>
 
-#include <polymul/arith/descriptor.hpp>
 #include <polymul/plan/footprint.hpp>
 #include <polymul/plan/looped_describe.hpp>
 #include <polymul/plan/reader.hpp>
 #include <polymul/plan/recording.hpp>
+#include <polymul/ring.hpp>
 #include <polymul/simd/dispatch.hpp>
 
 namespace polymul {
