@@ -35,8 +35,6 @@ if(POLYMUL_BUILD_TESTS OR POLYMUL_BUILD_EXAMPLES OR POLYMUL_BUILD_BENCHMARKS)
     check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"avx2\"); }" POLYMUL_HOST_HAS_AVX2)
     add_compile_options($<$<BOOL:${POLYMUL_HOST_HAS_AVX2}>:-mavx2>)
   endif()
-  # g++ collects garbage too often for constant evaluation.
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=800000>)
   add_library(polymul_warnings INTERFACE)
   target_compile_options(polymul_warnings INTERFACE -Wall -Wextra -Wconversion)
 endif()

@@ -11,6 +11,7 @@ target_precompile_headers(prelude PRIVATE <polymul/polymul.hpp> <gtest/gtest.h> 
 find_library(POLYMUL_GMP gmp REQUIRED)
 add_library(polymul_gmp INTERFACE)
 target_link_libraries(polymul_gmp INTERFACE ${POLYMUL_GMP})
+target_compile_definitions(polymul_gmp INTERFACE POLYMUL_TEST_GMP)
 
 function(polymul_program name)
   add_executable(${name} ${ARGN})
@@ -54,23 +55,28 @@ polymul_test(inversion_test inversion/portable_test.cpp)
 # As one file, these share their loops.
 polymul_test(wide_test wide/wide_numbers_test.cpp wide/wide_rings_test.cpp wide/wide_interface_test.cpp)
 set_target_properties(wide_test PROPERTIES UNITY_BUILD ON)
-target_compile_definitions(wide_test PRIVATE POLYMUL_TEST_GMP)
 target_link_libraries(wide_test PRIVATE polymul_gmp)
 
 if(NOT POLYMUL_SANITIZED_SAMPLE)
   polymul_test(rings_test rings/awkward_test.cpp simd/primitives_test.cpp)
   target_sources(api_test PRIVATE api/linear_test.cpp api/multiply_test.cpp api/planner_test.cpp api/ntt_test.cpp)
+endif()
+
+if(POLYMUL_SANITIZED AND POLYMUL_ALL_TESTS)
   target_sources(wide_test PRIVATE wide/random_wide_test.cpp)
+  target_sources(inversion_test PRIVATE inversion/large_test.cpp)
 endif()
 
 # More rings for the same code. Under a sanitizer they would double the suite's time.
 if(NOT POLYMUL_SANITIZED)
-  target_sources(rings_test PRIVATE rings/schemes_test.cpp)
-  polymul_thorough_test(more_rings_test rings/general_test.cpp rings/word_boundary_test.cpp rings/published_test.cpp)
+  polymul_thorough_test(more_rings_test
+    rings/schemes_test.cpp rings/general_test.cpp rings/word_boundary_test.cpp rings/published_test.cpp)
   if(POLYMUL_ALL_TESTS)
     target_sources(more_rings_test PRIVATE rings/published_plans_test.cpp)
   endif()
   polymul_thorough_test(more_inversion_test inversion/primes_test.cpp inversion/composites_test.cpp inversion/large_test.cpp)
+  polymul_thorough_test(random_wide_test wide/random_wide_test.cpp)
+  target_link_libraries(random_wide_test PRIVATE polymul_gmp)
   polymul_thorough_test(xsimd_test simd/xsimd_test.cpp)
   polymul_use_xsimd(xsimd_test PRIVATE)
   add_test(NAME Thorough.MoreRandomRings COMMAND engine_test --gtest_filter=Thorough*)
@@ -134,6 +140,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     endif()
   else()
     polymul_script_test(ConstantTime.Holds-O2 binary/constant_time.sh -O2)
+    # The longest starts first.
+    set_tests_properties(ConstantTime.Holds-O2 PROPERTIES COST 100)
     polymul_script_test(Thorough.ConstantTime-O0 binary/constant_time.sh -O0)
     if(POLYMUL_ALL_TESTS)
       polymul_script_test(Thorough.ConstantTime-Os binary/constant_time.sh -Os)
