@@ -1,7 +1,7 @@
 // Karatsuba's method on polynomials mod 2, held as strings of 128-bit blocks.
 #pragma once
 
-#include <cstddef>
+#include <cstring>
 
 #include <polymul/arith/wide_modular.hpp>
 
@@ -17,8 +17,10 @@ constexpr std::size_t karatsuba_words(std::size_t blocks) {
 /// out = a + b on so many blocks. `out` may be either.
 POLYMUL_INLINE void add_blocks(Word64* out, const Word64* a, const Word64* b, std::size_t blocks) {
   for (std::size_t i = 0; i < 2 * blocks; i += 2) {
-    const Word64 low = a[i] ^ b[i], high = a[i + 1] ^ b[i + 1];
-    out[i] = low, out[i + 1] = high;
+    Word64 __attribute__((vector_size(16))) x, y;
+    std::memcpy(&x, a + i, sizeof x), std::memcpy(&y, b + i, sizeof y);
+    x ^= y;
+    std::memcpy(out + i, &x, sizeof x);
   }
 }
 
