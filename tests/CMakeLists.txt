@@ -23,11 +23,7 @@ endfunction()
 
 function(polymul_test name)
   polymul_program(${name} ${ARGN})
-  if(POLYMUL_SANITIZED_SAMPLE)
-    # The constant evaluation that plans and records has the compiler's own checks.
-    set(slow :*Seeded*:Rader.*:CooleyTukey.*:Toom.*)
-  endif()
-  gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 NO_PRETTY_TYPES NO_PRETTY_VALUES TEST_FILTER -Thorough*${slow})
+  gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 NO_PRETTY_TYPES NO_PRETTY_VALUES TEST_FILTER -Thorough*)
 endfunction()
 
 # Tests whose names start with Thorough are left to `scripts/test thorough`, which keeps the usual suite short.
@@ -38,17 +34,10 @@ function(polymul_thorough_test name)
   add_test(NAME Thorough.${name} COMMAND ${name})
 endfunction()
 
-# The engine, at run time and through the interpreter.
-polymul_test(engine_test
-  $<TARGET_OBJECTS:prelude>
-  arith/number_theory_test.cpp arith/policies_test.cpp
-  simd/recorder_test.cpp
-  plan/blocks_test.cpp plan/domain_test.cpp plan/random_plans_test.cpp plan/random_rings_test.cpp plan/search_test.cpp)
-
 # The compiled library.
 polymul_test(api_test api/poly_test.cpp api/small_test.cpp api/ring_test.cpp)
 polymul_test(operations_test
-  operations/rounding_test.cpp operations/bit_strings_test.cpp operations/monomial_test.cpp operations/portable_test.cpp
+  operations/bit_strings_test.cpp operations/portable_test.cpp
   operations/wide_rounding_test.cpp operations/wide_strings_test.cpp)
 polymul_test(inversion_test inversion/portable_test.cpp)
 
@@ -57,7 +46,15 @@ polymul_test(wide_test wide/wide_numbers_test.cpp wide/wide_rings_test.cpp wide/
 set_target_properties(wide_test PROPERTIES UNITY_BUILD ON)
 target_link_libraries(wide_test PRIVATE polymul_gmp)
 
+# The sanitized sample leaves these out. Planning and recording have the checks of constant evaluation.
 if(NOT POLYMUL_SANITIZED_SAMPLE)
+  # The engine, at run time and through the interpreter.
+  polymul_test(engine_test
+    $<TARGET_OBJECTS:prelude>
+    arith/number_theory_test.cpp arith/policies_test.cpp
+    simd/recorder_test.cpp
+    plan/blocks_test.cpp plan/domain_test.cpp plan/random_plans_test.cpp plan/random_rings_test.cpp plan/search_test.cpp)
+  target_sources(operations_test PRIVATE operations/rounding_test.cpp operations/monomial_test.cpp)
   polymul_test(rings_test rings/awkward_test.cpp simd/primitives_test.cpp)
   target_sources(api_test PRIVATE api/linear_test.cpp api/multiply_test.cpp api/planner_test.cpp api/ntt_test.cpp)
 endif()
