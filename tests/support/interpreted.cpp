@@ -4,7 +4,6 @@
 
 #include <polymul/plan/division.hpp>
 #include <polymul/plan/reader.hpp>
-#include <polymul/plan/recording.hpp>
 #include <polymul/simd/dispatch.hpp>
 #include <polymul/simd/interpreter.hpp>
 
@@ -23,7 +22,8 @@ Bytes dirty(int size) {
 
 class Multiplier {
  public:
-  Multiplier(const engine::Plan& plan, bool running) : plan_(plan), recording_(plan, running) {
+  Multiplier(const engine::Plan& plan, const engine::Recording& recording)
+      : plan_(plan), recording_(recording) {
     for (const auto& channel : recording_.channels) {
       for (const engine::Routine* routine :
            {&channel->left, &channel->right, &channel->pointwise, &channel->inverse})
@@ -42,18 +42,22 @@ class Multiplier {
       const engine::Layout& layout = channel.layout;
       Bytes spare = dirty(engine::spare_bytes(layout)),
             sum(static_cast<std::size_t>(layout.image_bytes(Side::result)));
-      const int right_bytes = layout.image_bytes(Side::right);
-      Bytes right_images = dirty(right_bytes * static_cast<int>(right.size()));
-      std::vector<Bytes> left_images(left.size(),
-                                     dirty(layout.image_bytes(Side::left) * (channel.weighted ? 2 : 1)));
+      const auto left_bytes = static_cast<std::size_t>(image_bytes_of(layout, recording_.usage.left)),
+                 right_bytes = static_cast<std::size_t>(image_bytes_of(layout, recording_.usage.right)),
+                 left_gap = std::max(left_bytes, static_cast<std::size_t>(recording_.left_stride)),
+                 right_gap = std::max(right_bytes, static_cast<std::size_t>(recording_.right_stride));
+      Bytes left_images = dirty(static_cast<int>(left_gap * left.size())),
+            right_images = dirty(static_cast<int>(right_gap * right.size()));
       std::vector<engine::Interpreter::Bytes> arguments{sum};
       for (std::size_t i = 0; i < left.size(); ++i) {
         Bytes a = encode(left[i], plan_.job.left), b = encode(right[i], plan_.job.right);
-        const auto rest = std::span(right_images).subspan(i * static_cast<std::size_t>(right_bytes));
-        run(4 * c, {left_images[i], a, spare});
-        run(4 * c + 1, {rest.first(static_cast<std::size_t>(right_bytes)), b, spare});
-        arguments.insert(arguments.end(), {left_images[i], rest});
-        if (std::ssize(arguments) == 2 * channel.group + 1) run(4 * c + 2, arguments), arguments.resize(1);
+        const auto x = std::span(left_images).subspan(i * left_gap),
+                   y = std::span(right_images).subspan(i * right_gap);
+        run(4 * c, {x.first(left_bytes), a, spare});
+        run(4 * c + 1, {y.first(right_bytes), b, spare});
+        arguments.insert(arguments.end(), {x, y});
+        if (std::ssize(arguments) == 2 * recording_.group() + 1)
+          run(4 * c + 2, arguments), arguments.resize(1);
       }
       const auto slot =
           std::span(results).subspan(c * static_cast<std::size_t>(stride), static_cast<std::size_t>(stride));
@@ -88,7 +92,7 @@ class Multiplier {
   }
 
   engine::Plan plan_;
-  engine::Recording recording_;
+  const engine::Recording& recording_;
   std::vector<engine::Interpreter> programs_;
 };
 
@@ -154,17 +158,24 @@ std::string describe(const oracle::Ring& ring) {
   return text;
 }
 
-std::string check(const oracle::Ring& given, const engine::Plan& plan, std::uint64_t seed, bool running) {
+std::string check(const oracle::Ring& ring, const engine::Plan& plan, std::uint64_t seed, bool running) {
   if (!plan.refusal.empty()) return plan.refusal.chars;
+  return check(ring, plan, engine::Recording(plan, engine::Usage::of(plan.job, running)), seed);
+}
+
+std::string check(const oracle::Ring& given, const engine::Plan& plan, const engine::Recording& recording,
+                  std::uint64_t seed) {
   oracle::Ring ring = given;
   for (Int& x : ring.f) x = oracle::mod(x, ring.q);
   const engine::Job& job = plan.job;
-  Multiplier multiplier(plan, running);
+  Multiplier multiplier(plan, recording);
+  std::unique_ptr<engine::Recording> whole_recording;
   std::unique_ptr<Multiplier> whole;
   if (plan.ending == engine::Ending::divide) {
-    const engine::Job products = engine::division_job(ring.q, job.ring.degree);
-    whole =
-        std::make_unique<Multiplier>(plan_for(products, targets()[seed % targets().size()].target), false);
+    const engine::Plan products =
+        plan_for(engine::division_job(ring.q, job.ring.degree), targets()[seed % targets().size()].target);
+    whole_recording = std::make_unique<engine::Recording>(products, engine::Usage::of(products.job));
+    whole = std::make_unique<Multiplier>(products, *whole_recording);
   }
   std::mt19937_64 random(seed);
   for (const oracle::Pattern pattern : oracle::patterns) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <polymul/plan/plan.hpp>
+#include <polymul/plan/recording.hpp>
 
 #include "oracle.hpp"
 
@@ -28,5 +28,9 @@ std::string describe(const oracle::Ring& ring);
 /// sum. Returns the first disagreement with the oracle or fault of the interpreter, or an empty string.
 std::string check(const oracle::Ring& ring, const engine::Plan& plan, std::uint64_t seed,
                   bool running = false);
+
+/// The same for routines that are recorded already, and may have been tampered with.
+std::string check(const oracle::Ring& ring, const engine::Plan& plan, const engine::Recording& recording,
+                  std::uint64_t seed);
 
 }  // namespace interpreted

@@ -7,6 +7,7 @@
 #include <polymul/plan/pointwise.hpp>
 #include <polymul/plan/search.hpp>
 #include <polymul/plan/transform.hpp>
+#include <polymul/plan/usage.hpp>
 #include <polymul/simd/replay.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -21,17 +22,6 @@ constexpr Routine recorded([[maybe_unused]] const Record& record) {
 #endif
   return routine;
 }
-
-/// How often an operand's image is used, which decides how far it pays to reduce it.
-enum class Use : std::uint8_t { once, reused, prepared };
-
-/// An operand as one side of a product.
-struct Input {
-  Side side;
-  Operand operand;
-  Use use;
-  bool weighted;  ///< True if the image should keep a weighted copy, where the plan has a use for one.
-};
 
 /// A user's options: each has `static constexpr void add_to(Request&)`.
 template <class... Options>
@@ -70,12 +60,9 @@ template <class P, int C, Input I>
 struct Forward {
   static constexpr const Layout& layout = P::template layout<C>;
   static constexpr Operand operand = I.operand;
-  static constexpr bool as_is = I.use == Use::once || (I.use == Use::reused && P::plan.job.count == 1);
-  static constexpr Int limit = as_is || layout.z().wraps() ? int_max
-                               : I.use == Use::prepared    ? 0
-                                                           : reuse_limit(layout, P::plan.job.count);
-  static constexpr bool weighted = I.weighted && can_keep_weighted(layout);
-  static constexpr int bytes = layout.image_bytes(I.side) * (weighted ? 2 : 1);
+  static constexpr Int limit = image_limit(layout, P::plan.job, I);
+  static constexpr bool weighted = keeps_weighted(layout, I);
+  static constexpr int bytes = image_bytes_of(layout, I);
   using Type = ForwardRoutine<P, C, layout.symmetric() ? Side::left : I.side, operand, limit, weighted>;
 };
 

@@ -127,12 +127,8 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
     }
   }
 
-  /// The distance between the images of consecutive terms, unless the user placed them.
   template <auto I, int Count>
-  static constexpr int stride =
-      Count == 1 || I.use == Use::prepared
-          ? 0
-          : static_cast<int>(I.use == Use::once ? footprint.image_of(I.side) : images_bytes<I>);
+  static constexpr int stride = term_stride(footprint, images_bytes<I>, I, Count);
 
   template <int Channel, auto L, auto R, int Count, bool Adds>
   using PointwiseOf = PointwiseRoutine<P, Channel, ForwardOf<P, Channel, L>, ForwardOf<P, Channel, R>, Count,
@@ -206,8 +202,7 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
 template <class Backend, Int Q, int N, class Divisor>
 struct DivisionBy {
   static constexpr Job job = rebuilt(division_job(Q, N));
-  static constexpr Input fixed_side{Side::left, job.left, Use::reused, false},
-      other_side{Side::right, job.right, Use::once, false};
+  static constexpr Input fixed_side = division_constant(job), other_side = division_operand(job);
   static constexpr auto length = static_cast<std::size_t>(padded(N));
   using Whole = Kernel<Backend, job, Choice<>, void>;
   using Coefficient = std::make_unsigned_t<LaneOf<8 * coefficient_bytes(Q)>>;
