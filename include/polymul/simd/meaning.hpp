@@ -13,6 +13,18 @@ struct Contents {
   constexpr void extend() { lane[1] = lane[0] < 0 ? -1 : 0; }
 };
 
+constexpr bool gives_wide_lanes(const Machine& m, const Op& op) {
+  using enum Primitive;
+  return (op.kind >= mul_wide && op.kind <= add_wide) ||
+         (op.kind >= mul_half && (op.kind != add_shifted || m.bits == 16)) ||
+         (op.kind == literal && op.variant == 1);
+}
+
+constexpr bool is_shuffle(Primitive kind) {
+  using enum Primitive;
+  return (kind >= zip_low && kind <= split_halves) || (kind >= lane && kind <= unzip);
+}
+
 class Meaning {
  public:
   constexpr Meaning(const Machine& machine, const Op& op, const Contents& a, const Contents& b,
@@ -21,11 +33,7 @@ class Meaning {
 
   /// Writes only the lanes that the machine has.
   constexpr void write(Contents& r) const {
-    using enum Primitive;
-    const Primitive kind = op_.kind;
-    if ((kind >= mul_wide && kind <= add_wide) ||
-        (kind >= mul_half && (kind != add_shifted || m_.bits == 16)) ||
-        (kind == literal && op_.variant == 1)) {
+    if (gives_wide_lanes(m_, op_)) {
       for (int l = 0; l < m_.lanes; l += 2) {
         const auto x = static_cast<Int>(wide(l) + (has(form::adds) ? whole(c_, l) : 0));
         r.lane[l] = wrap(x, m_.bits);
@@ -33,7 +41,7 @@ class Meaning {
       }
       return;
     }
-    const bool computes = kind <= greater || kind == mul_nearest || kind == add_shifted;
+    const bool computes = !is_shuffle(op_.kind);
     for (int l = 0; l < m_.lanes; ++l) r.lane[l] = computes ? wrap(arithmetic(l), m_.bits) : shuffled(l);
     if (m_.lanes == 1) r.extend();
   }
