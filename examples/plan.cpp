@@ -1,11 +1,11 @@
-// Shows the plan for a ring without compiling it.
+// Shows or checks the plan for a ring without compiling it.
 #include <charconv>
 #include <string_view>
 #include <vector>
 
 #include <fmt/core.h>
 
-#include <polymul/planner.hpp>
+#include <polymul/verify.hpp>
 
 namespace {
 
@@ -16,6 +16,7 @@ Shows how polymul would multiply in Z_Q[x]/(F). Q is an integer, or 2^k.
   --weight W       and at most W of them are not zero
   --plan "TEXT"    steps, a policy or a goal, such as "Embed<1536>, TruncatedRader<17>, VectorRadix<3, 2>"
   --back-end NAME  AVX2 (the default), Neon, Cortex-M4, Cortex-M3, xsimd or portable
+  --verify         also check that the plan cannot overflow, and gives the product for every input
 )";
 
 template <class T>
@@ -54,6 +55,7 @@ int misuse(std::string_view cause) {
 int main(int argc, char** argv) {
   polymul::PlanQuestion question;
   std::vector<std::string_view> ring;
+  bool verifies = false;
   for (int i = 1; i < argc; ++i) {
     const std::string_view word = argv[i];
     if (word == "--help" || word == "-h") {
@@ -62,6 +64,8 @@ int main(int argc, char** argv) {
     }
     if (!word.starts_with("--")) {
       ring.push_back(word);
+    } else if (word == "--verify") {
+      verifies = true;
     } else if (word != "--bound" && word != "--weight" && word != "--plan" && word != "--back-end") {
       return misuse(fmt::format("there is no option {}", word));
     } else if (++i == argc) {
@@ -79,10 +83,13 @@ int main(int argc, char** argv) {
   question.f = ring[1];
 
   const polymul::PlanAnswer answer = polymul::plan_product(question);
-  if (answer.found) {
-    fmt::print("{}", answer.text);
-  } else {
+  if (!answer.found) {
     fmt::print(stderr, "{}\n", answer.text);
+    return 1;
   }
-  return answer.found ? 0 : 1;
+  fmt::print("{}", answer.text);
+  if (!verifies) return 0;
+  const polymul::Verification verification = polymul::verify_product(question);
+  fmt::print("{}\n{}", verification ? "Verified" : "NOT verified", verification.text);
+  return verification ? 0 : 3;
 }

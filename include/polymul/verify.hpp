@@ -1,0 +1,131 @@
+// Checks the plan behind a product, for every input. It takes some megabytes of stack and heap, and is not
+// part of <polymul/polymul.hpp>.
+#pragma once
+
+#ifndef __SIZEOF_INT128__
+#error "polymul: verify needs 128-bit integers; run it on the host, and name this target's back end"
+#endif
+
+#include <polymul/ntt.hpp>
+#include <polymul/planner.hpp>
+#include <polymul/verify/domain_check.hpp>
+#include <polymul/verify/plan_check.hpp>
+
+namespace polymul {
+namespace detail::inline POLYMUL_ISA {
+
+/// The back ends that `dispatch` may choose.
+template <class Chosen>
+inline constexpr List<Target, 2> targets_of{{Chosen::machine}, 1};
+template <>
+inline constexpr List<Target, 2> targets_of<Automatic>{{Tuned::machine, Baseline::machine},
+                                                       std::is_same_v<Tuned, Baseline> ? 1 : 2};
+
+/// Gathers the checks of several operations in one ring, each under a heading, until one fails.
+class Dossier {
+ public:
+  Dossier(const Word64* runs, int degree, const List<Target, 2>& targets, const VerifyOptions& options)
+      : f_(proof::expanded(runs, degree)), targets_(targets), options_(options) {
+    if (const Message cause = proof::options_refusal(options); !cause.empty()) all = proof::refused(cause);
+  }
+
+  /// Adds sums of `count` products, or of any number if that is 0.
+  template <class Pair>
+  void add_sums(const char* operation, std::size_t count, const Input& left = Pair::left,
+                const Input& right = Pair::right) {
+    static constexpr Request request = Pair::Chosen::request();
+    const bool at_once = count <= max_group && (count == 1 || !Pair::restores);
+    add_operation(operation, widened<Pair::job>, request,
+                  {left, right, at_once ? static_cast<int>(count) : 0});
+  }
+
+  __attribute__((noinline)) void add_domain(const Quotient& ring, const Recipe& recipe, std::size_t count) {
+    add("Ntt", [&](Target target) {
+      Plan plan = domain_plan(ring, recipe, target);
+      if (ring.degree % plan.machine.lanes != 0)
+        plan = domain_plan(ring, recipe, target == CortexM4::machine ? CortexM3::machine : Portable::machine);
+      proof::Findings findings;
+      proof::DomainCheck(plan, findings)
+          .run(f_, static_cast<int>(smaller<std::size_t>(count, max_group + 1)), options_);
+      return findings.report(options_);
+    });
+  }
+
+  Verification all{true, ""};
+
+ private:
+  __attribute__((noinline)) void add_operation(const char* operation, const WideJob& job,
+                                               const Request& request, const Usage& usage) {
+    add(operation,
+        [&](Target target) { return proof::check_operation(job, target, request, usage, f_, options_); });
+  }
+
+  template <class Check>
+  void add(const char* operation, const Check& check) {
+    for (int i = 0; i < targets_.size && all.holds; ++i) {
+      const Verification part = check(targets_[i]);
+      all = {part.holds,
+             (part.holds ? all.text : "") + operation + " on " + targets_[i](32).name + "\n" + part.text};
+    }
+  }
+
+  std::vector<Word64> f_;
+  List<Target, 2> targets_;
+  VerifyOptions options_;
+};
+
+template <class R, class... Options>
+Dossier dossier_for(const VerifyOptions& options) {
+  return {RingFacts<R>::expanded_runs(), RingFacts<R>::degree, targets_of<BackendOf<Options...>>, options};
+}
+
+}  // namespace detail::inline POLYMUL_ISA
+
+/// Checks `multiply` of a Left by a Right. With more than one column, it checks `dot` and `matvec` on arrays
+/// of so many; with `std::dynamic_extent`, on vectors of any length, and `Accumulator` too. It checks each
+/// back end that the build may choose, or the one that is named, which this processor need not have.
+template <RingType R, detail::MultiplicandIn<R> Left = Poly<R>, detail::MultiplicandIn<R> Right = Poly<R>,
+          std::size_t Columns = 1, detail::Option... Options>
+  requires(Columns >= 1)
+POLYMUL_TAGGED Verification verify(const VerifyOptions& options = {}) {
+  using namespace detail;
+  constexpr std::size_t count = Columns == std::dynamic_extent ? 0 : Columns;
+  Dossier dossier = dossier_for<R, Options...>(options);
+  dossier.add_sums<Pairing<Left, Right, count, false, Options...>>(count == 1 ? "multiply" : "dot", count);
+  if constexpr (count != 1) dossier.add_sums<Pairing<Left, Right, count, true, Options...>>("matvec", count);
+  // With a Prepared, an Accumulator runs what `dot` does.
+  if constexpr (count == 0 && Polynomial<Left> && Polynomial<Right> && sizeof...(Options) == 0) {
+    using Pair = Pairing<Prepared<R, Left, Right>, Right, 0, false>;
+    const auto plain = [](const Input& input) { return Input{input.side, input.operand, Use::once, false}; };
+    dossier.add_sums<Pair>("Accumulator", 0, plain(Pair::left), plain(Pair::right));
+  }
+  return dossier.all;
+}
+
+/// Checks that an Ntt's transforms, round a sum of `Columns` products, give the ring's. A back end may be
+/// named.
+template <detail::Transformed N, std::size_t Columns = 1, detail::Option... BackEnd>
+  requires(Columns >= 1 && std::same_as<detail::ChoiceOf<BackEnd...>, detail::Choice<>>)
+POLYMUL_TAGGED Verification verify(const VerifyOptions& options = {}) {
+  using namespace detail;
+  using R = typename N::ring;
+  constexpr bool covered = !is_large<R> && !PiecesOf<N>::long_pieces;
+  static_assert(
+      require<unless(covered, "verify covers no Ntt of a wide or long ring, nor one with long pieces")>());
+  Dossier dossier = dossier_for<R, BackEnd...>(options);
+  if constexpr (covered) dossier.add_domain(PiecesOf<N>::ring, PiecesOf<N>::splitting.recipe, Columns);
+  return dossier.all;
+}
+
+/// Checks the product that `plan_product` describes. If there is no such plan, the text says why.
+POLYMUL_TAGGED inline Verification verify_product(const PlanQuestion& question,
+                                                  const VerifyOptions& options = {}) {
+  using namespace detail;
+  const Inquiry inquiry(question);
+  const Message refusal = inquiry.refusal.empty() ? proof::options_refusal(options) : inquiry.refusal;
+  if (!refusal.empty()) return proof::refused(refusal);
+  return proof::check_operation(inquiry.job, inquiry.target, inquiry.request, Usage::of(inquiry.job),
+                                proof::expanded(inquiry.runs.data(), inquiry.job.ring.degree), options);
+}
+
+}  // namespace polymul

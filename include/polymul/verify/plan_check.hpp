@@ -1,0 +1,109 @@
+// Checks all that an operation runs: its plan, and what follows when the plan divides by f or sums in parts.
+#pragma once
+
+#include <polymul/plan/decision.hpp>
+#include <polymul/plan/division.hpp>
+#include <polymul/plan/elementwise.hpp>
+#include <polymul/verify/recorded_check.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA::proof {
+
+/// Checks the routine that adds or subtracts stored polynomials.
+inline void check_sum(Target target, Elementwise operation, Int q, int n, Findings& findings) {
+  const auto routine = std::make_unique<Routine>();
+  record_elementwise(*routine, target, operation, q, padded(n), element_of(coefficient_bytes(q), false));
+  Workbench bench(routine->machine.bits, findings);
+  const int length = padded(n), sign = operation == Elementwise::add ? 1 : -1;
+  const Array<int> a = bench.inputs(length, {0, q - 1}), b = bench.inputs(length, {0, q - 1});
+  const Memory out = bench.buffer(Int{length} * coefficient_bytes(q));
+  bench.run("sum of polynomials", *routine, Array<Int>(1, q), {out, bench.stored(a, q), bench.stored(b, q)});
+  const Array<int> c = bench.read_stored(out, length, q);
+  for (int i = 0; i < length && bench.sound(); ++i) {
+    Combination difference{{a[i], -1}, {b[i], -sign}};
+    ++difference[c[i]];
+    if (!bench.circuit.expand(difference, q).empty())
+      bench.note(Claim::product, say("coefficient ", i, " of a sum is wrong"));
+  }
+}
+
+/// Checks the steps of a division by f, and its reciprocal, given that their products are right. The
+/// remainder is linear in what is divided.
+inline void check_remainder(std::span<const Word64> f, Int q, const VerifyOptions& options,
+                            Findings& findings) {
+  const Reference ring = Reference::of(f, q, q, true), whole = Reference::of(f, q, q, false);
+  const int n = ring.n, length = padded(n);
+  Array<std::uint32_t> lower(n), reciprocal(n);
+  for (int k = 0; k < n; ++k) lower[k] = static_cast<std::uint32_t>(f.data()[k]);
+  write_reciprocal(q, n, lower.data(), reciprocal.data());
+  const auto multiply = [&](Batch* product, const Batch* part, bool by_f) {
+    Array<Batch> a(n), b(n);
+    for (int k = 0; k < n; ++k) a[k] = part[k], b[k].fill((by_f ? lower : reciprocal)[k]);
+    const Array<Batch> c = whole.multiply(a, b);
+    std::copy(c.begin(), c.end(), product);
+  };
+  const auto subtract = [&](Batch* out, const Batch* a, const Batch* b) {
+    for (int k = 0; k < length; ++k) {
+      for (std::size_t t = 0; t < batch_size; ++t)
+        out[k][t] = static_cast<std::uint32_t>(residue(Int{a[k][t]} - b[k][t], q));
+    }
+  };
+  const bool on_basis = options.exact || findings.on_basis;
+  std::mt19937_64 generator(options.seed);
+  for (Int round = 0;
+       round < (on_basis ? divide_up(2 * n, batch_size) : random_batches(q, options)) && findings.sound();
+       ++round) {
+    Array<Batch> c(2 * length), out(length), part(length), product(2 * length);
+    Array<Sums> sums(2 * n - 1);
+    for (int k = 0; k < 2 * n - 1; ++k) {
+      c[k] = on_basis ? basis_batch(k, round * batch_size) : random_batch(generator, q);
+      std::copy(c[k].begin(), c[k].end(), sums[k].begin());
+    }
+    take_remainder(n, length, out.data(), c.data(), part.data(), product.data(), multiply, subtract);
+    out.resize(static_cast<std::size_t>(n));
+    if (out != ring.reduce(sums)) findings.note(Claim::product, say("the remainder mod f is wrong"));
+  }
+}
+
+/// f has the n + 1 coefficients, in [0, q).
+inline void check_recorded(const Plan& plan, const Usage& usage, Target target, std::span<const Word64> f,
+                           const VerifyOptions& options, Findings& findings) {
+  const Int q = plan.job.ring.q;
+  const int n = plan.job.ring.degree;
+  const Recording recording(plan, usage);
+  RecordedCheck(plan, recording, f, options, findings).run();
+  if (recording.running()) check_sum(target, Elementwise::add, q, n, findings);
+  if (plan.ending != Ending::divide || !findings.sound()) return;
+  const Plan whole = choose_plan(division_job(q, n), target);
+  RecordedCheck(whole, Recording(whole, {division_constant(whole.job), division_operand(whole.job), 1}), f,
+                options, findings)
+      .run();
+  check_sum(target, Elementwise::subtract, q, n, findings);
+  check_remainder(f, q, options, findings);
+}
+
+inline Message options_refusal(const VerifyOptions& options) {
+  return unless(options.error_bits >= 1 && options.error_bits <= 1024,
+                "error_bits must be from 1 to 1024, not ", options.error_bits);
+}
+
+inline Verification refused(const Message& cause) { return {false, refusal_text(cause) + "\n"}; }
+
+inline std::vector<Word64> expanded(const Word64* runs, int degree) {
+  std::vector<Word64> f(static_cast<std::size_t>(degree) + 1);
+  decode(runs, f.size(), f.data());
+  return f;
+}
+
+/// Checks the plan that the compiler would make.
+inline Verification check_operation(const WideJob& job, Target target, const Request& request,
+                                    const Usage& usage, std::span<const Word64> f,
+                                    const VerifyOptions& options) {
+  const Decision decision(job, target, request);
+  if (!decision.refusal().empty()) return refused(decision.refusal());
+  if (decision.looped) return refused(say("this plan is looped, and only recorded ones can be checked"));
+  Findings findings;
+  check_recorded(decision.recorded, usage, target, f, options, findings);
+  return findings.report(options);
+}
+
+}  // namespace polymul::detail::inline POLYMUL_ISA::proof
