@@ -1,0 +1,116 @@
+// The steps of every looped method of every back end, compiled for the checker.
+#pragma once
+
+#include <tuple>
+
+#include <polymul/verify/looped_lanes.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// One method's engines, for each width of coefficient and each degree of piece.
+struct CheckedSteps {
+  std::tuple<LoopedEngine<std::uint16_t>, LoopedEngine<std::uint32_t>, LoopedEngine<Word64>> by_width;
+  decltype(LoopedEngine<Word64>::multiply) by_degree[max_looped_piece];
+
+  template <class Coefficient>
+  LoopedEngine<Coefficient> engine(const LoopedPlan& plan) const {
+    LoopedEngine<Coefficient> result = std::get<LoopedEngine<Coefficient>>(by_width);
+    if (result.multiply == nullptr) result.multiply = by_degree[plan.channels[0].tree.degree - 1];
+    return result;
+  }
+};
+
+/// Gives a plan's steps, or null if no back end has its method.
+using StepsFor = const CheckedSteps* (*)(const LoopedPlan& plan);
+
+/// Calls `task` with a zero of the type that stores coefficients mod q.
+template <class Task>
+auto with_coefficient(Huge q, const Task& task) {
+  const int bytes = coefficient_bytes(q);
+  return bytes == 2 ? task(std::uint16_t{}) : bytes == 4 ? task(std::uint32_t{}) : task(Word64{});
+}
+
+template <class P, class Coefficient>
+constexpr LoopedEngine<Coefficient> checked_engine() {
+  using Steps = TransformSteps<P>;
+  if constexpr (sizeof(Coefficient) > sizeof(typename P::Lane)) {
+    return {};
+  } else {
+    return {Steps::fill, Steps::template forward<Coefficient>, nullptr, Steps::template inverse<Coefficient>};
+  }
+}
+
+template <class P, int... D>
+constexpr CheckedSteps make_checked_steps(std::integer_sequence<int, D...> /*degrees less one*/) {
+  return {
+      {checked_engine<P, std::uint16_t>(), checked_engine<P, std::uint32_t>(), checked_engine<P, Word64>()},
+      {TransformSteps<P>::template multiply<D + 1>...}};
+}
+
+template <class P>
+inline constexpr CheckedSteps checked_steps =
+    make_checked_steps<P>(std::make_integer_sequence<int, max_looped_piece>());
+
+/// What a `Carryless` computes, a bit at a time.
+template <std::size_t MostBlocks>
+struct PlainCarryless {
+  static constexpr std::size_t most_blocks = MostBlocks;
+
+  static void pack(Byte* bits, const std::uint16_t* from, std::size_t count) {
+    std::memset(bits, 0, 2 * count);
+    for (std::size_t i = 0; i < 16 * count; ++i) bits[i / 8] |= static_cast<Byte>((from[i] & 1) << i % 8);
+  }
+
+  static void unpack(std::uint16_t* to, const Byte* bits, std::size_t count) {
+    for (std::size_t i = 0; i < 16 * count; ++i) to[i] = bits[i / 8] >> i % 8 & 1;
+  }
+
+  static void multiply(Word64* out, const Word64* a, const Word64* b, std::size_t blocks) {
+    std::memset(out, 0, 32 * blocks);
+    for (std::size_t i = 0; i < 2 * blocks; ++i) {
+      UnsignedHuge multiples[16] = {};
+      for (int k = 1; k < 16; ++k) multiples[k] = multiples[k / 2] << 1 ^ (k % 2 == 1 ? a[i] : 0);
+      for (std::size_t j = 0; j < 2 * blocks; ++j) {
+        UnsignedHuge product = 0;
+        for (int bit = 60; bit >= 0; bit -= 4) product = product << 4 ^ multiples[b[j] >> bit & 15];
+        out[i + j] ^= low_word(product), out[i + j + 1] ^= high_word(product);
+      }
+    }
+  }
+};
+
+/// A back end's own lanes exist only on its processor, so their limits are restated here.
+using PlainAvx2Carryless = PlainCarryless<5>;
+using PlainNeonCarryless = PlainCarryless<1>;
+
+template <class Backend, int I = 0>
+const CheckedSteps* checked_steps_on(const LoopedMethod& wanted) {
+  constexpr auto methods = looped_methods(Backend::machine);
+  if constexpr (I == methods.size) {
+    return nullptr;
+  } else {
+    constexpr LoopedMethod m = methods[I];
+    if (m.arithmetic != wanted.arithmetic || m.lanes != wanted.lanes || m.bits != wanted.bits ||
+        m.shortfall != wanted.shortfall)
+      return checked_steps_on<Backend, I + 1>(wanted);
+    if constexpr (m.arithmetic == Arithmetic::carryless) {
+      using Steps = CarrylessSteps<
+          std::conditional_t<std::is_same_v<Backend, Avx2>, PlainAvx2Carryless, PlainNeonCarryless>>;
+      static constexpr CheckedSteps steps{
+          {{nullptr, Steps::forward, Steps::multiply, Steps::inverse}, {}, {}}, {}};
+      return &steps;
+    } else {
+      using Lanes = CheckedLanes<UnsignedOf<m.bits / 8>, m.lanes, m.shortfall>;
+      return &checked_steps<CheckedAs<PolicyOn<Lanes, m.arithmetic>>>;
+    }
+  }
+}
+
+inline const CheckedSteps* shipped_steps(const LoopedPlan& plan) {
+  const std::string_view name = plan.back_end;
+  return name == Avx2::machine(32).name   ? checked_steps_on<Avx2>(plan.method)
+         : name == Neon::machine(32).name ? checked_steps_on<Neon>(plan.method)
+                                          : checked_steps_on<Portable>(plan.method);
+}
+
+}  // namespace polymul::detail::inline POLYMUL_ISA
