@@ -32,10 +32,9 @@ class Modulus {
 
     // R^2 is the Montgomery form of 2^Bits.
     r_squared_ = r_;
-    for (std::size_t bit = std::bit_floor(Bits); bit != 0; bit /= 2) {
-      r_squared_ = montgomery_square(r_squared_);
-      if ((Bits & bit) != 0) r_squared_ = twice(r_squared_);
-    }
+    constexpr int squarings = std::countr_zero(Bits);
+    for (std::size_t i = 0; i < Bits >> squarings; ++i) r_squared_ = twice(r_squared_);
+    for (int i = 0; i < squarings; ++i) r_squared_ = montgomery_square(r_squared_);
   }
 
   /// Returns a number congruent to a·b/R mod m. It is less than m if a or b is.
