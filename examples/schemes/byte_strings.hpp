@@ -25,6 +25,13 @@ class Fields {
   std::span<Byte> rest_;
 };
 
+/// Tells a constant-time check that the entries of an array or span are public. It compiles to nothing
+/// otherwise.
+template <class Entries>
+void publish([[maybe_unused]] const Entries& entries) {
+  POLYMUL_DECLASSIFY(entries.data(), entries.size() * sizeof entries[0]);
+}
+
 /// Compares two strings of one length, in constant time.
 inline polymul::Mask same_bytes(View a, View b) {
   std::uint64_t difference = 0;

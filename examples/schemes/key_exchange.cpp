@@ -6,6 +6,7 @@
 #include <polymul/rounding.hpp>
 #include <polymul/sampling.hpp>
 
+#include "byte_strings.hpp"
 #include "symmetric.hpp"
 
 namespace schemes::key_exchange {
@@ -124,6 +125,7 @@ KeyPair offer(Random& random) {
   KeyPair alice{Bytes(offer_bytes), Bytes(polynomial_bytes)};
   const Buffer seed = Buffer(alice.public_key).last(seed_bytes);
   random.fill(seed);
+  publish(seed);  // It ends her message.
   Seed noise_seed;
   random.fill(noise_seed);
 

@@ -8,6 +8,7 @@
 #include <polymul/sampling.hpp>
 #include <polymul/schemes/ml_dsa.hpp>
 
+#include "byte_strings.hpp"
 #include "symmetric.hpp"
 
 namespace schemes::ml_dsa {
@@ -59,10 +60,13 @@ typename P::Secret sample_bounded(View seed, std::size_t index) {
   for (std::size_t filled = 0; filled < 256;) {
     for (const std::uint8_t byte : xof.next(batch)) {
       const int low = byte & 15, high = byte >> 4;
+      // Which half-bytes are rejected says nothing of the others.
+      std::array accepted = {(low - limit) >> 31 & 1, (high - limit) >> 31 & 1};
+      publish(accepted);
       kept[filled] = static_cast<std::int16_t>(low);
-      filled += low < limit;
+      filled += static_cast<std::size_t>(accepted[0]);
       kept[filled] = static_cast<std::int16_t>(high);
-      filled += high < limit;
+      filled += static_cast<std::size_t>(accepted[1]);
     }
   }
   // Below 15, b·13/64 rounds down to b/5.
