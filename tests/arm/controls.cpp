@@ -24,6 +24,14 @@ extern "C" {
   for (int i = secret_bytes[0]; i > 0; --i) __asm__ volatile("nop");
 }
 
+/// Each instruction runs equally often for an even and an odd secret.
+[[gnu::noinline]] void secret_order() {
+  for (int i = 0; i < narrow + 1; ++i) {
+    if (((secret_bytes[0] ^ i) & 1) != 0)
+      __asm__ volatile("nop\n nop\n nop\n nop\n nop\n nop" : : : "memory");
+  }
+}
+
 [[gnu::noinline]] void division() { narrow = 1000 / narrow; }
 [[gnu::noinline]] void division_helper() { wide = 1000 / wide; }
 [[gnu::noinline]] void long_multiplication() { wide = std::int64_t{narrow} * narrow; }
@@ -48,6 +56,7 @@ extern "C" {
 void run() {
   secret_address();
   secret_branch();
+  secret_order();
   division();
   division_helper();
   long_multiplication();

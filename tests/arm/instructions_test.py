@@ -1,5 +1,6 @@
 """The tuned instructions are in the kernels, and those that leak or that the processor lacks are not."""
 
+import os
 import re
 import unittest
 from functools import cache
@@ -7,6 +8,7 @@ from functools import cache
 import built
 from arm_model.disassembly import disassemble
 from arm_model.program import Function, Program
+from constant_time.divisions import SET_UP, public_functions
 
 Code = list[tuple[Function, list[str]]]  # each function with its lines
 
@@ -22,9 +24,6 @@ ANY_DSP = (
 )
 FLOATING_POINT = r"v[a-z]"
 
-# The set-up of a dense f's reciprocal sees public numbers alone.
-PUBLIC = r"write_reciprocal|DivisionBy<.*>::(Images::Images|reduce)\("
-
 
 def code_of(program: Program) -> Code:
     listing = disassemble(program)
@@ -38,6 +37,8 @@ def code_of(program: Program) -> Code:
 @cache
 def kernels() -> dict[str, Code]:
     benchmarks = "mlkem_product", "mldsa_product", "sntrup761_product", "saber_3x3"
+    if "POLYMUL_SECRETS_ONLY" in os.environ:
+        benchmarks = ()
     programs = built.fixture("secrets"), *map(built.benchmark, benchmarks)
     return {program.path.name: code_of(program) for program in programs}
 
@@ -50,6 +51,13 @@ def controls() -> Code:
 def holding(pattern: str, code: Code) -> list[Function]:
     matches = re.compile(pattern).match
     return [function for function, lines in code if any(map(matches, lines))]
+
+
+def on_secrets(code: Code) -> Code:
+    """Leaves out the set-up that sees public numbers alone."""
+    by_symbol = {function.symbol: lines for function, lines in code}
+    public = public_functions(by_symbol, filter(SET_UP.match, by_symbol))
+    return [(function, lines) for function, lines in code if function.symbol not in public]
 
 
 def missing_tuned(code: Code) -> list[str]:
@@ -67,8 +75,7 @@ class Instructions(unittest.TestCase):
         found = [
             f"{program}: {function}"
             for program, code in kernels().items()
-            for function in holding(pattern, code)
-            if even_on_public_data or not re.search(PUBLIC, function.name)
+            for function in holding(pattern, code if even_on_public_data else on_secrets(code))
         ]
         if found:
             self.fail(f"these hold {pattern}:\n" + "\n".join(found))

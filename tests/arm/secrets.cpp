@@ -14,26 +14,45 @@ void hide_verdict(void* address, std::size_t size) {
 
 }  // namespace
 
-#include "../binary/secret_coefficients.hpp"
-#include "../binary/secret_inversions.hpp"
+#include "../constant_time/scheme_headers.hpp"
 #ifdef __aarch64__
-#include "../binary/secret_wide_products.hpp"
+#include "../constant_time/wide.hpp"
 #endif
 
 unsigned char secret_bytes[1 << 16];  // NOLINT(misc-use-internal-linkage): the test writes it by name
 
-void secret_operations::make_secret(void* address, std::size_t size) {
+namespace {
+
+using namespace secret_operations;
+
+void take_secret_bytes(void* address, std::size_t size) {
   static std::size_t used = 0;
   if (size > sizeof secret_bytes - used) __builtin_trap();
   std::memcpy(address, secret_bytes + used, size);
   used += size;
 }
 
+constexpr Secrets secret{take_secret_bytes};
+
+}  // namespace
+
+/// A planted leak, which shows that the operands come from the secret.
+extern "C" void index_by_operand() {
+  static volatile int table[4];
+  table[secret.element<pm::Ring<7681, "x^37 + 1">>()[0] & 3] = 1;
+  keep(&table);
+}
+
 extern "C" void run() {
-  secret_operations::coefficients();
-  secret_operations::inversions();
+  keep(&index_by_operand);
+  narrow_coefficients(secret);
+  narrow_products(secret);
+  scheme_headers(secret);
+  // A cross build has time for the portable back end in one ring, whose lanes are the wide ones.
+  ct::exercise_product<pm::Ring<2013265921, "x^32 + 1">, pm::simd::Portable>(secret);
 #ifdef __aarch64__
-  secret_operations::wide_products();
+  wide_coefficients(secret);
+  wide_products(secret);
+  wide_inversions(secret);
 #endif
-  secret_operations::keep(secret_operations::arithmetic());
 }

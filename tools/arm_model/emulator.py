@@ -1,10 +1,12 @@
 """Calls a program's functions under Unicorn, and records what they do."""
 
+import ctypes
 from dataclasses import dataclass, field
 
 import unicorn
 from unicorn import arm64_const, arm_const
 
+from .digest import Digest, hooks
 from .program import Program
 
 _PAGE = 0x1000
@@ -62,14 +64,28 @@ class Emulator:
         trace = Trace()
         executed, accessed = trace.executed, trace.accessed
         accesses = unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE
-        hooks = [
+        handles = [
             self._cpu.hook_add(unicorn.UC_HOOK_CODE, lambda _, at, *rest: executed.append(at)),
             self._cpu.hook_add(accesses, lambda _, kind, at, *rest: accessed.append((executed[-1], at))),
         ]
         self.call(symbol)
-        for hook in hooks:
-            self._cpu.hook_del(hook)
+        for handle in handles:
+            self._cpu.hook_del(handle)
         return trace
+
+    def digest(self, symbol: str) -> Digest:
+        """Like `trace`, but far faster. The emulator cannot be used again."""
+        functions = self._program.functions
+        digest = Digest(functions[0].address, functions[-1].address + functions[-1].size + _PAGE)
+        accesses = unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE
+        for kind, hook in (unicorn.UC_HOOK_CODE, hooks().on_instruction), (accesses, hooks().on_access):
+            # The bindings take only Python's functions. The range from 1 to 0 stands for all addresses.
+            handle = ctypes.byref(ctypes.c_size_t())
+            if unicorn.unicorn._uc.uc_hook_add(self._cpu._uch, handle, kind, hook, digest.state, 1, 0):
+                raise RuntimeError("Unicorn refused a hook")
+        self.call(symbol)
+        del self._cpu
+        return digest
 
     def _call(self, address: int) -> int:
         thumb = int(not self._program.aarch64)

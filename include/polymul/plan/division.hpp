@@ -8,9 +8,10 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// Writes the n - 1 coefficients of g, given the n lower ones of f. Both are public.
+/// Writes the n - 1 coefficients of g, given the n lower ones of f. It divides these public numbers, so it
+/// stays a function of its own.
 template <class Coefficient>
-void write_reciprocal(Int q, int n, const Coefficient* f, Coefficient* g) {
+__attribute__((noinline)) void write_reciprocal(Int q, int n, const Coefficient* f, Coefficient* g) {
   const auto modulus = static_cast<std::uint64_t>(q);
   for (int k = n - 2; k >= 0; --k) {
     // The halves are summed apart, so that a whole row needs one division.

@@ -1,0 +1,37 @@
+// Where a constant-time check gets its secret operands, and how it keeps its results from the optimizer.
+#pragma once
+
+#include <array>
+
+#include <polymul/poly.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+struct Secrets {
+  /// Marks the bytes as secret. It may change them.
+  void (*hide)(void* address, std::size_t size);
+
+  template <class T>
+  T operator()(T value) const {
+    hide(&value, sizeof value);
+    return value;
+  }
+
+  template <std::size_t N>
+  std::array<std::uint8_t, N> bytes() const {
+    return (*this)(std::array<std::uint8_t, N>{});
+  }
+
+  template <class R>
+  Poly<R> element() const {
+    return Poly<R>::from((*this)(std::array<typename R::Centered, R::degree>{}));
+  }
+};
+
+template <class... T>
+void keep(const T&... values) {
+  for (const void* address : {static_cast<const void*>(&values)...})
+    __asm__ volatile("" : : "r"(address) : "memory");
+}
+
+}  // namespace polymul::detail::inline POLYMUL_ISA

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Usage: script.sh COMPILER
+# scripts/constant-time passes a ring, fails on each planted fault, and names the cause of bad input.
+# shellcheck source=tests/binary/common.sh
+source "$(dirname "$0")/../binary/common.sh"
+
+# expect STATUS TEXT ARGUMENT...
+expect() {
+  local status=0
+  "$root/scripts/constant-time" --compiler "$compiler" "${@:3}" >"$work/output" 2>&1 || status=$?
+  ((status == $1)) || fail "status $status for ${*:3}: $(cat "$work/output")"
+  says "$2"
+}
+says() { grep -qF -e "$1" "$work/output" || fail "no \"$1\" in: $(cat "$work/output")"; }
+
+expect 0 "without AVX2: clean" --ring 2^64 "negacyclic(16)" -O0
+
+expect 1 "a division in planted_division" "$root/tools/constant_time/planted.cpp"
+says "a division in planted_routine"
+says ": planted_branch"
+says ": planted_index"
+
+cd "$work"
+cat >own.cpp <<'END'
+#include <valgrind/memcheck.h>
+volatile int sink = 1, table[2];
+int only_public() { return 9 / sink; }
+int shared() { return 8 / sink; }
+int pointed_to() { return 7 / sink; }
+int (*volatile pointer)();
+int set_up() { return pointer = pointed_to, only_public() + shared() + 6 / sink; }
+int main() {
+  sink = set_up() + shared();
+  int secret = 0;
+  VALGRIND_MAKE_MEM_UNDEFINED(&secret, sizeof secret);
+  if (!__builtin_cpu_supports("avx2")) sink = table[secret & 1];
+}
+END
+expect 1 "without AVX2: FAILED" own.cpp -O0 --public '^set_up'
+says "with AVX2: clean"
+[[ $(grep 'a division' output) == $'a division in shared()\na division in pointed_to()' ]] ||
+  fail "--public is too wide or too narrow: $(cat output)"
+
+expect 2 "the planted branch went unseen" own.cpp -DNVALGRIND
+expect 2 "name a ring"
+expect 2 "needs a modulus and a polynomial" --ring 17
+expect 2 "is not an integer from 2 to 2^64" --ring 18446744073709551617 x
+expect 2 "but not both" --ring 17 x own.cpp
+expect 2 "there is no file" missing.cpp
+expect 2 "there is no compiler" own.cpp --compiler missing++

@@ -1,0 +1,1 @@
+"""What scripts/constant-time builds and runs."""
