@@ -92,10 +92,12 @@ class IntervalMachine final : public LaneMachine {
     for (int i = 0; i < count_; ++i) rows[i] = put(all);
   }
 
-  LaneRegister apply(LaneOp op, LaneRegister a, LaneRegister b, LaneRegister c) override {
+  LaneRegister splat(Word64 x) override { return put({Kind::bits, {x, x}}); }
+
+  LaneRegister apply(LaneOp op, LaneRegister a, LaneRegister b, LaneRegister c, int bound) override {
+    const Known &x = get(a), &y = get(b), &z = get(c);
     if (facts.broken != nullptr) return put({});
-    return put(op <= LaneOp::negative ? on_bits(op, get(a), get(b))
-                                      : on_residues(op, get(a), get(b), get(c)));
+    return put(op <= LaneOp::negative ? on_bits(op, x, y) : on_residues(op, x, y, z, bound));
   }
 
  private:
@@ -112,8 +114,7 @@ class IntervalMachine final : public LaneMachine {
     return wrapped({a.low & b.low, a.low & b.low});
   }
 
-  Known on_residues(LaneOp op, const Known& a, const Known& b, const Known& c) {
-    const auto bound = static_cast<int>(c.range.low);
+  Known on_residues(LaneOp op, const Known& a, const Known& b, const Known& c, int bound) {
     switch (op) {
       case LaneOp::from_integers: return {operand, facts.from_integers(lifted(a, as_signed(a.range)))};
       case LaneOp::from_any_integers:
@@ -128,16 +129,18 @@ class IntervalMachine final : public LaneMachine {
         return {operand, facts.add(a.range, b.range)};
       case LaneOp::subtract: return {common(a, b), facts.subtract(a.range, b.range, bound)};
       case LaneOp::reduce: return {common(a, a), facts.reduce(a.range, bound)};
-      case LaneOp::times: return times(a, b, c);
+      case LaneOp::times: return times(a, b, c, bound != 0);
       case LaneOp::finish: expect(a, Kind::sum); return {Kind::bilinear, facts.finish(a.sum)};
       default:
         expect(a, Kind::left), expect(b, Kind::right);
         if (op == LaneOp::add_product) expect(c, Kind::sum);
-        return {Kind::sum, {}, facts.add_product(c.sum, a.range, b.range)};
+        return {Kind::sum, {}, facts.add_product(op == LaneOp::add_product ? c.sum : 0, a.range, b.range)};
     }
   }
 
-  Known times(const Known& a, const Known& first, const Known& second) {
+  Known times(const Known& a, const Known& first, const Known& second, bool uniform) {
+    facts.need(!uniform || first.kind == Kind::bits,
+               "a constant is promised to be the same in all lanes, and is not");
     for (int i = 0; i < count_; ++i)
       facts.need(part(first, i) + part(second, i) == radix_ - 1, "a factor is not a precomputed constant");
     if (a.kind != Kind::bits) return {common(a, a), facts.times(a.range)};
@@ -200,7 +203,7 @@ class IntervalMachine final : public LaneMachine {
     return place->second;
   }
 
-  Known get(LaneRegister x) { return x.splat ? Known{Kind::bits, {x.value, x.value}} : results_[x]; }
+  const Known& get(LaneRegister x) { return results_[x]; }
 
   LaneRegister put(const Known& x) {
     const LaneRegister fresh = results_.fresh();

@@ -6,11 +6,8 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// A vector: a constant in every lane, or else the serial number of an operation's result.
-struct LaneRegister {
-  Word64 value;
-  bool splat;
-};
+/// A vector, as the serial number of the operation that gave it.
+enum class LaneRegister : Word64 {};
 
 /// The members of lanes, and then those of a policy.
 enum class LaneOp : std::uint8_t {
@@ -22,8 +19,8 @@ enum class LaneOp : std::uint8_t {
   from_any_integers,
   to_integers,
   add,
-  subtract,  ///< Takes its `Bound` as a third operand.
-  reduce,    ///< Likewise.
+  subtract,
+  reduce,
   times,
   product,
   add_product,  ///< Takes the sum last.
@@ -48,8 +45,10 @@ class LaneMachine {
   virtual void enter(Word64 p, LaneShape shape) = 0;
   virtual LaneRegister load(const void* from, std::size_t bytes, bool is_signed) = 0;
   virtual void store(void* to, std::size_t bytes, LaneRegister x) = 0;
+  virtual LaneRegister splat(Word64 x) = 0;
   virtual void transpose(LaneRegister* rows) = 0;
-  virtual LaneRegister apply(LaneOp op, LaneRegister a, LaneRegister b, LaneRegister c) = 0;
+  /// Operands that it does not take repeat one that it does. `bound` is the member's template argument.
+  virtual LaneRegister apply(LaneOp op, LaneRegister a, LaneRegister b, LaneRegister c, int bound) = 0;
 
   static inline thread_local LaneMachine* current = nullptr;
 
@@ -70,120 +69,132 @@ class LaneMachine {
   LaneMachine* outer_;
 };
 
-/// The latest results. No loop keeps any but a constant from one turn to the next.
+/// Keeps each result for as long as it goes on being used.
 template <class T>
 class RecentResults {
  public:
-  LaneRegister fresh() { return {++latest_, false}; }
+  LaneRegister fresh() {
+    do {
+      ++latest_;
+    } while (slots_.data[latest_ % kept].used + kept / 2 > latest_);
+    Slot& slot = slots_.data[latest_ % kept];
+    slot.serial = slot.used = latest_;
+    return LaneRegister{latest_};
+  }
 
   T& operator[](LaneRegister x) {
-    if (latest_ - x.value >= kept) fail("a looped plan keeps a value for longer than its checker does");
-    return results_.data[x.value % kept];
+    Slot& slot = slots_.data[static_cast<Word64>(x) % kept];
+    if (LaneRegister{slot.serial} != x) fail("a looped plan keeps a value for longer than its checker does");
+    slot.used = latest_;
+    return slot.value;
   }
 
  private:
+  struct Slot {
+    Word64 serial, used;
+    T value;
+  };
+
   static constexpr Word64 kept = 512;
-  Buffer<T> results_{kept};
-  Word64 latest_ = 0;
+  Buffer<Slot> slots_{kept};
+  Word64 latest_ = kept;
 };
 
-// Out of line and free of templates, since thousands of calls to these are compiled.
-__attribute__((noinline)) inline LaneRegister lane_load(const void* from, std::size_t bytes, bool is_signed) {
-  return LaneMachine::current->load(from, bytes, is_signed);
-}
-__attribute__((noinline)) inline void lane_store(void* to, std::size_t bytes, LaneRegister x) {
-  LaneMachine::current->store(to, bytes, x);
-}
-__attribute__((noinline)) inline LaneRegister lane_apply(LaneOp op, LaneRegister a, LaneRegister b,
-                                                         LaneRegister c) {
-  return LaneMachine::current->apply(op, a, b, c);
-}
-__attribute__((noinline)) inline LaneRegister lane_apply(LaneOp op, LaneRegister a, LaneRegister b,
-                                                         int bound = 0) {
-  return LaneMachine::current->apply(op, a, b, {static_cast<Word64>(bound), true});
-}
-__attribute__((noinline)) inline LaneRegister lane_apply(LaneOp op, LaneRegister a, int bound = 0) {
-  return LaneMachine::current->apply(op, a, {0, true}, {static_cast<Word64>(bound), true});
-}
+// Thousands of calls to these are compiled, so each is one call on plain words.
+#define POLYMUL_CHECKED __attribute__((noinline)) static
 
-template <class T, int Count, int Shortfall>
-struct CheckedLanes {
-  using Lane = T;
+struct CheckedVectors {
   using V = LaneRegister;
   using Sum = LaneRegister;
-  static constexpr int count = Count, shortfall = Shortfall;
 
   template <class Task>
-  static POLYMUL_INLINE void run(const Task& task) {
+  static void run(const Task& task) {
     task();
   }
 
-  template <class Stored>
-  static POLYMUL_INLINE V load(const Stored* from) {
-    return lane_load(from, sizeof(Stored), std::is_signed_v<Stored>);
+  template <class T>
+  POLYMUL_CHECKED V load(const T* from) noexcept {
+    return LaneMachine::current->load(from, sizeof(T), std::is_signed_v<T>);
   }
-  template <class Stored>
-  static POLYMUL_INLINE void store(Stored* to, V x) {
-    lane_store(to, sizeof(Stored), x);
+  template <class T>
+  POLYMUL_CHECKED void store(T* to, V x) noexcept {
+    LaneMachine::current->store(to, sizeof(T), x);
   }
-  static POLYMUL_INLINE V splat(Lane x) { return {x, true}; }
-  static POLYMUL_INLINE void transpose(V* rows) { LaneMachine::current->transpose(rows); }
+  POLYMUL_CHECKED V splat(Word64 x) noexcept { return LaneMachine::current->splat(x); }
+  POLYMUL_CHECKED void transpose(V* rows) noexcept { LaneMachine::current->transpose(rows); }
 
-  static POLYMUL_INLINE V add(V a, V b) { return lane_apply(LaneOp::wrapping_add, a, b); }
-  static POLYMUL_INLINE V sub(V a, V b) { return lane_apply(LaneOp::wrapping_sub, a, b); }
-  static POLYMUL_INLINE V bit_and(V a, V b) { return lane_apply(LaneOp::bit_and, a, b); }
-  static POLYMUL_INLINE V negative(V a) { return lane_apply(LaneOp::negative, a); }
+  POLYMUL_CHECKED V add(V a, V b) noexcept { return apply(LaneOp::wrapping_add, a, b, b); }
+  POLYMUL_CHECKED V sub(V a, V b) noexcept { return apply(LaneOp::wrapping_sub, a, b, b); }
+  POLYMUL_CHECKED V bit_and(V a, V b) noexcept { return apply(LaneOp::bit_and, a, b, b); }
+  POLYMUL_CHECKED V negative(V a) noexcept { return apply(LaneOp::negative, a, a, a); }
+
+  static V apply(LaneOp op, V a, V b, V c, int bound = 0) {
+    return LaneMachine::current->apply(op, a, b, c, bound);
+  }
+};
+
+struct CheckedOperations {
+  using V = LaneRegister;
+  using Sum = LaneRegister;
+  static constexpr auto& apply = CheckedVectors::apply;
+
+  POLYMUL_CHECKED V from_integers(V x) noexcept { return apply(LaneOp::from_integers, x, x, x, 0); }
+  POLYMUL_CHECKED V to_integers(V x) noexcept { return apply(LaneOp::to_integers, x, x, x, 0); }
+
+  POLYMUL_CHECKED V add(V a, V b) noexcept { return apply(LaneOp::add, a, b, b, 0); }
+  template <int Bound>
+  POLYMUL_CHECKED V subtract(V a, V b) noexcept {
+    return apply(LaneOp::subtract, a, b, b, Bound);
+  }
+  template <int Bound>
+  POLYMUL_CHECKED V reduce(V a) noexcept {
+    return apply(LaneOp::reduce, a, a, a, Bound);
+  }
+  template <bool Uniform>
+  POLYMUL_CHECKED V times(V a, V first, V second) noexcept {
+    return apply(LaneOp::times, a, first, second, Uniform);
+  }
+
+  POLYMUL_CHECKED Sum product(V a, V b) noexcept { return apply(LaneOp::product, a, b, b, 0); }
+  POLYMUL_CHECKED Sum add_product(Sum sum, V a, V b) noexcept {
+    return apply(LaneOp::add_product, a, b, sum, 0);
+  }
+  POLYMUL_CHECKED V finish(Sum sum) noexcept { return apply(LaneOp::finish, sum, sum, sum, 0); }
+
+ protected:
+  POLYMUL_CHECKED void enter(Word64 p, LaneShape shape) noexcept { LaneMachine::current->enter(p, shape); }
+};
+
+#undef POLYMUL_CHECKED
+
+template <class T, int Count, int Shortfall>
+struct CheckedLanes : CheckedVectors {
+  using Lane = T;
+  static constexpr int count = Count, shortfall = Shortfall;
 };
 
 /// The arguments are all that the library reads of a policy to place its reductions. No machine sees them.
 template <class L, Growth G, int FactorBound, int ExitBound, int (*SumBound)(int, int), bool Doubles>
-struct CheckedPolicy {
+struct CheckedPolicy : CheckedOperations {
   using Lanes = L;
-  using V = LaneRegister;
-  using Sum = LaneRegister;
   using Lane = typename L::Lane;
   static constexpr Growth growth = G;
   static constexpr int factor_bound = FactorBound, exit_bound = ExitBound;
   static constexpr int sum_bound(int terms, int left) { return SumBound(terms, left); }
 
-  explicit CheckedPolicy(const OddModulus& m) {
-    LaneMachine::current->enter(m.wide.q, {L::count, 8 * sizeof(Lane), Doubles});
-  }
+  explicit CheckedPolicy(const OddModulus& m) { enter(m.wide.q, {L::count, 8 * sizeof(Lane), Doubles}); }
 
   /// Keeps w·2^64 mod q, and its complement, which tells that both parts are of one constant.
-  static void precompute(const OddModulus& m, Word64 w, Lane* parts) {
+  __attribute__((noinline)) static void precompute(const OddModulus& m, Word64 w, Lane* parts) {
     parts[0] = static_cast<Lane>((UnsignedHuge{w} << 64) % m.wide.q);
     parts[1] = w < m.wide.q ? ~parts[0] : parts[0];
   }
 
-  POLYMUL_INLINE V from_integers(V x) const { return lane_apply(LaneOp::from_integers, x); }
-  POLYMUL_INLINE V from_any_integers(V x) const
+  static V from_any_integers(V x)
     requires Doubles
   {
-    return lane_apply(LaneOp::from_any_integers, x);
+    return apply(LaneOp::from_any_integers, x, x, x, 0);
   }
-  POLYMUL_INLINE V to_integers(V x) const { return lane_apply(LaneOp::to_integers, x); }
-
-  POLYMUL_INLINE V add(V a, V b) const { return lane_apply(LaneOp::add, a, b); }
-  template <int Bound>
-  POLYMUL_INLINE V subtract(V a, V b) const {
-    return lane_apply(LaneOp::subtract, a, b, Bound);
-  }
-  template <int Bound>
-  POLYMUL_INLINE V reduce(V a) const {
-    return lane_apply(LaneOp::reduce, a, Bound);
-  }
-  template <bool Uniform>
-  POLYMUL_INLINE V times(V a, V first, V second) const {
-    // Real lanes may read a uniform constant from some lanes only.
-    return lane_apply(LaneOp::times, a, first, Uniform && !first.splat ? first : second);
-  }
-
-  POLYMUL_INLINE Sum product(V a, V b) const { return lane_apply(LaneOp::product, a, b); }
-  POLYMUL_INLINE Sum add_product(Sum sum, V a, V b) const {
-    return lane_apply(LaneOp::add_product, a, b, sum);
-  }
-  POLYMUL_INLINE V finish(Sum sum) const { return lane_apply(LaneOp::finish, sum); }
 };
 
 /// Stands for a real policy on `CheckedLanes`. Policies whose reductions are placed alike give one type.

@@ -26,8 +26,12 @@ class ResidueMachine final : public LaneMachine {
   }
 
   void store(void* to, std::size_t bytes, LaneRegister from) override {
-    const Lanes x = get(from);
+    const Word64* const x = get(from);
     for (std::size_t i = 0; i < count_; ++i) write_lane(to, bytes, static_cast<int>(i), x[i]);
+  }
+
+  LaneRegister splat(Word64 x) override {
+    return each([&](std::size_t /*lane*/) { return x; });
   }
 
   void transpose(LaneRegister* rows) override {
@@ -36,10 +40,11 @@ class ResidueMachine final : public LaneMachine {
     for (std::size_t k = 0; k < count_; ++k) rows[k] = each([&](std::size_t i) { return get(old[i])[k]; });
   }
 
-  LaneRegister apply(LaneOp op, LaneRegister first, LaneRegister second, LaneRegister third) override {
+  LaneRegister apply(LaneOp op, LaneRegister first, LaneRegister second, LaneRegister third,
+                     int /*bound*/) override {
     using Size = std::size_t;
     const PlainOddRing r = ring_;
-    const Lanes a = get(first), b = get(second), c = get(third);
+    const Word64 *const a = get(first), *const b = get(second), *const c = get(third);
     switch (op) {
       case LaneOp::wrapping_add: return each([&](Size i) { return cut(a[i] + b[i]); });
       case LaneOp::wrapping_sub: return each([&](Size i) { return cut(a[i] - b[i]); });
@@ -61,15 +66,7 @@ class ResidueMachine final : public LaneMachine {
  private:
   static constexpr std::size_t most_lanes = 8;
 
-  struct Lanes {
-    const Word64* values;
-    std::size_t mask;
-
-    Word64 operator[](std::size_t i) const { return values[i & mask]; }
-  };
-
-  /// It may point into x.
-  Lanes get(const LaneRegister& x) { return x.splat ? Lanes{&x.value, 0} : Lanes{results_[x].data(), ~0UL}; }
+  const Word64* get(LaneRegister x) { return results_[x].data(); }
 
   template <class Value>
   LaneRegister each(const Value& value) {
