@@ -28,6 +28,15 @@ inline LaneInterval centred_range(const Operand& operand, Huge q) {
   return {-smaller(bound, q / 2), smaller(bound, (q - 1) / 2)};
 }
 
+/// A kernel also takes any Small that its job's operand covers. Returns the widest operand for each way in
+/// which such a one is lifted mod p.
+inline List<Operand, 3> operands_within(const Operand& planned, Word64 p) {
+  List<Operand, 3> all{{planned}, 1};
+  if (!planned.centred) all.push({planned.bound, planned.weight, true});
+  if (static_cast<Word64>(planned.bound) >= p) all.push({static_cast<Int>(p - 1), planned.weight, true});
+  return all;
+}
+
 /// Lowers `headroom` to the bits that the largest value leaves of its lane.
 inline Message check_overflow(const LoopedPlan& plan, const LoopedChannel& channel, const CheckedSteps& steps,
                               double& headroom) {
@@ -44,35 +53,38 @@ inline Message check_overflow(const LoopedPlan& plan, const LoopedChannel& chann
   const FilledBytes table(plan.table_bytes()), coefficients(2 * plan.poly_bytes), next(plan.image_bytes);
   const FilledBytes left(plan.image_bytes, 0), right(plan.image_bytes, 0), total(plan.image_bytes, 0);
   const ChannelView view{plan, channel, table.data};
-  const LoopedEngine<std::uint16_t> engine = steps.engine<std::uint16_t>(plan);
-  const auto forward = with_coefficient(q, [&]<class C>(C) { return steps.engine<C>(plan).forward; });
-  engine.fill(channel.tree, table.data);
+  const auto [fill, forward, multiply] = with_coefficient(q, [&]<class C>(C) {
+    const LoopedEngine<C> engine = steps.engine<C>(plan);
+    return std::tuple{engine.fill, engine.forward, engine.multiply};
+  });
+  fill(channel.tree, table.data);
   machine.table = table.view(), machine.coefficients = coefficients.view();
 
-  // A lift tests a sign, so each sign has a run of its own. After the lift, each run takes both signs.
   for (const Kind side : {Kind::left, Kind::right}) {
-    const Operand& operand = side == Kind::left ? plan.job.left : plan.job.right;
-    const LaneInterval all = centred_range(operand, q);
-    machine.operand = side, machine.mixed = all;
-    for (const LaneInterval part : {LaneInterval{all.low, -1}, LaneInterval{0, all.high}}) {
-      const Huge shift = part.low < 0 && !operand.centred ? q : 0;
-      machine.centred = part, machine.stored = {part.low + shift, part.high + shift};
-      next.refill();
-      forward(view, next.data, coefficients.data, operand);
-      machine.widen((side == Kind::left ? left : right).data, next.data, plan.length);
+    for (const Operand& operand : operands_within(side == Kind::left ? plan.job.left : plan.job.right, p)) {
+      // A lift tests a sign, so each sign has a run of its own. After the lift, each run takes both signs.
+      const LaneInterval all = centred_range(operand, q);
+      machine.operand = side, machine.mixed = all;
+      for (const LaneInterval part : {LaneInterval{all.low, -1}, LaneInterval{0, all.high}}) {
+        const Huge shift = part.low < 0 && !operand.centred ? q : 0;
+        machine.centred = part, machine.stored = {part.low + shift, part.high + shift};
+        next.refill();
+        forward(view, next.data, coefficients.data, operand);
+        machine.widen((side == Kind::left ? left : right).data, next.data, plan.length);
+      }
     }
     if (facts.broken != nullptr)
       return fault(side == Kind::left ? "the left operand's transform" : "the right operand's transform");
   }
 
   next.refill();
-  engine.multiply(view, next.data, left.data, right.data, false, nullptr);
+  multiply(view, next.data, left.data, right.data, false, nullptr);
   machine.widen(total.data, next.data, plan.length);
   if (facts.broken != nullptr) return fault("the base product");
   // Once one more product widens nothing, no number of them does.
   for (bool grew = true; grew;) {
     std::memcpy(next.data, total.data, total.size);
-    engine.multiply(view, next.data, left.data, right.data, true, nullptr);
+    multiply(view, next.data, left.data, right.data, true, nullptr);
     grew = machine.widen(total.data, next.data, plan.length);
     if (facts.broken != nullptr) return fault("the sum of products");
   }
