@@ -19,6 +19,7 @@ expect 0 "Z_18446744073709551616[x]/(x^131072 + 1)" 2^64 "x^131072 + 1" --bound 
 expect 0 $'Verified\noverflow: none' 4591 "x^761 - x - 1" --verify
 expect 0 "% of the primes' range" 2^13 "x^256 + 1" --bound 5 --plan "Switch<7681, 10753>" --back-end Cortex-M4 --verify
 expect 1 "Switch is too small" 2^13 "x^256 + 1" --bound 5 --plan "Switch<6984193>" --verify
+expect 0 "Verified" 2^64 "x^2048 + 1" --bound 2^22 --verify
 expect 1 "past the limit of 2^64" 2^65 "x + 1"
 expect 0 "Usage" --help
 expect 1 "one variable only" 4591 "x^761 - y - 1"

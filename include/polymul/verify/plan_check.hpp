@@ -4,6 +4,7 @@
 #include <polymul/plan/decision.hpp>
 #include <polymul/plan/division.hpp>
 #include <polymul/plan/elementwise.hpp>
+#include <polymul/verify/looped_check.hpp>
 #include <polymul/verify/recorded_check.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA::proof {
@@ -100,7 +101,9 @@ inline Verification check_operation(const WideJob& job, Target target, const Req
                                     const VerifyOptions& options) {
   const Decision decision(job, target, request);
   if (!decision.refusal().empty()) return refused(decision.refusal());
-  if (decision.looped) return refused(say("this plan is looped, and only recorded ones can be checked"));
+  if (decision.looped)
+    return check_looped(*decision.looped, decision.looped_division ? &*decision.looped_division : nullptr, f,
+                        options);
   Findings findings;
   check_recorded(decision.recorded, usage, target, f, options, findings);
   return findings.report(options);
