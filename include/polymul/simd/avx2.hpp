@@ -2,9 +2,9 @@
 #pragma once
 
 #include <polymul/simd/replay.hpp>
+#include <polymul/simd/x86_intrinsics.hpp>
 
 #if defined(__x86_64__)
-#include <immintrin.h>
 #define POLYMUL_AVX2 __attribute__((target("avx2")))
 #endif
 
