@@ -9,7 +9,7 @@ inline constexpr std::size_t digit_bits = 11;
 inline constexpr std::int32_t base = 1 << digit_bits;
 
 /// Returns the least prime above `bound` that has an n-th root of unity, for an even n.
-consteval std::int64_t ntt_prime_above(std::int64_t bound, std::int64_t n) {
+constexpr std::int64_t ntt_prime_above(std::int64_t bound, std::int64_t n) {
   for (std::int64_t q = (bound + n - 1) / n * n + 1;; q += n) {
     std::int64_t divisor = 3;
     while (divisor * divisor <= q && q % divisor != 0) divisor += 2;
