@@ -23,3 +23,4 @@
 #include <polymul/rounding.hpp>
 #include <polymul/sampling.hpp>
 #include <polymul/sorting.hpp>
+#include <polymul/wipe.hpp>

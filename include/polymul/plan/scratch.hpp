@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <new>
 
 #include <polymul/arith/text.hpp>
@@ -13,18 +14,35 @@ using Byte = unsigned char;
 inline constexpr std::size_t max_stack_scratch = std::size_t{64} * 1024;
 inline constexpr std::size_t scratch_alignment = 32;
 
+/// Makes the optimizer assume that the memory at `address` is read here.
+POLYMUL_INLINE void expose(const void* address) { __asm__ volatile("" : : "r"(address) : "memory"); }
+
+/// A `memset` to zero that stays even if the memory is about to die.
+inline void wipe_bytes(void* address, std::size_t size) {
+  std::memset(address, 0, size);
+  expose(address);
+}
+
+/// Zeroed before it is freed.
 class HeapBytes {
  public:
   explicit HeapBytes(std::size_t size)
-      : data(static_cast<Byte*>(::operator new(size, std::align_val_t{scratch_alignment}, std::nothrow))) {
+      : data(static_cast<Byte*>(::operator new(size, std::align_val_t{scratch_alignment}, std::nothrow))),
+        size_(size) {
     if (data == nullptr)
       fail("out of memory for an operation's scratch; a product can take a Workspace instead");
   }
   HeapBytes(const HeapBytes&) = delete;
   HeapBytes& operator=(const HeapBytes&) = delete;
-  ~HeapBytes() { ::operator delete(data, std::align_val_t{scratch_alignment}); }
+  ~HeapBytes() {
+    wipe_bytes(data, size_);
+    ::operator delete(data, std::align_val_t{scratch_alignment});
+  }
 
   Byte* const data;
+
+ private:
+  std::size_t size_;
 };
 
 /// The bytes of a user's workspace. A size of 0 means that there is none.

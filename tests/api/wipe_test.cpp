@@ -1,0 +1,150 @@
+// Looks for secrets in dead stack and freed memory, with and without wiping. It also runs on the boards.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <vector>
+
+#include <polymul/polymul.hpp>
+
+namespace wiping {
+namespace {
+
+namespace pm = polymul;
+using R = pm::Ring<257, "x^16 + 1">;
+
+template <class T>
+bool is_blank(const T& object) {
+  return std::ranges::count(std::as_bytes(std::span(&object, 1)), std::byte{0}) == sizeof object;
+}
+
+TEST(Wipe, ZeroesEveryKindOfValueAndLeavesItUsable) {
+  auto a = pm::Poly<R>::from({1, 2});
+  auto optional = pm::Small<R, 2>::from(a);
+  pm::Workspace<R> workspace{};
+  auto ready = pm::prepare(a);
+  pm::Accumulator<R> sum;
+  sum.add_product(ready, a, workspace);
+  auto mask = pm::equal(a, a);
+  std::uint8_t seed[3] = {1, 2, 3};
+  ASSERT_TRUE(!is_blank(workspace) && !is_blank(ready) && !is_blank(sum) && !is_blank(optional));
+
+  const auto b = a;
+  pm::wipe(a, optional, workspace, ready, sum, mask, seed);
+  EXPECT_TRUE(is_blank(a) && is_blank(optional) && is_blank(workspace) && is_blank(ready) && is_blank(sum) &&
+              is_blank(mask) && is_blank(seed));
+  sum.add_product(ready, b, workspace);
+  EXPECT_TRUE(sum.finish() == a);
+}
+
+TEST(Wipe, ZeroesTheElementsOfARangeAndNothingElse) {
+  const auto one = pm::Poly<R>::from({1});
+  std::vector<std::vector<pm::Poly<R>>> matrix(2, {one, one});
+  std::array row = {one, one, one};
+  std::vector<int> integers = {1, 2, 3}, none;
+  const auto middle = std::span(row).subspan(1, 1);
+  pm::wipe(matrix, middle, std::span(integers).first(2), none);
+  EXPECT_TRUE(matrix == std::vector(2, std::vector<pm::Poly<R>>(2)));
+  EXPECT_TRUE(middle.size() == 1 && row[0] == one && is_blank(row[1]) && row[2] == one);
+  EXPECT_TRUE((integers == std::vector{0, 0, 3}));
+}
+
+// A trace of a secret is any byte of dead memory that differs between runs on two secrets.
+
+constexpr std::size_t depth = std::size_t{24} * 1024;
+std::uint8_t secret[pm::fixed_weight_bytes<R>], dead[2 * depth], first_dead[2 * depth];
+volatile std::uint8_t key = 0;
+pm::Poly<R> result;
+
+[[gnu::noinline]] void renew_secret() {
+  key = static_cast<std::uint8_t>(key + 77);
+  for (std::size_t i = 0; i < sizeof secret; ++i) secret[i] = static_cast<std::uint8_t>(key * (i * i + 1));
+}
+
+/// Copies the stack below the caller's frame to `dead`, and then overwrites it.
+[[gnu::noinline]] void take_dead_stack() {
+  std::uint8_t below[sizeof dead];
+  volatile std::uint8_t* const bytes = pm::detail::opaque(+below);
+  for (std::size_t i = 0; i < sizeof dead; ++i) {
+    dead[i] = bytes[i];
+    bytes[i] = 0xA5;
+  }
+}
+
+[[gnu::noinline]] void keep_dead_stack() { std::ranges::copy(dead, first_dead); }
+
+[[gnu::noinline]] std::size_t count_differences() {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < sizeof dead; ++i) count += dead[i] != first_dead[i] ? 1U : 0U;
+  return count;
+}
+
+/// The counter is not in a register, where a callee would save it on the stack.
+std::size_t traces_on_stack(void (*task)()) {
+  // The first run is apart, since it fills tables and binds symbols.
+  volatile int run = 0;
+  while (run < 3) {
+    run = run + 1;
+    renew_secret();
+    keep_dead_stack();
+    take_dead_stack();
+    task();
+    take_dead_stack();
+  }
+  return count_differences();
+}
+
+void copy_secret(std::uint8_t* to) {
+  for (std::size_t i = 0; i < sizeof secret; ++i) to[i] = secret[i];
+  pm::detail::expose(to);
+}
+
+/// The stores of a plain `memset` here are dead, and the optimizer drops them.
+template <bool Wipes>
+[[gnu::noinline]] void hold_secret() {
+  struct {
+    std::uint8_t margin[256], bytes[sizeof secret], other_margin[256];
+  } local;
+  copy_secret(local.bytes);
+  if constexpr (Wipes) {
+    pm::wipe(local);
+  } else {
+    std::memset(&local, 0, sizeof local);
+  }
+}
+
+TEST(Wipe, SurvivesTheOptimizerWhereMemsetDoesNot) {
+  EXPECT_EQ(traces_on_stack(hold_secret<true>), 0U);
+#ifdef __OPTIMIZE__
+  EXPECT_TRUE(traces_on_stack(hold_secret<false>) > sizeof secret / 2);
+#endif
+}
+
+/// Samples, sorts, multiplies and inverts.
+pm::Poly<R> compute() {
+  pm::Small<R, 1, 5> s;
+  pm::sample_fixed_weight(s, secret);
+  pm::Poly<R> a = s;
+  pm::invert(a, a * pm::Poly<R>::from(secret));
+  return a;
+}
+
+TEST(WipeStackAfter, LeavesNoTraceOfSamplingProductsOrInversion) {
+  EXPECT_TRUE(traces_on_stack([] { static_cast<void>(result = compute()); }) > 32);
+  EXPECT_EQ(traces_on_stack([] { pm::wipe_stack_after<depth>([] { result = compute(); }); }), 0U);
+  EXPECT_TRUE(pm::wipe_stack_after<depth>(compute) == result);
+}
+
+/// Fills a frame with a secret, right up to the saved registers.
+template <std::size_t Bytes>
+void fill_frame() {
+  std::uint8_t frame[Bytes];
+  for (volatile std::uint8_t& byte : frame) byte = key;
+}
+
+TEST(WipeStackAfter, ReachesFromTheTopOfTheTasksFrameToTheStatedDepth) {
+  EXPECT_EQ(traces_on_stack([] { pm::wipe_stack_after<4096>([] { fill_frame<4000>(); }); }), 0U);
+  EXPECT_TRUE(traces_on_stack([] { pm::wipe_stack_after<4096>([] { fill_frame<4700>(); }); }) > 0);
+}
+
+}  // namespace
+}  // namespace wiping
