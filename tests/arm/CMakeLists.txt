@@ -49,7 +49,7 @@ if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
   # The digests cover the best-known rings everywhere. In the sample, each processor has a share of the rest.
   set(share_a72 ../rings/general)
   set(share_m4 ../rings/schemes beyond_products operations)
-  set(share_m3 ../rings/awkward)
+  set(share_m3 ../rings/awkward ../api/wipe)
   set(sources ${share_${POLYMUL_ARM}})
   if(POLYMUL_ALL_TESTS)
     set(sources ${share_a72} ${share_m4} ${share_m3} ../rings/word_boundary ../rings/published ../rings/published_plans)
