@@ -159,7 +159,7 @@ class Allocation {
       State& s = state[victim];
       if (!s.reloads && s.place == 0) {
         s.place = free_count_ > 0 ? free_places_.data[--free_count_] : ++spills;
-        steps.data[count++] = {Primitive::spill, width(victim) - 1, 0, s.step, 0, 0, s.place - 1, any_};
+        steps.data[count++] = {Primitive::spill, width(victim) - 1, 0, s.step, 0, 0, s.place - 1, any_, 0};
       }
       leave(victim);
     }
@@ -169,7 +169,7 @@ class Allocation {
     const State& s = states_.data[i];
     make_room(k, width(i));
     if (s.reloads) return enter(i, emit(i, ops_[i]));
-    steps.data[count] = {Primitive::unspill, width(i) - 1, 0, 0, 0, 0, s.place - 1, ops_[i].range};
+    steps.data[count] = {Primitive::unspill, width(i) - 1, 0, 0, 0, 0, s.place - 1, ops_[i].range, 0};
     enter(i, count++);
   }
 

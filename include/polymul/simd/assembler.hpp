@@ -97,7 +97,7 @@ class Assembler {
       op.result = slot[i], op.a = slot[op.a], op.b = slot[op.b], op.c = slot[op.c];
       if (const Indexing at = indexed[i]; at.unit != 0) {
         routine_.ops.push(
-            {Primitive::seek, at.unit, 0, 0, 0, op.stream, Int{at.entry} * m_.lane_bytes(), {}});
+            {Primitive::seek, at.unit, 0, 0, 0, op.stream, Int{at.entry} * m_.lane_bytes(), {}, 0});
         op.stream = sought_stream;
       }
       routine_.ops.push(op);

@@ -79,6 +79,7 @@ constexpr Element element_of(int bytes, bool with_sign) {
 }
 
 /// One primitive. While recording, `a`, `b` and `c` name other operations; afterwards they name slots.
+/// No member has a default: clang would then build every element of an array of these, used or not.
 struct Op {
   Primitive kind;
   int variant;  ///< The `Element` of a load or store; otherwise as the primitive says.
@@ -88,7 +89,7 @@ struct Op {
   int stream;     ///< Which of the pass's pointers a memory access uses.
   Int immediate;  ///< A byte offset from that pointer, a shift, or a literal.
   Range range;    ///< Holds every lane of the result.
-  int c = 0;
+  int c;
 };
 
 constexpr bool is_product(Primitive kind) {

@@ -54,24 +54,25 @@ class Emitter {
   constexpr bool is_literal(Word w) const { return ops_[w.id].kind == Primitive::literal; }
 
   constexpr Word load(Address at, Element element, Range range) {
-    return indexed(push({Primitive::load, static_cast<int>(element), 0, 0, 0, at.stream, at.offset, range}),
-                   at);
+    return indexed(
+        push({Primitive::load, static_cast<int>(element), 0, 0, 0, at.stream, at.offset, range, 0}), at);
   }
   constexpr void store(Address at, Element element, Word w) {
-    indexed(push({Primitive::store, static_cast<int>(element), 0, w.id, 0, at.stream, at.offset, any}), at);
+    indexed(push({Primitive::store, static_cast<int>(element), 0, w.id, 0, at.stream, at.offset, any, 0}),
+            at);
   }
   constexpr Word broadcast(int stream, int offset, Range range) {
-    return paired(shared({Primitive::broadcast, 0, 0, 0, 0, stream, offset, range}));
+    return paired(shared({Primitive::broadcast, 0, 0, 0, 0, stream, offset, range, 0}));
   }
   constexpr Word literal(Int value) {
     value = wrap(value, machine.bits);
-    return paired(shared({Primitive::literal, 0, 0, 0, 0, 0, value, {value, value}}));
+    return paired(shared({Primitive::literal, 0, 0, 0, 0, 0, value, {value, value}, 0}));
   }
   /// Needs 16-bit lanes.
   constexpr Word wide_literal(Int low, Int high) {
     low = wrap(low, 16), high = wrap(high, 16);
     return shared({Primitive::literal, 1, 0, 0, 0, 0, high * 65536 + (low & 65535),
-                   Range{low, low} | Range{high, high}});
+                   Range{low, low} | Range{high, high}, 0});
   }
 
   /// Loads both parts of `scale` times a power of the unit that a family has in a row. If `wide`, loads the
@@ -94,7 +95,7 @@ class Emitter {
     const int variant = per_lane ? static_cast<int>(machine.lane()) : wide ? 1 : 0;
     for (int part = 0; part < 2; ++part) {
       parts[part] = shared({per_lane ? Primitive::load : Primitive::broadcast, variant, 0, 0, 0, table_stream,
-                            2 * index + (wide && !per_lane ? 0 : part), any});
+                            2 * index + (wide && !per_lane ? 0 : part), any, 0});
       if (!per_lane || source.lane_weight[0] == 0) paired(parts[part]);
     }
   }
@@ -105,7 +106,8 @@ class Emitter {
   /// are shared here.
   constexpr Word wrapping(Primitive kind, Word a, Word b) {
     const Op op{kind, 1, 0, a.id,
-                b.id, 0, 0, or_any(kind == Primitive::add ? range(a) + range(b) : range(a) - range(b))};
+                b.id, 0, 0, or_any(kind == Primitive::add ? range(a) + range(b) : range(a) - range(b)),
+                0};
     return machine.fuses() ? shared(op) : push(op);
   }
   constexpr Word mul_low(Word a, Word b) { return apply(Primitive::mul_low, a, b); }
@@ -114,22 +116,23 @@ class Emitter {
     return apply(Primitive::mul_round, a, b, range(a).low == any.low && range(b).low == any.low ? 1 : 0);
   }
   constexpr Word mul_high(Word a, Word b) {
-    return push({Primitive::mul_high, paired_[b.id] ? 1 : 0, 0, a.id, b.id, 0, 0, any});
+    return push({Primitive::mul_high, paired_[b.id] ? 1 : 0, 0, a.id, b.id, 0, 0, any, 0});
   }
   constexpr Word bit_and(Word a, Word b) { return apply(Primitive::bit_and, a, b); }
   constexpr Word min_unsigned(Word a, Word b) { return apply(Primitive::min_unsigned, a, b); }
   constexpr Word greater(Word a, Word b) { return bounded(Primitive::greater, a, b, {-1, 0}); }
   constexpr Word shift_left(Word a, int count) {
     const Range r = range(a);
-    return push({Primitive::shift_left, 0, 0, a.id, 0, 0, count, or_any({r.low << count, r.high << count})});
+    return push(
+        {Primitive::shift_left, 0, 0, a.id, 0, 0, count, or_any({r.low << count, r.high << count}), 0});
   }
   constexpr Word shift_right(Word a, int count) {
     const Range r = range(a);
-    return push({Primitive::shift_right, 0, 0, a.id, 0, 0, count, {r.low >> count, r.high >> count}});
+    return push({Primitive::shift_right, 0, 0, a.id, 0, 0, count, {r.low >> count, r.high >> count}, 0});
   }
 
   constexpr Word apply(Primitive kind, Word a, Word b, int variant = 0) {
-    return push({kind, variant, 0, a.id, b.id, 0, 0, any});
+    return push({kind, variant, 0, a.id, b.id, 0, 0, any, 0});
   }
 
   /// Applies a primitive that only moves lanes. Asking twice records it once.
@@ -142,7 +145,7 @@ class Emitter {
         return wide_literal(x.immediate, y.immediate);
     }
     const bool unary = kind == Primitive::lane || kind == Primitive::swap_pairs || machine.lanes == 1;
-    return shared({kind, variant, 0, a.id, unary ? 0 : b.id, 0, 0, range(a) | range(b)});
+    return shared({kind, variant, 0, a.id, unary ? 0 : b.id, 0, 0, range(a) | range(b), 0});
   }
 
   /// Ends the pass.
@@ -156,7 +159,7 @@ class Emitter {
   constexpr Range or_any(Range r) const { return any.low <= r.low && r.high <= any.high ? r : any; }
 
   constexpr Word bounded(Primitive kind, Word a, Word b, Range range) {
-    return push({kind, 0, 0, a.id, b.id, 0, 0, range});
+    return push({kind, 0, 0, a.id, b.id, 0, 0, range, 0});
   }
 
   constexpr Word paired(Word w) {

@@ -43,9 +43,9 @@ class Fusion {
       while (vector >= size && (ops_[vector].immediate != start || ops_[vector].stream != op.stream))
         --vector;
       if (vector < size)
-        vector = g_.push({load, static_cast<int>(m_.lane()), 0, 0, 0, op.stream, start, any_});
-      g_.replace(
-          i, {lane, static_cast<int>(op.immediate - start) / m_.lane_bytes(), 0, vector, 0, 0, 0, op.range});
+        vector = g_.push({load, static_cast<int>(m_.lane()), 0, 0, 0, op.stream, start, any_, 0});
+      g_.replace(i, {lane, static_cast<int>(op.immediate - start) / m_.lane_bytes(), 0, vector, 0, 0, 0,
+                     op.range, 0});
     }
   }
 
@@ -84,8 +84,8 @@ class Fusion {
       const int shifted = choice(op), shift = shift_of(ops_[shifted]);
       if (shift < 0 || takers.data[shifted]-- != uses_[shifted]) continue;
       const int sign = op.kind != sub ? 0 : shifted == op.b ? form::subtracts : form::reversed;
-      g_.replace(
-          i, {add_shifted, shift | sign, 0, shifted == op.b ? op.a : op.b, ops_[shifted].a, 0, 0, op.range});
+      g_.replace(i, {add_shifted, shift | sign, 0, shifted == op.b ? op.a : op.b, ops_[shifted].a, 0, 0,
+                     op.range, 0});
     }
   }
 
@@ -145,8 +145,8 @@ class Fusion {
       product.range = sum.range;
       g_.replace(i, product);
       if (paired)
-        g_.replace(twin,
-                   {add_shifted, 1 | form::leftward | form::reversed, 0, i, sum.a, 0, 0, ops_[twin].range});
+        g_.replace(
+            twin, {add_shifted, 1 | form::leftward | form::reversed, 0, i, sum.a, 0, 0, ops_[twin].range, 0});
     }
   }
 
