@@ -1,4 +1,4 @@
-// Shows or checks the plan for a ring without compiling it.
+// Shows, draws or checks the plan for a ring without compiling it.
 #include <charconv>
 #include <string_view>
 #include <vector>
@@ -16,6 +16,7 @@ Shows how polymul would multiply in Z_Q[x]/(F). Q is an integer, or 2^k.
   --weight W       and at most W of them are not zero
   --plan "TEXT"    steps, a policy or a goal, such as "Embed<1536>, TruncatedRader<17>, VectorRadix<3, 2>"
   --back-end NAME  AVX2 (the default), Neon, Cortex-M4, Cortex-M3, xsimd or portable
+  --graph          print the plan as a graph, for Graphviz's dot
   --verify         also check that the plan cannot overflow, and gives the product for every input
 )";
 
@@ -55,7 +56,7 @@ int misuse(std::string_view cause) {
 int main(int argc, char** argv) {
   polymul::PlanQuestion question;
   std::vector<std::string_view> ring;
-  bool verifies = false;
+  bool draws = false, verifies = false;
   for (int i = 1; i < argc; ++i) {
     const std::string_view word = argv[i];
     if (word == "--help" || word == "-h") {
@@ -64,6 +65,8 @@ int main(int argc, char** argv) {
     }
     if (!word.starts_with("--")) {
       ring.push_back(word);
+    } else if (word == "--graph") {
+      draws = true;
     } else if (word == "--verify") {
       verifies = true;
     } else if (word != "--bound" && word != "--weight" && word != "--plan" && word != "--back-end") {
@@ -82,7 +85,8 @@ int main(int argc, char** argv) {
     return misuse(fmt::format("Q must be an integer below 2^64, or 2^k, not \"{}\"", ring[0]));
   question.f = ring[1];
 
-  const polymul::PlanAnswer answer = polymul::plan_product(question);
+  const polymul::PlanAnswer answer =
+      draws ? polymul::draw_product(question) : polymul::plan_product(question);
   if (!answer.found) {
     fmt::print(stderr, "{}\n", answer.text);
     return 1;
@@ -90,6 +94,7 @@ int main(int argc, char** argv) {
   fmt::print("{}", answer.text);
   if (!verifies) return 0;
   const polymul::Verification verification = polymul::verify_product(question);
-  fmt::print("{}\n{}", verification ? "Verified" : "NOT verified", verification.text);
+  fmt::print(draws ? stderr : stdout, "{}\n{}", verification ? "Verified" : "NOT verified",
+             verification.text);
   return verification ? 0 : 3;
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include <polymul/plan/decision.hpp>
+#include <polymul/plan/drawing.hpp>
 #include <polymul/plan/looped_describe.hpp>
 #include <polymul/plan/reader.hpp>
 #include <polymul/plan/recording.hpp>
@@ -100,17 +101,33 @@ struct Inquiry {
   }
 };
 
+/// Answers with `write(inquiry, decision)`, or with the reason that there is no plan.
+template <class Write>
+PlanAnswer answer(const PlanQuestion& question, const Write& write) {
+  const Inquiry inquiry(question);
+  if (!inquiry.refusal.empty()) return {false, refusal_text(inquiry.refusal)};
+  const Decision decision(inquiry.job, inquiry.target, inquiry.request);
+  if (!decision.refusal().empty()) return {false, refusal_text(decision.refusal())};
+  return {true, write(inquiry, decision)};
+}
+
 }  // namespace detail::inline POLYMUL_ISA
 
 /// Plans one product, exactly as the compiler would.
 POLYMUL_TAGGED inline PlanAnswer plan_product(const PlanQuestion& question) {
   using namespace detail;
-  const Inquiry inquiry(question);
-  if (!inquiry.refusal.empty()) return {false, refusal_text(inquiry.refusal)};
-  const Decision decision(inquiry.job, inquiry.target, inquiry.request);
-  if (!decision.refusal().empty()) return {false, refusal_text(decision.refusal())};
-  return {true, decision.looped ? explain_looped(decision, *decision.looped, inquiry.target, inquiry.request)
-                                : explain_plan(decision.recorded, inquiry.target, inquiry.request)};
+  return answer(question, [](const Inquiry& inquiry, const Decision& decision) {
+    return decision.looped ? explain_looped(decision, *decision.looped, inquiry.target, inquiry.request)
+                           : explain_plan(decision.recorded, inquiry.target, inquiry.request);
+  });
+}
+
+/// The same, but the text is a graph in Graphviz's language.
+POLYMUL_TAGGED inline PlanAnswer draw_product(const PlanQuestion& question) {
+  using namespace detail;
+  return answer(question, [](const Inquiry& /*inquiry*/, const Decision& decision) {
+    return decision.looped ? draw_plan(*decision.looped) : draw_plan(decision.recorded);
+  });
 }
 
 }  // namespace polymul

@@ -52,25 +52,32 @@ constexpr void describe_pieces(Description& out, const Shape& shape, int count) 
   }
 }
 
-constexpr void describe_channel(Description& out, const Layout& layout, const ChannelRanges& ranges) {
-  out.write("  mod ", layout.z().q, ", policy ", layout.policy.name);
-  if (layout.lost_bits > 0) out.write(", losing ", layout.lost_bits, " of the bits");
-  out.write('\n');
+/// Calls `visit(step, repeats, shape, pieces)` for each run of equal steps that moves data, with what it
+/// leaves.
+template <class Visit>
+constexpr void for_each_run(const Layout& layout, const Visit& visit) {
   int pieces = 1, repeats = 0;
   for (int i = 0; i + 1 < layout.levels.size; ++i) {
     const Level &level = layout.levels[i], &next = layout.levels[i + 1];
     pieces *= level.geometry.pieces;
     ++repeats;
     if (i + 2 < layout.levels.size && next.step.name() == level.step.name()) continue;
-    if (level.method != Method::none) {
-      out.write("    ", level.step.name());
-      if (repeats > 1) out.write(", ", repeats, " times");
-      out.write(" -> ");
-      describe_pieces(out, next.shape, pieces);
-      out.write('\n');
-    }
+    if (level.method != Method::none) visit(level.step, repeats, next.shape, pieces);
     repeats = 0;
   }
+}
+
+constexpr void describe_channel(Description& out, const Layout& layout, const ChannelRanges& ranges) {
+  out.write("  mod ", layout.z().q, ", policy ", layout.policy.name);
+  if (layout.lost_bits > 0) out.write(", losing ", layout.lost_bits, " of the bits");
+  out.write('\n');
+  for_each_run(layout, [&](const Step& step, int repeats, const Shape& shape, int pieces) {
+    out.write("    ", step.name());
+    if (repeats > 1) out.write(", ", repeats, " times");
+    out.write(" -> ");
+    describe_pieces(out, shape, pieces);
+    out.write('\n');
+  });
   out.write("    base product of degree ", layout.base_shape().degree,
             layout.together == 1   ? ""
             : layout.together == 2 ? ", two coefficients at a time"
