@@ -6,16 +6,16 @@ int main() {
       "| q, f, small operand | Choice, ns | Runners-up, over the choice | Choice over the fastest |\n| --- | "
       "--: | --- | --: |\n");
   for (const auto& fields : {candidates::odd_moduli(), candidates::other_moduli()}) {
-    for (const auto& [ring, plans] : fields) {
+    for (const candidates::Field& field : fields) {
+      const std::vector<race::Result> results = candidates::run(field);
+      if (results.empty()) return 1;
       std::string others;
-      double time = 0, least = 1;
-      for (std::size_t rank = 1; rank < plans.size(); ++rank) {
-        const race::Result result = race::run({"", "", plans[0], plans[rank], {}});
-        others += fmt::format("{}{:.2f}", rank > 1 ? ", " : "", result.ratio);
-        time = result.ours;
-        least = std::min(least, result.ratio);
+      double least = 1;
+      for (std::size_t rank = 1; rank < results.size(); ++rank) {
+        others += fmt::format("{}{:.2f}", rank > 1 ? ", " : "", results[rank].ratio);
+        least = std::min(least, results[rank].ratio);
       }
-      fmt::print("| {} | {:.0f} | {} | {:.2f} |\n", ring, time, others, 1 / least);
+      fmt::print("| {} | {:.0f} | {} | {:.2f} |\n", field.ring, results[0].ours, others, 1 / least);
     }
   }
 }
