@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.21)
-project(polymul VERSION 0.1.0 LANGUAGES CXX
+
+file(STRINGS include/polymul/version.hpp polymul_version REGEX "^#define POLYMUL_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM polymul_version REPLACE ".* " "")
+list(JOIN polymul_version . polymul_version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/polymul/version.hpp)
+
+project(polymul VERSION ${polymul_version} LANGUAGES CXX
   DESCRIPTION "Constant-time polynomial multiplication in any ring Z_q[x]/(f)")
 
 option(POLYMUL_BUILD_TESTS "Build the tests" OFF)

@@ -9,4 +9,14 @@ install(TARGETS polymul EXPORT polymul)
 install(EXPORT polymul FILE polymul-targets.cmake NAMESPACE polymul:: DESTINATION ${polymul_package_dir})
 install(FILES ${PROJECT_BINARY_DIR}/polymul-config.cmake ${PROJECT_BINARY_DIR}/polymul-config-version.cmake
   DESTINATION ${polymul_package_dir})
+
+# The headers are found from the file's own place, so that the prefix can move.
+file(RELATIVE_PATH polymul_pc_includedir ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(POLYMUL_XSIMD)
+  set(polymul_pc_requires xsimd)
+  set(polymul_pc_definitions -DPOLYMUL_XSIMD)
+endif()
+configure_file(cmake/polymul.pc.in polymul.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/polymul.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+
 install(FILES LICENSE TYPE DOC)

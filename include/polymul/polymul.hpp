@@ -23,4 +23,5 @@
 #include <polymul/rounding.hpp>
 #include <polymul/sampling.hpp>
 #include <polymul/sorting.hpp>
+#include <polymul/version.hpp>
 #include <polymul/wipe.hpp>
