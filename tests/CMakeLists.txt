@@ -137,6 +137,13 @@ if(later OR POLYMUL_ALL_TESTS)
   polymul_script_test(${later}FirstUse.IsCleanUnderThreadSanitizer binary/first_use.sh)
 endif()
 
+if(later AND TARGET polymul_plan)
+  add_dependencies(thorough polymul_plan)
+  polymul_script_test(Thorough.PackageWorksWithoutCMake package/without_cmake.sh)
+  polymul_script_test(Thorough.GraphvizReadsThePlans tools/graph.sh $<TARGET_FILE:polymul_plan>)
+  polymul_script_test(Thorough.BenchmarkScriptTimesAndRefuses tools/benchmark.sh $<TARGET_FILE:polymul_plan>)
+endif()
+
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   # A sample of the matrix.
   set(matrix ${PROJECT_SOURCE_DIR}/scripts/constant-time-matrix)
