@@ -52,9 +52,9 @@ inline engine::Request request_for(Arithmetic arithmetic, int rank = 0) {
 
 /// A ring and its plans. If `bound` is not 0, the right operand is a Small.
 struct Planned {
-  Planned(const wide_oracle::Ring& of, engine::Target target, const engine::Request& request = {},
+  Planned(wide_oracle::Ring of, engine::Target target, const engine::Request& request = {},
           engine::Int bound = 0, int weight = 0)
-      : ring(of) {
+      : ring(std::move(of)) {
     const int n = static_cast<int>(ring.degree());
     Words runs(2 * ring.f.size());
     engine::RunWriter f{runs.data()};

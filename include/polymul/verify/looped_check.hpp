@@ -46,7 +46,7 @@ class LoopedCheck {
         cause = check_overflow(plan, channel, *steps_(plan), headroom_);
     }
     if (!cause.empty()) return cause;
-    ResidueMachine machine;  // NOLINT(misc-const-correctness): the runners write to it
+    ResidueMachine machine;
     const auto runner = looped_runner(plan, steps_, division, f_);
     if (plan.switched) {
       double spare = 0;

@@ -47,7 +47,7 @@ class LaneMachine {
   virtual void store(void* to, std::size_t bytes, LaneRegister x) = 0;
   virtual LaneRegister splat(Word64 x) = 0;
   virtual void transpose(LaneRegister* rows) = 0;
-  /// Operands that it does not take repeat one that it does. `bound` is the member's template argument.
+  /// Operands that it does not take repeat one that it does. `bound` is the member's template argument, or 0.
   virtual LaneRegister apply(LaneOp op, LaneRegister a, LaneRegister b, LaneRegister c, int bound) = 0;
 
   static inline thread_local LaneMachine* current = nullptr;

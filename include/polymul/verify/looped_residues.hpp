@@ -51,6 +51,7 @@ class ResidueMachine final : public LaneMachine {
       case LaneOp::bit_and: return each([&](Size i) { return a[i] & b[i]; });
       case LaneOp::negative: return each([&](Size i) { return cut(as_signed(a[i]) < 0 ? ~Word64{0} : 0); });
       case LaneOp::from_integers:
+        return each([&](Size i) { return cut(a[i] + (r.p & static_cast<Word64>(as_signed(a[i]) >> 63))); });
       case LaneOp::from_any_integers:
         return each([&](Size i) { return wide::residue(as_signed(a[i]), r.p); });
       case LaneOp::add: return each([&](Size i) { return r.add(a[i], b[i]); });
