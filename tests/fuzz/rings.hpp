@@ -1,0 +1,147 @@
+// What must hold of any text given to the ring parser, the reader of options and the planner.
+//
+// An input is `q; f; options; back end; bound; weight; count`, and may stop after any field. q is an integer
+// or 2^k, the back end is a name, and the count is of products in a sum.
+#pragma once
+
+#include <charconv>
+#include <map>
+
+#include <polymul/planner.hpp>
+
+#include "../support/interpreted.hpp"
+#include "../support/wide_oracle.hpp"
+
+namespace fuzz {
+
+namespace engine = polymul::detail;
+
+/// The coefficients that are not zero, by exponent.
+using Terms = std::map<std::uint64_t, std::uint64_t>;
+
+/// Reads a text that the parser has accepted, with none of its code.
+inline Terms terms_of_text(std::string_view text, oracle::Wide q) {
+  Terms terms;
+  while (!text.empty()) {
+    constexpr std::string_view signs = "+-\xE2";
+    text.remove_prefix(text.find_first_not_of(" \t\r\n"));
+    const std::string_view term = text.substr(0, text.find_first_of(signs, 1));
+    text.remove_prefix(term.size());
+    std::string digits[2];  // before the variable, and after it
+    bool has_variable = false;
+    for (const char c : term) {
+      has_variable = has_variable || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+      if (c >= '0' && c <= '9') digits[has_variable ? 1 : 0] += c;
+    }
+    const oracle::Wide size = digits[0].empty() ? 1 : std::stoull(digits[0]);
+    std::uint64_t& sum = terms[!has_variable ? 0 : digits[1].empty() ? 1 : std::stoull(digits[1])];
+    sum = wide_oracle::mod(term[0] == '-' || term[0] == '\xE2' ? sum - size : sum + size, q);
+  }
+  std::erase_if(terms, [](const auto& term) { return term.second == 0; });
+  return terms;
+}
+
+inline Terms terms_of_runs(const engine::RunWriter& f) {
+  Terms terms;
+  engine::for_each_run(f.words, static_cast<std::size_t>(f.length),
+                       [&](std::size_t first, std::size_t end, std::uint64_t c) {
+                         for (; first < end; ++first) terms[first] = c;
+                       });
+  return terms;
+}
+
+struct RingInput {
+  explicit RingInput(std::string_view text) {
+    const auto field = [&text] {
+      std::string_view part = text.substr(0, text.find(';'));
+      text.remove_prefix(std::min(part.size() + 1, text.size()));
+      if (part.starts_with(' ')) part.remove_prefix(1);
+      return std::string(part);
+    };
+    const auto number = []<class T>(const std::string& digits, T value) {
+      std::from_chars(digits.data(), digits.data() + digits.size(), value);
+      return value;
+    };
+    const std::string q = field();
+    if (q.starts_with("2^")) {
+      question.wide_q = polymul::pow2(number(q.substr(2), 0));
+    } else if (question.q = number(q, std::int64_t{0}); question.q == 0) {
+      question.wide_q = number(q, std::uint64_t{0});
+    }
+    question.f = field();
+    question.options = field();
+    if (const std::string name = field(); !name.empty()) question.back_end = name;
+    question.bound = number(field(), std::int64_t{0});
+    question.weight = number(field(), std::int64_t{0});
+    count = std::clamp(number(field(), 1), 1, 4);
+  }
+
+  oracle::Wide modulus() const { return question.wide_q.value != 0 ? question.wide_q.value : question.q; }
+
+  polymul::PlanQuestion question;
+  int count;
+};
+
+struct RingOutcome {
+  enum Stage : std::uint8_t { refused, planned, multiplied } stage;
+  std::string fault{};  ///< Empty if all is well.
+};
+
+inline RingOutcome outcome_of(const polymul::PlanAnswer& answer) {
+  if (answer.found) return {RingOutcome::planned, answer.text.empty() ? "a plan has no description" : ""};
+  const bool says_why = answer.text.starts_with("polymul: ") && answer.text.size() > 16;
+  return {RingOutcome::refused, says_why ? "" : "a refusal names no cause"};
+}
+
+/// Plans that work on more coefficients than this are chosen but not recorded, which keeps the rate useful.
+inline constexpr int longest_recorded = 160;
+
+inline RingOutcome check_narrow_ring(const RingInput& input, const Terms& terms, engine::Target target) {
+  const polymul::PlanQuestion& question = input.question;
+  oracle::Ring ring{static_cast<oracle::Int>(input.modulus()),
+                    oracle::Coefficients(terms.rbegin()->first + 1)};
+  for (const auto& [exponent, c] : terms) ring.f[exponent] = static_cast<oracle::Int>(c);
+  const auto weight = static_cast<int>(std::min(question.weight, std::ssize(ring.f) - 1));
+  const auto plan_sum = [&](int count) {
+    return interpreted::plan_for(interpreted::job_for(ring, question.bound, weight, count), target,
+                                 question.options);
+  };
+  const auto is_long = [](const engine::Plan& plan) {
+    return plan.refusal.empty() && std::max(plan.job.ring.degree, plan.start.degree) > longest_recorded;
+  };
+  const engine::Plan single = plan_sum(1);
+  if (is_long(single)) return {RingOutcome::planned};
+  const RingOutcome outcome = outcome_of(polymul::plan_product(question));
+  if (outcome.stage == RingOutcome::refused || !outcome.fault.empty()) return outcome;
+  const engine::Plan plan = input.count == 1 ? single : plan_sum(input.count);
+  if (!plan.refusal.empty() || is_long(plan)) return outcome;
+  return {RingOutcome::multiplied, interpreted::check(ring, plan, question.f.size())};
+}
+
+/// Accepted text means what it says, a refusal has a cause, and a short recorded plan multiplies as the
+/// oracle does. Nothing aborts.
+inline RingOutcome check_ring(std::string_view text) {
+  const RingInput input(text);
+  const polymul::PlanQuestion& question = input.question;
+  const oracle::Wide q = input.modulus();
+  std::vector<std::uint64_t> runs(engine::words_for(question.f.size()));
+  engine::RunWriter f{runs.data()};
+  if (!engine::modulus_refusal(q).empty() ||
+      !engine::read_text(question.f.c_str(), question.f.size(), q, f).empty()) {
+    const RingOutcome outcome = outcome_of(polymul::plan_product(question));
+    return {outcome.stage, outcome.stage == RingOutcome::refused ? outcome.fault : "a bad ring has a plan"};
+  }
+  const Terms terms = terms_of_text(question.f.substr(0, question.f.find('\0')), q);
+  if (terms != terms_of_runs(f)) return {RingOutcome::refused, "the parser reads another polynomial"};
+  if (terms.empty() || terms.rbegin()->first == 0 || terms.rbegin()->second != 1)
+    return {RingOutcome::refused, "the parser takes an f that is constant or not monic"};
+
+  const bool narrow = q <= engine::max_narrow_modulus && f.length - 1 <= engine::max_recorded_degree;
+  for (const interpreted::NamedTarget& named : interpreted::targets()) {
+    if (narrow && question.back_end == named.name && question.bound >= 0 && question.weight >= 0)
+      return check_narrow_ring(input, terms, named.target);
+  }
+  return outcome_of(polymul::plan_product(question));
+}
+
+}  // namespace fuzz
