@@ -88,31 +88,35 @@ TEST(Dot, IsRightForArraysAndSpansOfAnyLength) {
   EXPECT_EQ(values(u[5]), expected);
 }
 
+/// Each coefficient of the small operands is `first`, times a sign if its term is odd and one if its power
+/// is.
 template <std::size_t Count>
-void check_extreme_sum(int other_sign) {
+void check_extreme_sum(Int first, Int term_sign, Int power_sign) {
   const auto a = pm::Poly<S>::from(Coefficients(256, -4096));
   const std::vector<pm::Poly<S>> u(Count, a);
   std::vector<Secret> v(Count);
   pm::Accumulator<S, pm::Poly<S>, Secret> accumulator;
-  int total = 0;
+  Coefficients total;
   for (std::size_t i = 0; i < Count; ++i) {
-    const int value = i % 2 == 0 ? 5 : 5 * other_sign;
-    v[i].assign(Coefficients(256, value));
-    total += value;
+    Coefficients term(256, i % 2 == 0 ? first : first * term_sign);
+    for (std::size_t k = 1; k < 256; k += 2) term[k] *= power_sign;
+    v[i].assign(term);
+    total = negacyclic<S>().add(total, term);
     accumulator.add_product(a, v[i]);
   }
-  const Coefficients expected = negacyclic<S>().multiply(values(a), Coefficients(256, total));
+  const Coefficients expected = negacyclic<S>().multiply(values(a), total);
   EXPECT_EQ(values(pm::dot(u, v)), expected);
   EXPECT_EQ(values(pm::dot(std::span<const pm::Poly<S>, Count>(u), v)), expected);
   EXPECT_EQ(values(accumulator.finish()), expected);
 }
 
 TEST(Dot, ASumNeverOutgrowsTheSwitchedModulus) {
-  for (const int sign : {1, -1}) {
-    check_extreme_sum<2>(sign);
-    check_extreme_sum<3>(sign);
-    check_extreme_sum<4>(sign);
-    check_extreme_sum<1000>(sign);
+  constexpr Int signs[][3] = {{5, 1, 1}, {-5, 1, 1}, {5, -1, 1}, {5, 1, -1}};
+  for (const auto& [first, term_sign, power_sign] : signs) {
+    check_extreme_sum<2>(first, term_sign, power_sign);
+    check_extreme_sum<3>(first, term_sign, power_sign);
+    check_extreme_sum<4>(first, term_sign, power_sign);
+    check_extreme_sum<1000>(first, term_sign, power_sign);
   }
 }
 

@@ -80,7 +80,9 @@ TEST(Ntt, NegacyclicPiecesAreInBitReversedOrder) {
   check_domain<Dsa>(negacyclic<Dsa::ring>(), exponents({256}, 512, {2, 2, 2, 2, 2, 2, 2, 2}));
   Coefficients ramp(256);
   for (std::size_t i = 0; i < ramp.size(); ++i) ramp[i] = static_cast<Int>(i);
-  const Coefficients image = values(Dsa::from(pm::Poly<Dsa::ring>::from(ramp)).residues());
+  const Dsa transformed = Dsa::from(pm::Poly<Dsa::ring>::from(ramp));
+  const Coefficients image = values(transformed.residues());
+  EXPECT_EQ(values(transformed.to_poly()), ramp);
   EXPECT_EQ(Coefficients(image.begin(), image.begin() + 3), (Coefficients{8023823, 4949942, 5503697}));
 }
 

@@ -96,6 +96,20 @@ TEST(Poly, FromReducesEverySixteenBitInteger) {
   }
 }
 
+template <class... T>
+void check_limits() {
+  const auto check = []<class U>(U lowest, U highest) {
+    EXPECT_EQ(values(P::from(std::array{lowest, highest})),
+              negacyclic<R>().reduce(std::vector<oracle::Wide>{lowest, highest}));
+  };
+  (check(std::numeric_limits<T>::min(), std::numeric_limits<T>::max()), ...);
+}
+
+TEST(Poly, FromReducesTheLimitsOfTheOtherIntegerTypes) {
+  check_limits<bool, char, unsigned char, wchar_t, char8_t, char16_t, char32_t, long long,
+               unsigned long long>();
+}
+
 TEST(Poly, FromTakesBracedListsBitsAndStreams) {
   EXPECT_TRUE(P::from({}) == P{});
   const P mixed = P::from({3329, 3330U, -1, UINT64_MAX, true});

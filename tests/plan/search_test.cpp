@@ -31,6 +31,17 @@ TEST(Search, ARingWithRootsOfUnityKeepsItsOwnModulus) {
   }
 }
 
+TEST(Search, RefusesAPrimeThatOnlyRandomInputsFitIn) {
+  const oracle::Ring ring = binomial(8192, 256, 1);
+  const engine::Target target = engine::Portable::machine;
+  EXPECT_TRUE(std::string(plan_for(job_for(ring, 5), target, "Switch<6984193>").refusal.chars)
+                  .starts_with("Switch is too small"));
+  // Forced on that bound, it passes pattern 0, which is random, and fails where all are -4096 and -5.
+  engine::Plan forced = plan_for(job_for(ring, 3), target, "Switch<6984193>");
+  forced.job.right.bound = 5;
+  EXPECT_EQ(check(ring, forced, 1), "wrong product on pattern 1");
+}
+
 TEST(Search, ChoosesByWhatTheProcessorDoesWell) {
   const auto saber = [](engine::Target target) {
     return plan_for(job_for(binomial(8192, 256, 1), 4, 0, 3), target);
