@@ -27,7 +27,8 @@ TEST_P(RandomPlans, AreRefusedOrAgreeWithSchoolbook) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeded, RandomPlans, testing::Range(0, 4));
+INSTANTIATE_TEST_SUITE_P(Seeded, RandomPlans, testing::Range(0, 2));
+INSTANTIATE_TEST_SUITE_P(Thorough, RandomPlans, testing::Range(2, 4));
 
 }  // namespace
 }  // namespace interpreted
