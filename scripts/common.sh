@@ -29,8 +29,13 @@ need() {
     command -v sudo >/dev/null || { echo "Installing needs root, and there is no sudo." >&2; exit 1; }
     as_root=(sudo)
   fi
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  # Scripts that run side by side take turns.
+  {
+    flock 9
+    "${as_root[@]}" apt-get update -qq 9<&-
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null 9<&-
+  } 9</var/lib/dpkg
 }
 
 # build PRESET [TARGET...]: configures and builds a preset of CMakePresets.json.
