@@ -8,7 +8,7 @@ add_library(prelude OBJECT support/interpreted.cpp)
 target_link_libraries(prelude PUBLIC polymul::polymul polymul_warnings GTest::gtest_main fmt::fmt Threads::Threads)
 target_precompile_headers(prelude PRIVATE <polymul/polymul.hpp> <gtest/gtest.h> <random>)
 
-# The sanitized sample runs for seconds, and optimizing it would take minutes.
+# Optimizing the sanitized sample takes far longer than it saves.
 set(test_flags ${polymul_one_back_end} $<$<BOOL:${POLYMUL_SANITIZED_SAMPLE}>:-O0>)
 target_compile_options(prelude PRIVATE ${test_flags})
 
