@@ -162,6 +162,7 @@ if(later AND TARGET polymul_plan)
   add_dependencies(thorough polymul_plan)
   polymul_script_test(Thorough.PackageWorksWithoutCMake package/without_cmake.sh)
   polymul_script_test(Thorough.GraphvizReadsThePlans tools/graph.sh $<TARGET_FILE:polymul_plan>)
+  polymul_script_test(Thorough.TheManualsSamplesAndLinksWork docs/check.sh $<TARGET_FILE:polymul_plan>)
   polymul_script_test(Thorough.BenchmarkScriptTimesAndRefuses tools/benchmark.sh $<TARGET_FILE:polymul_plan>)
 endif()
 
