@@ -111,7 +111,7 @@ inline RingOutcome check_narrow_ring(const RingInput& input, const Terms& terms,
   };
   const engine::Plan single = plan_sum(1);
   if (is_long(single)) return {RingOutcome::planned};
-  const RingOutcome outcome = outcome_of(polymul::plan_product(question));
+  RingOutcome outcome = outcome_of(polymul::plan_product(question));
   if (outcome.stage == RingOutcome::refused || !outcome.fault.empty()) return outcome;
   const engine::Plan plan = input.count == 1 ? single : plan_sum(input.count);
   if (!plan.refusal.empty() || is_long(plan)) return outcome;
