@@ -11,7 +11,7 @@ using Xsimd = pm::simd::Xsimd;
 using Narrow = pm::Ring<7681, "x^64 + 1">;
 using Wide = pm::Ring<94391809, "x^32 + 1">;
 
-TEST(Xsimd, PrimitivesAreExactOnExtremeLanes) { primitives::check<pm::detail::Xsimd>(); }
+TEST(Xsimd, PrimitivesAreTheInterpretersInEveryForm) { primitives::check<pm::detail::Xsimd>(); }
 
 TEST(Xsimd, IsChosenOnlyWhereNoTunedBackEndApplies) {
   const bool tuned = pm::simd::Avx2::available() || pm::simd::Neon::available();

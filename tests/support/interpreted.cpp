@@ -5,96 +5,14 @@
 #include <polymul/plan/division.hpp>
 #include <polymul/plan/reader.hpp>
 #include <polymul/simd/dispatch.hpp>
-#include <polymul/simd/interpreter.hpp>
+
+#include "forms.hpp"
+#include "multiplier.hpp"
 
 namespace interpreted {
 namespace {
 
 using engine::Int;
-using engine::Side;
-using Bytes = std::vector<unsigned char>;
-
-/// A buffer full of a value that no zero-filled one would hide.
-Bytes dirty(int size) {
-  Bytes bytes(static_cast<std::size_t>(size), 0x7B);
-  return bytes;
-}
-
-class Multiplier {
- public:
-  Multiplier(const engine::Plan& plan, const engine::Recording& recording)
-      : plan_(plan), recording_(recording) {
-    for (const auto& channel : recording_.channels) {
-      for (const engine::Routine* routine :
-           {&channel->left, &channel->right, &channel->pointwise, &channel->inverse})
-        programs_.emplace_back(*routine);
-    }
-    if (engine::needs_finish(plan)) programs_.emplace_back(*recording_.finish);
-  }
-
-  /// Returns the `finished_length` coefficients of Σ left[i]·right[i], and their padding.
-  Coefficients multiply(const std::vector<Coefficients>& left, const std::vector<Coefficients>& right) {
-    const int size = engine::coefficient_bytes(plan_.job.ring.q), stride = engine::result_bytes(plan_);
-    Bytes out = dirty(engine::padded(engine::finished_length(plan_)) * size),
-          results = dirty(stride * plan_.channels.size);
-    for (std::size_t c = 0; c < recording_.channels.size() && fault.empty(); ++c) {
-      const auto& channel = *recording_.channels[c];
-      const engine::Layout& layout = channel.layout;
-      Bytes spare = dirty(engine::spare_bytes(layout)),
-            sum(static_cast<std::size_t>(layout.image_bytes(Side::result)));
-      const auto left_bytes = static_cast<std::size_t>(image_bytes_of(layout, recording_.usage.left)),
-                 right_bytes = static_cast<std::size_t>(image_bytes_of(layout, recording_.usage.right)),
-                 left_gap = std::max(left_bytes, static_cast<std::size_t>(recording_.left_stride)),
-                 right_gap = std::max(right_bytes, static_cast<std::size_t>(recording_.right_stride));
-      Bytes left_images = dirty(static_cast<int>(left_gap * left.size())),
-            right_images = dirty(static_cast<int>(right_gap * right.size()));
-      std::vector<engine::Interpreter::Bytes> arguments{sum};
-      for (std::size_t i = 0; i < left.size(); ++i) {
-        Bytes a = encode(left[i], plan_.job.left), b = encode(right[i], plan_.job.right);
-        const auto x = std::span(left_images).subspan(i * left_gap),
-                   y = std::span(right_images).subspan(i * right_gap);
-        run(4 * c, {x.first(left_bytes), a, spare});
-        run(4 * c + 1, {y.first(right_bytes), b, spare});
-        arguments.insert(arguments.end(), {x, y});
-        if (std::ssize(arguments) == 2 * recording_.group() + 1)
-          run(4 * c + 2, arguments), arguments.resize(1);
-      }
-      const auto slot =
-          std::span(results).subspan(c * static_cast<std::size_t>(stride), static_cast<std::size_t>(stride));
-      run(4 * c + 3, {engine::needs_finish(plan_) ? slot : std::span(out), sum, spare});
-    }
-    Bytes high = dirty(engine::fold_bytes(plan_));
-    if (engine::needs_finish(plan_)) run(programs_.size() - 1, {out, results, high});
-    Coefficients product(out.size() / static_cast<std::size_t>(size));
-    for (std::size_t i = 0; i < product.size(); ++i)
-      std::memcpy(&product[i], &out[i * static_cast<std::size_t>(size)], static_cast<std::size_t>(size));
-    return product;
-  }
-
-  std::string fault;
-
- private:
-  Bytes encode(const Coefficients& a, const engine::Operand& operand) const {
-    const Int q = plan_.job.ring.q;
-    const auto size = static_cast<std::size_t>(engine::coefficient_bytes(q));
-    Bytes bytes(static_cast<std::size_t>(engine::padded(plan_.job.ring.degree)) * size);
-    for (std::size_t i = 0; i < a.size(); ++i) {
-      const Int x = operand.centred ? oracle::centre(a[i], q) : oracle::mod(a[i], q);
-      std::memcpy(&bytes[i * size], &x, size);
-    }
-    return bytes;
-  }
-
-  void run(std::size_t index, const std::vector<engine::Interpreter::Bytes>& arguments) {
-    if (!fault.empty()) return;
-    const engine::Message message = programs_[index].run(arguments);
-    if (!message.empty()) fault = "routine " + std::to_string(index) + ", " + message.chars;
-  }
-
-  engine::Plan plan_;
-  const engine::Recording& recording_;
-  std::vector<engine::Interpreter> programs_;
-};
 
 /// Reduces a whole product mod a dense f as the library does.
 Coefficients divide(const oracle::Ring& ring, Multiplier& whole, const Coefficients& c) {
@@ -160,7 +78,12 @@ std::string describe(const oracle::Ring& ring) {
 
 std::string check(const oracle::Ring& ring, const engine::Plan& plan, std::uint64_t seed, bool running) {
   if (!plan.refusal.empty()) return plan.refusal.chars;
-  return check(ring, plan, engine::Recording(plan, engine::Usage::of(plan.job, running)), seed);
+  const engine::Recording recording(plan, engine::Usage::of(plan.job, running));
+  for (const engine::Routine* routine : routines_of(plan, recording)) {
+    const engine::Message missing = primitives::Forms(routine->machine).first_missing(*routine);
+    if (!missing.empty()) return missing.chars;
+  }
+  return check(ring, plan, recording, seed);
 }
 
 std::string check(const oracle::Ring& given, const engine::Plan& plan, const engine::Recording& recording,

@@ -28,9 +28,16 @@ class Interpreter {
 
   /// Returns the first fault, or an empty message.
   Message run(const std::vector<Bytes>& arguments) {
+    return run(arguments, [](const Op&, int, const Contents&, const Contents&, const Contents&) {});
+  }
+
+  /// Also calls `observe(op, trip, a, b, result)` for each primitive with a result. Trips count from 0 in
+  /// each pass.
+  template <class Observer>
+  Message run(const std::vector<Bytes>& arguments, const Observer& observe) {
     fault_ = {};
     for (int p = 0; p < routine_.passes.size && fault_.empty(); ++p) {
-      run_pass(p, arguments);
+      run_pass(p, arguments, observe);
       if (!fault_.empty()) return say("pass ", p, ": ", fault_);
     }
     return {};
@@ -83,7 +90,8 @@ class Interpreter {
     return nullptr;
   }
 
-  void run_pass(int index, const std::vector<Bytes>& arguments) {
+  template <class Observer>
+  void run_pass(int index, const std::vector<Bytes>& arguments, const Observer& observe) {
     const Pass& pass = routine_.passes[index];
     Pointer at[stream_count] = {};
     const auto seek = [&](Int i, Int j) {
@@ -129,6 +137,7 @@ class Interpreter {
           access(op, a, at[op.stream], result);
         }
         if (op.kind == Primitive::store) continue;
+        observe(op, trip, a, slots.data[op.b], result);
         slots.data[op.result].lane[1] = result.lane[1];
         for (int l = 0; l < m_.lanes; ++l) {
           const Int x = slots.data[op.result].lane[l] = result.lane[l];

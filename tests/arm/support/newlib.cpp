@@ -8,7 +8,8 @@ namespace {
 constexpr std::ptrdiff_t mebibyte = 1 << 20;
 
 [[gnu::used, gnu::section(".stack")]] std::byte stack[mebibyte];
-alignas(std::max_align_t) std::byte heap[2 * mebibyte];
+// One `Routine` takes just over 2 MiB.
+alignas(std::max_align_t) std::byte heap[9 * mebibyte / 4];
 std::ptrdiff_t heap_used = 0;
 
 }  // namespace

@@ -1,0 +1,136 @@
+// Every primitive, in every variant, that a back end may be asked for. `primitives.hpp` compares each with
+// the interpreter's, and every plan that the tests interpret must keep to them.
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+
+#include <polymul/arith/text.hpp>
+#include <polymul/simd/routine.hpp>
+
+namespace primitives {
+
+namespace engine = polymul::detail;
+using engine::Int;
+using engine::Machine;
+using engine::Primitive;
+
+struct Form {
+  Primitive kind;
+  int variant;
+  int shift;
+
+  friend constexpr bool operator==(const Form&, const Form&) = default;
+};
+
+class Forms {
+ public:
+  constexpr explicit Forms(const Machine& m) : m_(m) {
+    add_moves();
+    add_arithmetic();
+    add_shuffles();
+    add_wide_arithmetic();
+  }
+
+  engine::List<Form, 400> all{};
+
+  /// Names the first operation of a routine whose form is not listed, or returns an empty message.
+  engine::Message first_missing(const engine::Routine& routine) const {
+    for (const engine::Op& op : routine.ops) {
+      // A seek's variant is only a factor of the index.
+      const Form form{op.kind, op.kind == seek ? 0 : op.variant,
+                      op.kind == shift_left || op.kind == shift_right ? static_cast<int>(op.immediate) : 0};
+      if (std::find(all.begin(), all.end(), form) == all.end()) {
+        return engine::say("primitive ", static_cast<int>(op.kind), " with variant ", op.variant, " in ",
+                           m_.bits, " bits on ", m_.name, " is never compared with the interpreter's");
+      }
+    }
+    return {};
+  }
+
+ private:
+  using enum Primitive;
+
+  constexpr void list(Primitive kind, std::initializer_list<int> variants = {0}) {
+    for (const int variant : variants) all.push({kind, variant, 0});
+  }
+
+  constexpr void list_product(Primitive kind, int variant) {
+    list(kind, {variant});
+    for (int l = 0; m_.has(lane) && l < m_.lanes; ++l) list(kind, {variant | engine::form::by_lane | l});
+  }
+
+  constexpr void list_wide_product(Primitive kind, int variant) {
+    list_product(kind, variant);
+    if (m_.fuses()) list_product(kind, variant | engine::form::adds);
+  }
+
+  constexpr void add_moves() {
+    using engine::Element;
+    const int own = static_cast<int>(m_.lane());
+    for (int element = 0; element <= own + 1; ++element) list(load, {element});
+    list(store, {own, own + 1});
+    if (m_.bits == 32) list(store, {static_cast<int>(Element::u16)});
+    list(seek);
+    for (int wide = 0; wide <= (m_.has(mul_low_wide) ? 1 : 0); ++wide) {
+      list(broadcast, {wide});
+      if (!m_.pools_literals) list(literal, {wide});
+    }
+    if (m_.fuses()) list(spill), list(unspill);
+    if (m_.fuses() && m_.lanes == 1 && m_.bits == 32) list(spill, {1}), list(unspill, {1});
+  }
+
+  constexpr void add_arithmetic() {
+    namespace form = engine::form;
+    for (const Primitive kind : {add, sub, mul_high}) list(kind, {0, 1});
+    for (const Primitive kind : {bit_and, min_unsigned, greater}) list(kind);
+    for (const Primitive kind : {add, sub, greater}) {
+      if (m_.fuses() && m_.lanes == 1) list(kind, {form::exact});
+    }
+    list_product(mul_low, 0);
+    if (m_.fuses() && m_.lanes != 2)
+      list_product(mul_low, form::adds), list_product(mul_low, form::subtracts);
+    list_product(mul_round, 0);
+    list(mul_round, {1});
+    if (m_.has(mul_nearest)) list(mul_nearest);
+    for (int count = 0; count < m_.bits; ++count)
+      all.push({shift_left, 0, count}), all.push({shift_right, 0, count});
+    if (!m_.has(add_shifted)) return;
+    for (const int sign : {0, form::subtracts, form::reversed}) {
+      if (m_.bits == 16) list(add_shifted, {sign | 16});
+      for (int count = 1; m_.bits == 32 && count < 32; ++count)
+        list(add_shifted, {sign | count, sign | count | form::leftward});
+    }
+  }
+
+  constexpr void add_shuffles() {
+    using enum engine::WideProduct;
+    for (int level = 0; 1 << level < m_.lanes; ++level) list(zip_low, {level}), list(zip_high, {level});
+    if (m_.wide == scalar || m_.wide == pairs) list(even_lanes);
+    if (m_.wide != halves) list(odd_lanes);
+    if (m_.wide == even_odd) list(odd_lanes, {1});
+    if (m_.wide == pairs) list(blend), list(swap_pairs);
+    if (m_.wide == pairs && m_.lanes > 2) list(split_halves);
+    if (m_.has(unzip)) list(unzip, {0, 1});
+    for (int l = 0; m_.has(lane) && l < m_.lanes; ++l) list(lane, {l}), list(extract, {l});
+  }
+
+  constexpr void add_wide_arithmetic() {
+    using enum engine::WideProduct;
+    namespace form = engine::form;
+    list(add_wide);
+    if (m_.wide == halves) list_wide_product(mul_half, 0), list_wide_product(mul_half, form::upper);
+    if (m_.wide == pairs) list_wide_product(dot_pairs, 0);
+    if (m_.wide == scalar || m_.wide == even_odd) list_wide_product(mul_wide, 0);
+    if (m_.has(mul_low_wide)) list(mul_low_wide);
+    if (!m_.has(mul_high_wide)) return;
+    list(mul_high_wide, {0, form::odd_a});
+    list_wide_product(dot_pairs, form::odd_a);
+    for (const int halves_taken : {0, form::odd_a, form::odd_a | form::odd_b})
+      list_wide_product(mul_wide, halves_taken);
+  }
+
+  Machine m_;
+};
+
+}  // namespace primitives
