@@ -34,8 +34,8 @@ struct NarrowBlock {
 
   static Block literal(Int value) { return filled<Lane>(value); }
   static Block constant(const Int* parts, int index) { return literal(parts[index]); }
-  static const Block& operand(const Block& a) { return a; }
-  static const Block& result(const Block& r) { return r; }
+  static Block operand(const Block& a) { return a; }
+  static Block result(const Block& r) { return r; }
 
   /// A constant outside the range that the policy claims for it spoils the product.
   static Block narrow(const Block& a, Range range) { return range.contains({a[0], a[0]}) ? a : Block{}; }

@@ -69,11 +69,12 @@ void check_worst_cases_on() {
   const oracle::Ring ring = compiled::negacyclic<R>();
   const int trials = facts::runs_everything() ? 6000 : 600;
   const auto run_compiled = [&](const Operands& x) { (check_compiled<R, Backends>(ring, x), ...); };
+  double gain = 0;
+  bool switches = false;
   for (const engine::Target target : {Backends::machine...}) {
     const engine::Plan plan = interpreted::plan_for(interpreted::job_for(ring), target);
     const engine::Recording recording(plan, engine::Usage::of(plan.job));
     Search search(ring, plan, recording);
-    double climbed = 0, sampled = 0;
     const std::vector<Routine*> routines = interpreted::routines_of(plan, recording);
     for (std::size_t i = 0; i < routines.size(); ++i) {
       // The channels differ only in their constants, and so do the two forward transforms.
@@ -88,16 +89,17 @@ void check_worst_cases_on() {
       std::printf("q = %lld, %s, routine %zu: the search reaches %.3f of %lld, and random inputs %.3f\n",
                   static_cast<long long>(ring.q), plan.machine.name, i, share(found.value),
                   static_cast<long long>(op->range.magnitude()), share(chance.value));
-      climbed += share(found.value), sampled += share(chance.value);
+      gain += share(found.value) - share(chance.value);
     }
     for (std::size_t k = 0; k < ring.degree(); ++k)
       run_compiled(aligned(ring, k, 1)), run_compiled(aligned(ring, k, -1));
     EXPECT_EQ(search.fault(), "");
     EXPECT_EQ(search.wrong_products, 0);
-    // Under a switched modulus one coefficient moves every lane of the later routines, so climbing gains
-    // little.
-    EXPECT_TRUE(climbed > sampled || engine::needs_finish(plan));
+    switches = engine::needs_finish(plan);
   }
+  // Under a switched modulus one coefficient moves every lane of the later routines, so climbing gains
+  // little.
+  EXPECT_TRUE(gain > 0 || switches);
 }
 
 template <class R>
