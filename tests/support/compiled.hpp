@@ -59,10 +59,13 @@ struct Sample {
   T value;
 };
 
-/// Each kernel takes seconds to compile, so the cross builds try the portable back end in two rings only.
+/// Each kernel takes seconds to compile, so the cross builds try the portable back end in two rings only, and
+/// the thorough suite's sample up to degree 256.
 template <class R>
 #if defined(POLYMUL_TEST_BACK_END) || defined(__clang_analyzer__)
 constexpr bool tries_portable = R::modulus == 3329 || R::modulus == 8380417;
+#elif defined(POLYMUL_TEST_SAMPLE)
+constexpr bool tries_portable = R::degree <= 256;
 #else
 constexpr bool tries_portable = true;
 #endif
