@@ -12,9 +12,9 @@ target_precompile_headers(prelude PRIVATE <polymul/polymul.hpp> <gtest/gtest.h> 
 set(test_flags ${polymul_one_back_end} $<$<BOOL:${POLYMUL_SANITIZED_SAMPLE}>:-O0>)
 target_compile_options(prelude PRIVATE ${test_flags})
 
-# These also run on an emulated processor without AVX2, so they choose their back end at run time.
+# These choose their back end at run time, since they also run without AVX2, or are checked for constant time.
 if(NOT POLYMUL_SANITIZED)
-  set(dispatching api_test wide_test xsimd_test)
+  set(dispatching api_test wide_test xsimd_test examples_test)
 endif()
 
 find_library(POLYMUL_GMP gmp REQUIRED)
@@ -160,8 +160,8 @@ if(later OR POLYMUL_ALL_TESTS)
 endif()
 polymul_script_test(FloatingPoint.IsExactUnderFastMathAndAnyRounding binary/floating_point.sh)
 polymul_script_test(${later}ConstexprLimits.AreEnoughByDefault binary/constexpr_limit.sh)
-polymul_script_test(${later}SmallStack.IsEnough-O0 binary/small_stack.sh -O0)
 if(later OR POLYMUL_ALL_TESTS)
+  polymul_script_test(${later}SmallStack.IsEnough-O0 binary/small_stack.sh -O0)
   polymul_script_test(${later}SmallStack.IsEnough-O2 binary/small_stack.sh -O2)
   polymul_script_test(${later}FirstUse.IsCleanUnderThreadSanitizer binary/first_use.sh)
 endif()
