@@ -2,7 +2,7 @@
 #include <polymul/constant_time.hpp>
 
 #ifndef POLYMUL_RING
-#define POLYMUL_RING 3329, "x^256 + 1"
+#define POLYMUL_RING pow2(64), "x^16 + 1"
 #endif
 
 using namespace polymul;

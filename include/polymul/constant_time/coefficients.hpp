@@ -11,6 +11,7 @@
 #include <polymul/packing.hpp>
 #include <polymul/rounding.hpp>
 #include <polymul/sampling.hpp>
+#include <polymul/wipe.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -124,11 +125,19 @@ void exercise_shifts(Secrets secret) {
 }
 
 template <class R>
+void exercise_wiping(Secrets secret) {
+  Poly<R> a = wipe_stack_after<1024>([secret] { return secret.element<R>(); });
+  auto seed = secret.bytes<32>();
+  wipe(a, seed);
+}
+
+template <class R>
 void exercise_coefficients(Secrets secret) {
   exercise_conversions<R>(secret);
   exercise_additive<R>(secret);
   exercise_rounding<R>(secret);
   exercise_strings<R>(secret);
+  exercise_wiping<R>(secret);
   if constexpr (rotates<R>) exercise_shifts<R>(secret);
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include <polymul/plan/scratch.hpp>
 #include <polymul/poly.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -30,8 +31,7 @@ struct Secrets {
 
 template <class... T>
 void keep(const T&... values) {
-  for (const void* address : {static_cast<const void*>(&values)...})
-    __asm__ volatile("" : : "r"(address) : "memory");
+  (expose(&values), ...);
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA
