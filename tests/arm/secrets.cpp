@@ -1,5 +1,7 @@
 // The operations whose traces constant_time_test.py compares. It fills `secret_bytes` before each call.
 #include <cstring>
+#include <new>
+#include <utility>
 
 // A public verdict may steer the code, so it is made the same for all secrets.
 #define POLYMUL_DECLASSIFY(address, size) hide_verdict(address, size)
@@ -35,6 +37,22 @@ void take_secret_bytes(void* address, std::size_t size) {
 constexpr Secrets secret{take_secret_bytes};
 
 }  // namespace
+
+#ifdef __aarch64__
+// Wide rings use the heap, and the C library's would call the kernel.
+void* operator new(std::size_t size) {
+  alignas(64) static unsigned char heap[1 << 20];
+  static std::size_t used = 0;
+  if (size > sizeof heap - used) __builtin_trap();
+  return heap + std::exchange(used, used + (size + 63) / 64 * 64);
+}
+void* operator new(std::size_t size, std::align_val_t /*alignment*/, const std::nothrow_t& /*tag*/) noexcept {
+  return operator new(size);
+}
+void operator delete(void* /*block*/) noexcept {}
+void operator delete(void* /*block*/, std::size_t /*size*/) noexcept {}
+void operator delete(void* /*block*/, std::align_val_t /*alignment*/) noexcept {}
+#endif
 
 /// A planted leak, which shows that the operands come from the secret.
 extern "C" void index_by_operand() {
