@@ -2,9 +2,9 @@
 
 Usage: manual.py ROOT POLYMUL_PLAN COMPILER [FLAG]...
 
-A C++ sample with `int main() {` starts a program. Any other goes at the end of the page's latest `main`, or of
-an empty one that has <cassert>, <polymul/polymul.hpp> and `pm`. All programs share one source file, since each
-kind of product takes seconds to compile. Of the shell commands, those that start with polymul_plan are run.
+A C++ sample with `int main() {` starts a program. Any other goes at the end of the page's latest `main`, or
+of an empty one that has <cassert>, <polymul/polymul.hpp> and `pm`. All programs share one source file, since
+each kind of product takes seconds to compile. Of the shell commands, those of polymul_plan are run.
 """
 
 import re
