@@ -46,9 +46,11 @@ inline int report(const Field& field, const std::vector<std::string_view>& cells
   if (results.empty()) return 3;
   fmt::print("{}\n\n| Candidate | Modelled cycles | ns | Over the choice |\n| --- | --: | --: | --: |\n",
              field.ring);
-  for (std::size_t rank = 0; rank < results.size(); ++rank)
-    fmt::print("| {} | {:.0f} | {:.2f} |\n", cells.at(rank), results[rank].theirs,
-               rank == 0 ? 1 : results[rank].ratio);
+  for (std::size_t rank = 0; rank < results.size(); ++rank) {
+    // The host's speed drifts between races, so every time is given at that of the first.
+    const double ratio = rank == 0 ? 1 : results[rank].ratio;
+    fmt::print("| {} | {:.0f} | {:.2f} |\n", cells.at(rank), results[0].ours * ratio, ratio);
+  }
   fmt::print("\n{}\n",
              results.size() == 1 ? "The planner has no other candidate." : "They give the same product.");
   return 0;
