@@ -51,8 +51,7 @@ inline int report(const Field& field, const std::vector<std::string_view>& cells
     const double ratio = rank == 0 ? 1 : results[rank].ratio;
     fmt::print("| {} | {:.0f} | {:.2f} |\n", cells.at(rank), results[0].ours * ratio, ratio);
   }
-  fmt::print("\n{}\n",
-             results.size() == 1 ? "The planner has no other candidate." : "They give the same product.");
+  if (results.size() > 1) fmt::print("\nThey give the same product.\n");
   return 0;
 }
 
