@@ -57,6 +57,16 @@ TEST(CooleyTukey, AgreesWithSchoolbookInEveryRadixAndMixture) {
     expect_right(ring(q, 450, 1), "CooleyTukey<3, 2>, CooleyTukey<5>, CooleyTukey<2>", 0, 3);
 }
 
+TEST(AllOnes, ReduceThroughTheCyclicRingWithoutADivision) {
+  for (const std::size_t n : {6U, 7U, 15U, 16U, 17U, 31U, 48U, 100U}) {
+    for (const Int q : {2, 3, 1000, 2048, 7681, 32749, 65536, 8380417, 2147483647}) {
+      const Ring all_ones{q, Coefficients(n + 1, 1)};
+      expect_right(all_ones, "", static_cast<Int>(n % 2));
+      EXPECT_NE(plan_for(job_for(all_ones), targets()[1].target).ending, engine::Ending::divide);
+    }
+  }
+}
+
 TEST(Rader, AgreesWithSchoolbookForEveryPrimeUpTo41) {
   for (const int p : {3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41}) {
     for (const Int q : primes(Int{4} * p)) {

@@ -157,6 +157,7 @@ constexpr void describe_start(Description& out, const Plan& plan) {
 constexpr void describe_end(Description& out, Ending ending, int degree, const Tally& tally,
                             Int scratch_bytes) {
   if (ending == Ending::fold) out.write("  reduce mod f by substituting for x^", degree, '\n');
+  if (ending == Ending::cycle) out.write("  reduce mod x^", degree + 1, " - 1, and then mod f\n");
   if (ending == Ending::divide)
     out.write("  reduce mod f by its reciprocal, in two more products that the counts below leave out\n");
   out.write("  ", tally.primitives, " primitives, ", tally.reductions, " reductions, ", tally.cost / 16,

@@ -16,10 +16,11 @@ constexpr int finish_unroll(const Machine& m) {
 
 /// The room for one channel's result. Unaligned loads may run an iteration past its end.
 constexpr int result_bytes(const Plan& plan) {
-  return round_up((round_up(plan.start.degree, plan.machine.lanes) * width_of(plan.start.form, Side::result) +
-                   plan.machine.lanes * finish_unroll(plan.machine)) *
-                      plan.machine.lane_bytes(),
-                  32);
+  return round_up(
+      (round_up(plan.start.degree, plan.machine.lanes) * width_of(plan.start.form, Side::result) +
+       plan.machine.lanes * finish_unroll(plan.machine) + (plan.ending == Ending::cycle ? 1 : 0)) *
+          plan.machine.lane_bytes(),
+      32);
 }
 
 /// The room for the high part of a product, between zeros.
@@ -53,12 +54,13 @@ class Finish {
   constexpr void record(const Range* ranges, int count) {
     const int n = ring_.degree;
     int length = plan_.start.embedded ? 2 * n - 1 : n;
-    const bool folds = plan_.ending == Ending::fold && n > 1;
+    const bool cycles = plan_.ending == Ending::cycle,
+               folds = cycles || (plan_.ending == Ending::fold && n > 1);
     routine_.output = ranges[0];
     const bool exact =
         !plan_.switched || (plan_.channels.size == 1 && ranges[0].magnitude() <= last_digit_limit(count));
     if (!exact || !folds) combine(ranges, count, length, !folds);
-    while (folds && length > n) length = fold(length);
+    while (folds && length > n) length = cycles ? cycle(length) : fold(length);
     const int bytes = coefficient_bytes(ring_.q);
     routine_.clear(0, finished_length(plan_) * bytes, padded(finished_length(plan_)) * bytes);
   }
@@ -154,6 +156,26 @@ class Finish {
     }
     e.finish();
     return next;
+  }
+
+  /// Coefficient k is c[k] + c[k + n + 1] - c[n].
+  constexpr int cycle(int length) {
+    const int n = ring_.degree, lane = m_.lane_bytes(), each = unrolled(n, length), bytes = m_.vector_bytes();
+    const int vectors = round_up(divide_up(n, m_.lanes), each);
+    const Range range = routine_.output | Range{0, 0};
+    routine_.clear(1, length * lane, (n + 1 + vectors * m_.lanes) * lane);
+    Emitter e(routine_, vectors / each, 1);
+    Recorder r(e, ring_.q, policy_);
+    const int in = e.add_stream({1, 0, each * bytes, 0}), out = add_output(e, true, each);
+    const Word top = e.broadcast(e.add_stream({1, n * lane, 0, 0}), 0, range);
+    const Value common = r.value(m_.broadcast_width == 2 ? e.shuffle(Primitive::even_lanes, top, top) : top);
+    for (int v = 0; v < each; ++v) {
+      const Value low = r.value(e.load({in, v * bytes}, m_.lane(), range));
+      const Value high = r.value(e.load({in, v * bytes + (n + 1) * lane}, m_.lane(), range));
+      routine_.output = store(r, out, v, low + high - common, true);
+    }
+    e.finish();
+    return n;
   }
 
   constexpr void copy_high(int length, int to) {

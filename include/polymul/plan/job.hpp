@@ -43,20 +43,22 @@ struct QuotientOf {
   bool dense;
   int term_count;
   Term terms[max_terms];  ///< x^degree is their sum. The exponents rise, and the coefficients are centred.
+  bool all_ones = false;  ///< True if f is 1 + x + … + x^degree, which divides x^(degree + 1) - 1.
 
   /// Describes the f whose runs mod q are given.
   static constexpr QuotientOf of(Huge modulus, int degree, const Word64* runs) {
     const auto q = static_cast<Modulus>(modulus);
-    QuotientOf ring{q, degree, false, 0, {}};
+    const bool ones = runs[0] == 1 && runs[1] > static_cast<Word64>(degree);
+    QuotientOf ring{q, degree, false, 0, {}, ones};
     for (int i = 0; i < degree; runs += 2) {
       const int end = smaller(i + static_cast<int>(runs[1]), degree);
       if (runs[1] == 0 || (runs[0] != 0 && ring.term_count + end - i > max_terms))
-        return {q, degree, true, 0, {}};
+        return {q, degree, true, 0, {}, ones};
       for (; runs[0] != 0 && i < end; ++i)
         ring.terms[ring.term_count++] = {i, wide::centred(-static_cast<Huge>(runs[0]), q)};
       i = end;
     }
-    return ring.folds() || ring.cyclotomic_prime() != 0 ? ring : QuotientOf{q, degree, true, 0, {}};
+    return ring.folds() || ring.cyclotomic_prime() != 0 ? ring : QuotientOf{q, degree, true, 0, {}, ones};
   }
 
   /// True if substituting for x^degree a few times brings a product below that degree.
@@ -117,14 +119,15 @@ using WideJob = JobOf<Huge>;
 /// whole from a constant, and would then compile the kernel twice.
 template <class Modulus, class To = Modulus>
 constexpr JobOf<To> rebuilt(const JobOf<Modulus>& j) {
-  JobOf<To> job{{static_cast<To>(j.ring.q), j.ring.degree, j.ring.dense, j.ring.term_count, {}},
-                {j.left.bound, j.left.weight, j.left.centred},
-                {j.right.bound, j.right.weight, j.right.centred},
-                j.count,
-                j.forwards,
-                j.right_share,
-                j.reuses,
-                j.symmetric};
+  JobOf<To> job{
+      {static_cast<To>(j.ring.q), j.ring.degree, j.ring.dense, j.ring.term_count, {}, j.ring.all_ones},
+      {j.left.bound, j.left.weight, j.left.centred},
+      {j.right.bound, j.right.weight, j.right.centred},
+      j.count,
+      j.forwards,
+      j.right_share,
+      j.reuses,
+      j.symmetric};
   for (int t = 0; t < j.ring.term_count; ++t)
     job.ring.terms[t] = {j.ring.terms[t].exponent, j.ring.terms[t].coefficient};
   return job;

@@ -34,6 +34,7 @@ enum class Ending : std::uint8_t {
   none,    ///< It is there already.
   trim,    ///< By dropping the padding.
   fold,    ///< By substituting for x^n, a few times.
+  cycle,   ///< For an f of all ones: mod x^(n + 1) - 1, and then by substituting for x^n.
   divide,  ///< By two more products, with f's reciprocal and with f.
 };
 
@@ -68,7 +69,7 @@ struct Request {
 
 constexpr Ending ending_for(const Quotient& ring, const Start& start) {
   if (!start.embedded) return start.form == Form::quotient ? Ending::trim : Ending::none;
-  return ring.folds() ? Ending::fold : Ending::divide;
+  return ring.folds() ? Ending::fold : ring.all_ones ? Ending::cycle : Ending::divide;
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -84,6 +84,9 @@ class Algebra {
     return bounds.is_point() ? Symbol::of(bounds.low) : Symbol{forms_.single(node), bounds};
   }
 
+  /// Returns the node that s is, or 0.
+  int plain_node(const Symbol& s) const { return is_node(s.form) ? forms_.at(s.form, 0).atom : 0; }
+
   Symbol unknown(const Bounds& bounds, int blame) { return {floors_.unknown(bounds), bounds, blame}; }
 
   /// Returns a + sign·b, for a word of `width` bits.

@@ -90,10 +90,11 @@ class Executor {
       return;
     }
     registers_ = Array<Register>(pass.slots + pass.spills, {{}, false});
+    registers_[0].is_set = true;
     first_spill_ = pass.slots;
     for (int trip = 0; trip < pass.outer * pass.inner && fault_ == nullptr; ++trip) {
       point(trip / pass.inner, trip % pass.inner);
-      forget();
+      forget(pass.hoisted > 0);
       const bool starts_loop = pass.inner == 1 ? trip == 0 : trip % pass.inner == 0;
       for (int k = starts_loop ? 0 : pass.hoisted; k < pass.op_count && fault_ == nullptr; ++k) {
         z_.place.primitive = k;
@@ -102,13 +103,21 @@ class Executor {
     }
   }
 
-  /// Only constants may pass from one iteration to the next.
-  void forget() {
-    z_.forget();
-    for (Register& r : registers_) {
-      for (int l = 0; l < lanes() && r.is_set; ++l) r.is_set = r.lane[l].symbol.is_constant();
+  /// Only constants and nodes may pass from one iteration to the next, and only if the pass hoists any.
+  void forget(bool keeps) {
+    Array<std::pair<Symbol*, int>> nodes;
+    for (int slot = 1; slot < registers_.count(); ++slot) {
+      Register& r = registers_[slot];
+      r.is_set = r.is_set && keeps;
+      for (int l = 0; l < lanes() && r.is_set; ++l) {
+        Symbol& symbol = r.lane[l].symbol;
+        const int node = z_.plain_node(symbol);
+        if (node != 0) nodes.emplace_back(&symbol, node);
+        r.is_set = node != 0 || symbol.is_constant();
+      }
     }
-    registers_[0].is_set = true;
+    z_.forget();
+    for (const auto& [symbol, node] : nodes) *symbol = z_.of_node(node);
   }
 
   int lanes() const { return larger(m_.lanes, 2); }
