@@ -33,6 +33,17 @@ struct Algorithm {
     }
     return i + 1 < points;
   }
+
+  /// The same for the interpolation: returns s if point i + 1 has s·(-1)^m times point i's weight in each term m,
+  /// and otherwise 0.
+  constexpr int mirrored_weights(int i) const {
+    for (int s = 1; s >= -1 && i + 1 < points; s -= 2) {
+      bool same = true;
+      for (int m = 0; m < 2 * parts - 1; ++m) same = same && interpolation[m][i + 1] == (m % 2 == 0 ? s : -s) * interpolation[m][i];
+      if (same) return s;
+    }
+    return 0;
+  }
 };
 
 /// `Source::algorithm(arguments)` gives a reference to the algorithm.
@@ -69,11 +80,16 @@ struct Bilinear : BlockDefaults {
     if (site.side == Side::left) return evaluate(a, site.in + a.parts - 1, -1, site.out);
     // Block m of the matrix has the diagonals in runs m and m + 1.
     for (int i = 0; i < a.points; ++i) {
+      const int mirror = a.mirrored_weights(i);
       for (int half = 0; half < 2; ++half) {
-        Sum sum;
-        for (int m = 0; m < 2 * a.parts - 1; ++m) sum.add(site.in[m + half], a.interpolation[m][i]);
-        site.out[2 * i + half] = sum.value();
+        Sum even, odd;
+        for (int m = 0; m < 2 * a.parts - 1; ++m)
+          (mirror != 0 && m % 2 != 0 ? odd : even).add(site.in[m + half], a.interpolation[m][i]);
+        const Value x = even.value(), y = odd.value();
+        site.out[2 * i + half] = x + y;
+        if (mirror != 0) site.out[2 * i + 2 + half] = mirror == 1 ? x - y : y - x;
       }
+      if (mirror != 0) ++i;
     }
   }
 

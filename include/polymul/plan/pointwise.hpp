@@ -28,10 +28,11 @@ constexpr Range running_range(Zq z) {
 }
 
 /// Returns the magnitude above which an image that is used again and again should be reduced as it is made.
-constexpr Int reuse_limit(const Layout& layout, int count) {
+/// That spares reducing, in every product, a partner that comes fresh from its transform.
+constexpr Int reuse_limit(const Layout& layout, const Job& job) {
   const Zq z = layout.z();
-  return z.wraps() ? int_max
-                   : wide_limit(layout.machine, z) / (Int{count} * layout.base_shape().degree * z.q);
+  const Int partner = job.forwards == 1 ? z.q : smaller(z.q * (layout.levels.size + 1) * 2 / 3, two_to(z.bits - 1));
+  return wide_limit(layout.machine, z) / (Int{job.count} * layout.base_shape().degree * partner);
 }
 
 /// Asymmetric multiplication: an operand that is used again and again may keep w times its image after the

@@ -25,7 +25,7 @@ constexpr Input division_operand(const Job& job) { return {Side::right, job.righ
 constexpr Int image_limit(const Layout& layout, const Job& job, const Input& input) {
   const bool as_is = input.use == Use::once || (input.use == Use::reused && job.count == 1);
   if (as_is || layout.z().wraps()) return int_max;
-  return input.use == Use::prepared ? 0 : reuse_limit(layout, job.count);
+  return input.use == Use::prepared ? 0 : reuse_limit(layout, job);
 }
 
 constexpr bool keeps_weighted(const Layout& layout, const Input& input) {
