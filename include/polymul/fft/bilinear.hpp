@@ -34,12 +34,13 @@ struct Algorithm {
     return i + 1 < points;
   }
 
-  /// The same for the interpolation: returns s if point i + 1 has s·(-1)^m times point i's weight in each term m,
-  /// and otherwise 0.
+  /// The same for the interpolation: returns s if point i + 1 has s·(-1)^m times point i's weight in each
+  /// term m, and otherwise 0.
   constexpr int mirrored_weights(int i) const {
     for (int s = 1; s >= -1 && i + 1 < points; s -= 2) {
       bool same = true;
-      for (int m = 0; m < 2 * parts - 1; ++m) same = same && interpolation[m][i + 1] == (m % 2 == 0 ? s : -s) * interpolation[m][i];
+      for (int m = 0; m < 2 * parts - 1; ++m)
+        same = same && interpolation[m][i + 1] == (m % 2 == 0 ? s : -s) * interpolation[m][i];
       if (same) return s;
     }
     return 0;

@@ -31,7 +31,8 @@ constexpr Range running_range(Zq z) {
 /// That spares reducing, in every product, a partner that comes fresh from its transform.
 constexpr Int reuse_limit(const Layout& layout, const Job& job) {
   const Zq z = layout.z();
-  const Int partner = job.forwards == 1 ? z.q : smaller(z.q * (layout.levels.size + 1) * 2 / 3, two_to(z.bits - 1));
+  const Int partner =
+      job.forwards == 1 ? z.q : smaller(z.q * (layout.levels.size + 1) * 2 / 3, two_to(z.bits - 1));
   return wide_limit(layout.machine, z) / (Int{job.count} * layout.base_shape().degree * partner);
 }
 

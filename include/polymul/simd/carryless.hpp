@@ -8,7 +8,7 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// Has `pack`, which takes the low bits of 16 coefficients for each of `count` outputs; `unpack`, its
+/// Has `pack`, which takes 16 coefficients, each 0 or ±1, for each of `count` outputs; `unpack`, its
 /// inverse; and `multiply`, which writes the product of two strings of up to `most_blocks` blocks.
 template <class Backend>
 struct Carryless;
@@ -19,17 +19,21 @@ struct Carryless<Avx2> {
   static constexpr std::size_t most_blocks = 5;
 
   POLYMUL_AVX2 static void pack(unsigned char* bits, const std::uint16_t* from, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) {
-      const __m256i x = _mm256_slli_epi16(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(from) + i), 15);
-      const auto signs = static_cast<std::uint16_t>(
-          _mm_movemask_epi8(_mm_packs_epi16(_mm256_castsi256_si128(x), _mm256_extracti128_si256(x, 1))));
-      std::memcpy(bits + 2 * i, &signs, 2);
+    const auto* const vectors = reinterpret_cast<const __m256i*>(from);
+    std::size_t i = 0;
+    for (; i + 2 <= count; i += 2) {
+      const int both = low_bits(vectors + i, vectors + i + 1);
+      std::memcpy(bits + 2 * i, &both, 4);
     }
+    if (i == count) return;
+    const int last = low_bits(vectors + i, vectors + i);
+    std::memcpy(bits + 2 * i, &last, 2);
   }
 
   POLYMUL_AVX2 static void unpack(std::uint16_t* to, const unsigned char* bits, std::size_t count) {
     const __m256i to_top =
         _mm256_set_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, INT16_MIN);
+#pragma GCC unroll 4
     for (std::size_t i = 0; i < count; ++i) {
       const __m256i x = _mm256_broadcastw_epi16(_mm_loadu_si16(bits + 2 * i));
       _mm256_storeu_si256(reinterpret_cast<__m256i*>(to) + i,
@@ -40,31 +44,47 @@ struct Carryless<Avx2> {
   template <std::size_t Blocks = most_blocks>
   static void multiply(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b,
                        std::size_t blocks) {
-    if (blocks == Blocks) return schoolbook<Blocks>(out, a, b);
+    if (blocks == Blocks) return by_pairs<Blocks>(out, a, b);
     if constexpr (Blocks > 1) multiply<Blocks - 1>(out, a, b, blocks);
   }
 
  private:
-  /// Each pair of blocks takes three products, by Karatsuba's method.
+  POLYMUL_AVX2 static POLYMUL_INLINE int low_bits(const __m256i* first, const __m256i* second) {
+    const __m256i bytes = _mm256_packs_epi16(_mm256_loadu_si256(first), _mm256_loadu_si256(second));
+    return _mm256_movemask_epi8(_mm256_slli_epi16(_mm256_permute4x64_epi64(bytes, 0xD8), 7));
+  }
+
+  /// Two blocks take three products by Karatsuba's method, and its cross terms serve each pair of blocks too:
+  /// term k is the sum of (x[i] + x[j])(y[i] + y[j]) for i + j = k and i < j, and of each x[i]·y[i] in reach.
   template <std::size_t Blocks>
-  __attribute__((target("avx2,pclmul"))) static void schoolbook(std::uint64_t* out, const std::uint64_t* a,
-                                                                const std::uint64_t* b) {
-    const auto *const x = reinterpret_cast<const __m128i*>(a), *const y = reinterpret_cast<const __m128i*>(b);
-    __m128i carry = _mm_setzero_si128();
+  __attribute__((target("avx2,pclmul"))) static void by_pairs(std::uint64_t* out, const std::uint64_t* a,
+                                                              const std::uint64_t* b) {
+    __m128i x[Blocks], y[Blocks], folded[Blocks], squares[Blocks][3], window[3] = {},
+                                                                      carry = _mm_setzero_si128();
 #pragma GCC unroll 10
-    for (std::size_t k = 0; k < 2 * Blocks; ++k) {
-      __m128i low = _mm_setzero_si128(), middle = low, high = low;
+    for (std::size_t k = 0; k < 2 * Blocks - 1; ++k) {
+      if (k < Blocks) {
+        x[k] = _mm_loadu_si128(reinterpret_cast<const __m128i*>(a) + k);
+        y[k] = _mm_loadu_si128(reinterpret_cast<const __m128i*>(b) + k);
+        folded[k] = _mm_unpacklo_epi64(x[k], y[k]) ^ _mm_unpackhi_epi64(x[k], y[k]);
+        squares[k][0] = _mm_clmulepi64_si128(x[k], y[k], 0x00);
+        squares[k][1] = _mm_clmulepi64_si128(folded[k], folded[k], 0x10);
+        squares[k][2] = _mm_clmulepi64_si128(x[k], y[k], 0x11);
+      }
+      const __m128i* const changed = squares[k < Blocks ? k : k - Blocks];
+      __m128i low = window[0] ^= changed[0], middle = window[1] ^= changed[1], high = window[2] ^= changed[2];
 #pragma GCC unroll 5
-      for (std::size_t i = 0; i < Blocks; ++i) {
-        if (k - i >= Blocks) continue;
-        const __m128i u = _mm_loadu_si128(x + i), v = _mm_loadu_si128(y + k - i);
+      for (std::size_t j = 1; j < Blocks; ++j) {
+        if (k - j >= j) continue;
+        const __m128i u = x[k - j] ^ x[j], v = y[k - j] ^ y[j], w = folded[k - j] ^ folded[j];
         low ^= _mm_clmulepi64_si128(u, v, 0x00), high ^= _mm_clmulepi64_si128(u, v, 0x11);
-        middle ^= _mm_clmulepi64_si128(u ^ _mm_srli_si128(u, 8), v ^ _mm_srli_si128(v, 8), 0x00);
+        middle ^= _mm_clmulepi64_si128(w, w, 0x10);
       }
       middle ^= low ^ high;
       _mm_storeu_si128(reinterpret_cast<__m128i*>(out) + k, carry ^ low ^ _mm_slli_si128(middle, 8));
       carry = high ^ _mm_srli_si128(middle, 8);
     }
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(out) + 2 * Blocks - 1, carry);
   }
 };
 #endif
