@@ -30,6 +30,7 @@ struct Barrett {
   }
 
   template <class Emitter, class Word>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): only the words of a test are large
   static constexpr Word multiply(Emitter& e, Zq z, Word a, const Word* parts) {
     const Word quotient = e.mul_round(a, e.narrow(parts[1], symmetric(two_to(z.bits - 2))));
     const Word low = e.mul_low(a, parts[0]);

@@ -24,6 +24,7 @@ struct FloorBarrett {
   }
 
   template <class Emitter, class Word>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): only the words of a test are large
   static constexpr Word multiply(Emitter& e, Zq z, Word a, const Word* parts) {
     const Word quotient = e.mul_high(a, parts[1]);
     const Word low = e.mul_low(a, parts[0]);
