@@ -41,12 +41,14 @@ class Dossier {
 
   __attribute__((noinline)) void add_domain(const Quotient& ring, const Recipe& recipe, std::size_t count) {
     add("Ntt", [&](Target target) {
-      Plan plan = domain_plan(ring, recipe, target);
-      if (ring.degree % plan.machine.lanes != 0)
-        plan = domain_plan(ring, recipe, target == CortexM4::machine ? CortexM3::machine : Portable::machine);
+      if (ring.degree % domain_plan(ring, recipe, target).machine.lanes != 0)
+        target = target == CortexM4::machine ? CortexM3::machine : Portable::machine;
+      const Plan plan = domain_plan(ring, recipe, target);
+      const auto terms = static_cast<int>(smaller<std::size_t>(count, max_group + 1));
       proof::Findings findings;
-      proof::DomainCheck(plan, findings)
-          .run(f_, static_cast<int>(smaller<std::size_t>(count, max_group + 1)), options_);
+      proof::DomainCheck(plan, findings).run(f_, terms, false, options_);
+      proof::DomainCheck(plan, findings).run(f_, 1, true, options_);
+      proof::check_sum(target, Elementwise::add, ring.q, ring.degree, findings);
       return findings.report(options_);
     });
   }
@@ -79,6 +81,22 @@ Dossier dossier_for(const VerifyOptions& options) {
   return {RingFacts<R>::expanded_runs(), RingFacts<R>::degree, targets_of<BackendOf<Options...>>, options};
 }
 
+/// A Prepared that its pairing cannot keep is first multiplied by 1.
+template <class Entry>
+void add_restoring(Dossier& dossier) {
+  using T = typename Entry::Type;
+  if constexpr (Entry::restored)
+    dossier.add_sums<Pairing<T, typename Traits<T>::Partner, 1, false>>("restoring a Prepared", 1);
+}
+
+template <class Left, class Right, std::size_t Count, class... Options>
+void add_products(Dossier& dossier) {
+  using Pair = Pairing<Left, Right, Count, false, Options...>;
+  add_restoring<typename Pair::First>(dossier), add_restoring<typename Pair::Second>(dossier);
+  dossier.add_sums<Pair>(Count == 1 ? "multiply" : "dot", Count);
+  if constexpr (Count != 1) dossier.add_sums<Pairing<Left, Right, Count, true, Options...>>("matvec", Count);
+}
+
 }  // namespace detail::inline POLYMUL_ISA
 
 /// Checks `multiply` of a Left by a Right. With more than one column, it checks `dot` and `matvec` on arrays
@@ -91,10 +109,14 @@ POLYMUL_TAGGED Verification verify(const VerifyOptions& options = {}) {
   using namespace detail;
   constexpr std::size_t count = Columns == std::dynamic_extent ? 0 : Columns;
   Dossier dossier = dossier_for<R, Options...>(options);
-  dossier.add_sums<Pairing<Left, Right, count, false, Options...>>(count == 1 ? "multiply" : "dot", count);
-  if constexpr (count != 1) dossier.add_sums<Pairing<Left, Right, count, true, Options...>>("matvec", count);
+  constexpr bool unplanned = std::is_same_v<ChoiceOf<Options...>, Choice<>>,
+                 prepared = !Polynomial<Left> || !Polynomial<Right>;
+  add_products<Left, Right, count, Options...>(dossier);
+  // A call that names a back end cannot keep a Prepared, but one that only runs there can.
+  if constexpr (unplanned && prepared && !std::is_same_v<BackendOf<Options...>, Automatic>)
+    add_products<Left, Right, count>(dossier);
   // With a Prepared, an Accumulator runs what `dot` does.
-  if constexpr (count == 0 && Polynomial<Left> && Polynomial<Right> && sizeof...(Options) == 0) {
+  if constexpr (unplanned && !prepared && count == 0) {
     using Pair = Pairing<Prepared<R, Left, Right>, Right, 0, false>;
     const auto plain = [](const Input& input) { return Input{input.side, input.operand, Use::once, false}; };
     dossier.add_sums<Pair>("Accumulator", 0, plain(Pair::left), plain(Pair::right));

@@ -49,4 +49,5 @@ int main() {
   print_digest<pm::Ring<4591, "x^761 - x - 1">>("sntrup761");
   print_digest<Saber, pm::Small<Saber, 4>>("Saber");
   print_digest<pm::Ring<2147483647, "x^37 - x - 1">>("q = 2^31 - 1");
+  print_digest<pm::Ring<257, pm::cyclotomic(19)>>("all ones");
 }

@@ -227,6 +227,27 @@ TEST(Mutants, AWrongOperandOrSignIsCaught) {
   });
 }
 
+/// The interpreter is right on these, and a back end is not.
+TEST(Mutants, ABrokenPromiseToABackEndIsCaught) {
+  const auto text_after = [](const Subject& subject, engine::Target target,
+                             const std::function<void(Op&)>& change) {
+    std::mt19937_64 random(1);
+    const Mutant m(subject, target, random);
+    for (Routine* routine : m.routines()) std::for_each(routine->ops.begin(), routine->ops.end(), change);
+    return verdict(m.ring, m.plan, m.recording).text;
+  };
+  const std::string unmasked =
+      text_after({sparse_ring(65536, 48, 1), "Toom<3>"}, engine::Avx2::machine, [](Op& op) {
+        if (op.kind == Primitive::bit_and) op.b = op.a, op.kind = Primitive::blend;
+      });
+  EXPECT_NE(unmasked.find("can saturate"), std::string::npos) << unmasked;
+  const std::string halved =
+      text_after({sparse_ring(8380417, 12, 1), "CooleyTukey<2>"}, engine::CortexM4::machine, [](Op& op) {
+        if (op.kind == Primitive::mul_wide) op.kind = Primitive::mul_low, op.variant = 0;
+      });
+  EXPECT_NE(halved.find("a plain value for a wide one"), std::string::npos) << halved;
+}
+
 TEST(Mutants, ASumThatIsTooLongIsCaught) {
   const oracle::Ring ring = sparse_ring(8192, 256, 1);
   engine::Plan plan = plan_for(job_for(ring, 5), targets()[1].target, "Switch<7681, 10753>");

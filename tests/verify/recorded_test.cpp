@@ -174,6 +174,14 @@ TEST(Verify, CoversEachBackEndAndOperationThatABuildMayRun) {
   expect_holds(pm::verify<pm::Ntt<pm::Ring<7681, "x^24 - x^12 + 1">>, 20>());
 }
 
+TEST(Verify, CoversAPreparedOperandOnANamedBackEnd) {
+  using R = pm::Ring<3329, "x^256 + 1">;
+  const pm::Verification v = pm::verify<R, pm::Prepared<R>, Poly<R>, 3, pm::simd::CortexM4>();
+  EXPECT_TRUE(v.text.starts_with("restoring a Prepared on Cortex-M4")) << v.text;
+  EXPECT_NE(v.text.find("matvec on"), v.text.rfind("matvec on")) << v.text;
+  expect_holds(v);
+}
+
 TEST(Verify, SaysWhetherItUsedABasis) {
   using R = pm::Ring<257, "x^96 + 1">;
   EXPECT_NE(pm::verify<R>({.error_bits = 100}).text.find("chance below 2^-100"), std::string::npos);

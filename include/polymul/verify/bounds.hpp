@@ -1,4 +1,4 @@
-// The checker's own intervals. It reads none of the recorder's.
+// The checker's own intervals. It trusts none of the recorder's.
 #pragma once
 
 #include <vector>

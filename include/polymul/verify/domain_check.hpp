@@ -20,21 +20,23 @@ class DomainCheck {
         findings_(findings),
         bench_(plan.machine.bits, findings) {}
 
-  /// The left operands are Polys, and the right ones Smalls.
-  void run(std::span<const Word64> f, int count, const VerifyOptions& options) {
+  /// The operands are Polys, or on the right Smalls if `small`. A longer sum than one pass takes adds single
+  /// products.
+  void run(std::span<const Word64> f, int count, bool small, const VerifyOptions& options) {
     const Layout products = lay_out(plan_, 0);
     if (count > (multiplies_in_order(products) ? largest_group(products) : max_group)) count = 1;
     Variables variables;
     std::vector<Memory> arguments{polynomial()};
     for (int i = 0; i < 2 * count; ++i) {
-      const bool centred = i % 2 != 0;
+      const bool right = i % 2 != 0, centred = right && small;
       const Array<int> a = bench_.inputs(n_, centred ? Bounds::centred(q_) : Bounds{0, q_ - 1});
-      Array<int>& side = centred ? variables.right : variables.left;
+      Array<int>& side = right ? variables.right : variables.left;
       side.insert(side.end(), a.begin(), a.end());
       arguments.push_back(any_residues(forward(bench_.stored(a, q_), centred)));
     }
     if (multiplies_in_order(products)) {
       run("base product", arguments, [&](Routine& r) { record_ordered_products(r, products, count); });
+      clear_padding(arguments[0]);
     } else {
       sum_reordered(products, arguments);
     }
@@ -43,7 +45,10 @@ class DomainCheck {
   }
 
  private:
-  Memory polynomial() { return bench_.stored(Array<int>(n_), q_); }
+  Memory polynomial() { return bench_.buffer(Int{padded(n_)} * coefficient_bytes(q_)); }
+  void clear_padding(const Memory& out) const {
+    out.clear(Int{n_} * coefficient_bytes(q_), Int{padded(n_) - n_} * coefficient_bytes(q_));
+  }
   Memory image(const Layout& layout) { return bench_.buffer(layout.image_bytes(Side::left)); }
   Memory spare(const Layout& layout) { return bench_.buffer(spare_bytes(layout)); }
   Array<int> residues(const Memory& memory) { return bench_.read_stored(memory, n_, q_); }
@@ -83,7 +88,7 @@ class DomainCheck {
   Memory forward(const Memory& a, bool centred) {
     const Memory out = polynomial(), work = image(transforms_);
     const Range range = enter(transforms_, work, a, centred, ordered_ ? &out : nullptr);
-    if (!ordered_) leave(moves_of(transforms_, 1), out, work, range);
+    ordered_ ? clear_padding(out) : leave(moves_of(transforms_, 1), out, work, range);
     return out;
   }
 

@@ -132,6 +132,13 @@ class Executor {
     registers_[slot].is_set = true;
   }
 
+  /// Where a wide lane takes two registers, only variant 1 moves both.
+  void move(const Op& op, int slot, const Register& r) {
+    write(slot, r);
+    if (m_.vector_bytes() == 4 && m_.lanes == 1 && op.variant != 1)
+      registers_[slot].lane[1].holds = Lane::Holds::sign;
+  }
+
   void execute(const Op& op) {
     const Register& a = read(op.a);
     SymbolicMeaning meaning(z_, m_, op, a, read(op.b), read(op.c));
@@ -144,8 +151,8 @@ class Executor {
         return;
       }
       case Primitive::store: return store(op, meaning, a);
-      case Primitive::spill: return write(spill, a);
-      case Primitive::unspill: return write(op.result, read(spill));
+      case Primitive::spill: return move(op, spill, a);
+      case Primitive::unspill: return move(op, op.result, read(spill));
       case Primitive::load:
       case Primitive::broadcast: load(op); break;
       default: meaning.write(result_);
@@ -196,7 +203,11 @@ class Executor {
     if (bytes == 1 || bytes > m_.lane_bytes()) fault_ = "stores an element of the wrong type";
     if (!reaches(p, op.immediate, m_.lanes * bytes)) return;
     for (int l = 0; l < m_.lanes; ++l) {
-      const Symbol x = z_.low_bits(meaning.value(a, l), 8 * bytes, is_signed(element));
+      Symbol x = meaning.value(a, l);
+      if (bytes < m_.lane_bytes() &&
+          !Bounds::of_word(8 * bytes, is_signed(element)).holds(z_.low_bits(x, m_.bits).bounds))
+        x = z_.unknown(z_.lane, x.blame != 0 ? x.blame : z_.suspect("stores a value that can saturate"));
+      x = z_.low_bits(x, 8 * bytes, is_signed(element));
       p.memory.put(p.offset + op.immediate + Int{l} * bytes, bytes,
                    z_.node_of(x, m_.bits + (is_signed(element) ? 0 : 1)));
     }

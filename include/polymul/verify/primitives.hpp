@@ -49,6 +49,7 @@ class SymbolicMeaning {
   Symbol value(const Register& x, int l) {
     const Lane& lane = x.lane[l];
     if (lane.holds == Lane::Holds::value) return lane.symbol;
+    if (lacks_high_half(lane)) return broken("takes a plain value for a wide one");
     return z_.floor(lane.holds == Lane::Holds::sign ? z_.low_bits(lane.symbol, bits_) : lane.symbol, bits_,
                     bits_);
   }
@@ -58,7 +59,17 @@ class SymbolicMeaning {
   int number() const { return op_.variant & form::number; }
   int factor_lane(int l) const { return has(form::by_lane) ? number() : l; }
 
-  Symbol exact(const Register& x, int l) { return z_.low_bits(value(x, l), bits_); }
+  /// A lone lane of 32 bits may fill its register, and leave no room for its sign.
+  bool lacks_high_half(const Lane& high) const { return high.holds == Lane::Holds::sign && bits_ == 32; }
+
+  /// With one lane, a back end may read the whole of a wide value where the low half is meant.
+  Symbol plain(const Register& x, int l) {
+    const bool wide = m_.lanes == 1 && l == 0 && x.lane[1].holds == Lane::Holds::high_half;
+    return wide && !z_.lane.holds(x.lane[0].symbol.bounds) ? broken("takes a wide value for a plain one")
+                                                           : value(x, l);
+  }
+
+  Symbol exact(const Register& x, int l) { return z_.low_bits(plain(x, l), bits_); }
 
   /// Enough for the low half of a product.
   Symbol factor(const Register& x, int l) {
@@ -69,6 +80,7 @@ class SymbolicMeaning {
   /// Returns what a wide lane holds, mod R².
   Symbol whole(const Register& x, int l) {
     const Lane &low = x.lane[l], &high = x.lane[l + 1];
+    if (lacks_high_half(high)) return z_.unknown(Bounds::of_word(2 * bits_), value(x, l + 1).blame);
     if (low.holds == Lane::Holds::value && high.holds != Lane::Holds::value &&
         z_.constant_gap(low.symbol, high.symbol) == Huge{0})
       return high.holds == Lane::Holds::sign ? z_.low_bits(low.symbol, bits_) : low.symbol;
@@ -180,8 +192,8 @@ class SymbolicMeaning {
       case Primitive::mul_nearest: return high_product(exact(a_, l), exact(b_, l), bits_, true, bits_);
       case Primitive::shift_left: return shifted(factor(a_, l), count, bits_);
       case Primitive::shift_right: return shifted_right(exact(a_, l), count);
-      case Primitive::bit_and: return masked(value(a_, l), value(b_, l));
-      case Primitive::min_unsigned: return unsigned_minimum(exact(a_, l), value(b_, l));
+      case Primitive::bit_and: return masked(plain(a_, l), plain(b_, l));
+      case Primitive::min_unsigned: return unsigned_minimum(exact(a_, l), plain(b_, l));
       case Primitive::greater: return greater(exact(a_, l), exact(b_, l));
       case Primitive::add_shifted: return shifted_sum(value(a_, l), value(b_, l), bits_);
       default: return z_.settle(Symbol::of(op_.immediate), bits_);
