@@ -76,6 +76,7 @@ struct Inquiry {
   Message read(const PlanQuestion& question) {
     const Huge q = question.wide_q.value != 0 ? question.wide_q.value : question.q;
     if (const Message cause = modulus_refusal(q); !cause.empty()) return cause;
+    if (question.f.find('\0') != std::string::npos) return say("f holds a NUL character");
     RunWriter f{runs.data()};
     if (const Message cause = read_text(question.f.c_str(), question.f.size(), q, f); !cause.empty())
       return cause;
