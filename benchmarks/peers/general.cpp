@@ -104,7 +104,8 @@ race::Race flint(const std::string& name, const Terms& terms) {
 /// The second operand is a Small if it has limits.
 template <class R, std::int64_t Bound = 0, std::size_t Weight = R::degree>
 void add_ring(race::Races& races, const std::string& name, const Terms& terms) {
-  using Right = std::conditional_t<Bound == 0, pm::Poly<R>, pm::Small<R, std::max<std::int64_t>(Bound, 1), Weight>>;
+  using Right =
+      std::conditional_t<Bound == 0, pm::Poly<R>, pm::Small<R, std::max<std::int64_t>(Bound, 1), Weight>>;
   races.push_back(flint<R, Right>(name, terms));
   if constexpr (R::modulus == 2) {
     races.push_back(ntl_on_bits<R, Right>(name, terms));
@@ -122,8 +123,10 @@ void add_general_races(race::Races& races) {
   add_ring<pm::Ring<3329, "x^256 + 1">>(races, "3329, x^256 + 1", degree_256);
   add_ring<pm::Ring<4591, "x^761 - x - 1">>(races, "4591, x^761 - x - 1", selmer);
   add_ring<pm::Ring<7681, "x^256 + 1">, 5>(races, "7681, x^256 + 1, ±5", degree_256);
-  add_ring<pm::Ring<7681, "x^768 - x^384 + 1">, 1>(races, "7681, x^768 - x^384 + 1, ±1", {{768, 1}, {384, -1}, {0, 1}});
-  add_ring<pm::Ring<3457, "x^1152 - x^576 + 1">, 1>(races, "3457, x^1152 - x^576 + 1, ±1", {{1152, 1}, {576, -1}, {0, 1}});
+  add_ring<pm::Ring<7681, "x^768 - x^384 + 1">, 1>(races, "7681, x^768 - x^384 + 1, ±1",
+                                                   {{768, 1}, {384, -1}, {0, 1}});
+  add_ring<pm::Ring<3457, "x^1152 - x^576 + 1">, 1>(races, "3457, x^1152 - x^576 + 1, ±1",
+                                                    {{1152, 1}, {576, -1}, {0, 1}});
   add_ring<pm::Ring<1024, "x^256 + 1">, 1, 70>(races, "1024, x^256 + 1, ±1, weight 70", degree_256);
   add_ring<pm::Ring<251, "x^512 + 1">, 1>(races, "251, x^512 + 1, ±1", {{512, 1}, {0, 1}});
   add_ring<pm::Ring<2048, pm::cyclotomic(619)>, 1, 104>(races, "2048, Φ619, ±1, weight 104", all_ones);

@@ -194,7 +194,8 @@ TEST(Verify, NamesTheCauseIfThereIsNothingToCheck) {
   EXPECT_FALSE(small);
   EXPECT_NE(small.text.find("polymul: Switch is too small"), std::string::npos) << small.text;
   EXPECT_EQ(pm::verify<R>({.error_bits = 0}).text, "polymul: error_bits must be from 1 to 1024, not 0\n");
-  EXPECT_EQ(pm::verify_product({.q = 7, .f = {"x + 1\0 + y", 10}}).text, "polymul: f holds a NUL character\n");
+  EXPECT_EQ(pm::verify_product({.q = 7, .f = {"x + 1\0 + y", 10}}).text,
+            "polymul: f holds a NUL character\n");
   EXPECT_FALSE(pm::verify_product({.q = 7, .f = "x + 1"}, {.error_bits = -1}));
   EXPECT_EQ(pm::verify_product({.q = 1, .f = "x + 1"}).text, "polymul: the modulus q must be at least 2\n");
 }
