@@ -31,7 +31,7 @@ struct Secrets {
 
 template <class... T>
 void keep(const T&... values) {
-  (expose(&values), ...);
+  (expose(static_cast<const void*>(&values)), ...);
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA
