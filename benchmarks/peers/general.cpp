@@ -26,16 +26,19 @@ void fold(mp_limb_t* z, long length, const Terms& f, const nmod_t& modulus) {
   }
 }
 
+/// Mod 2 NTL has a class of its own, which keeps its operands as bits.
 template <class R, class Right>
 race::Race ntl(const std::string& name, const Terms& terms) {
+  constexpr bool bits = R::modulus == 2;
+  using Theirs = std::conditional_t<bits, NTL::GF2X, NTL::zz_pX>;
   struct State : operands::Product<R, Right> {
     NTL::zz_pContext context{R::modulus};
-    NTL::zz_pX x, y, z;
-    NTL::zz_pXModulus f;
+    Theirs x, y, z;
+    std::conditional_t<bits, NTL::GF2XModulus, NTL::zz_pXModulus> f;
   };
   const auto state = std::make_shared<State>();
   state->context.restore();
-  NTL::zz_pX f;
+  Theirs f;
   for (const auto& [exponent, sign] : terms) NTL::SetCoeff(f, exponent, sign);
   NTL::build(state->f, f);
   for (std::size_t i = 0; i < R::degree; ++i) {
@@ -46,30 +49,7 @@ race::Race ntl(const std::string& name, const Terms& terms) {
     s.context.restore();
     NTL::MulMod(s.z, s.x, s.y, s.f);
   };
-  return make_race(name, "NTL", state, theirs, [](const State& s) {
-    std::vector<long> z(R::degree);
-    for (std::size_t i = 0; i < R::degree; ++i) z[i] = NTL::rep(NTL::coeff(s.z, static_cast<long>(i)));
-    return same(s.c, z);
-  });
-}
-
-/// Mod 2 NTL has a class of its own, which keeps its operands as bits.
-template <class R, class Right>
-race::Race ntl_on_bits(const std::string& name, const Terms& terms) {
-  struct State : operands::Product<R, Right> {
-    NTL::GF2X x, y, z;
-    NTL::GF2XModulus f;
-  };
-  const auto state = std::make_shared<State>();
-  NTL::GF2X f;
-  for (const auto& term : terms) NTL::SetCoeff(f, term.first);
-  NTL::build(state->f, f);
-  for (std::size_t i = 0; i < R::degree; ++i) {
-    NTL::SetCoeff(state->x, static_cast<long>(i), state->a[i]);
-    NTL::SetCoeff(state->y, static_cast<long>(i), state->b[i]);
-  }
-  const auto theirs = [](State& s) { NTL::MulMod(s.z, s.x, s.y, s.f); };
-  return make_race(name, "NTL's GF2X", state, theirs, [](const State& s) {
+  return make_race(name, bits ? "NTL's GF2X" : "NTL", state, theirs, [](const State& s) {
     std::vector<long> z(R::degree);
     for (std::size_t i = 0; i < R::degree; ++i) z[i] = NTL::rep(NTL::coeff(s.z, static_cast<long>(i)));
     return same(s.c, z);
@@ -107,11 +87,7 @@ void add_ring(race::Races& races, const std::string& name, const Terms& terms) {
   using Right =
       std::conditional_t<Bound == 0, pm::Poly<R>, pm::Small<R, std::max<std::int64_t>(Bound, 1), Weight>>;
   races.push_back(flint<R, Right>(name, terms));
-  if constexpr (R::modulus == 2) {
-    races.push_back(ntl_on_bits<R, Right>(name, terms));
-  } else {
-    races.push_back(ntl<R, Right>(name, terms));
-  }
+  races.push_back(ntl<R, Right>(name, terms));
 }
 
 }  // namespace
