@@ -81,6 +81,8 @@ polymul_arm_test(Digests.EqualTheHosts bash ${CMAKE_CURRENT_SOURCE_DIR}/digests.
 
 polymul_traced(secrets run secrets.cpp ${back_end})
 polymul_traced(controls run controls.cpp)
+# At -O3 each arm of the planted order would get its own copy of the loop's end.
+target_compile_options(controls_object PRIVATE -fno-split-paths)
 polymul_traced(stack_bounds run stack_bounds.cpp)
 add_custom_target(traced ALL)
 add_dependencies(traced secrets controls stack_bounds mlkem_product mldsa_product sntrup761_product saber_3x3)

@@ -24,11 +24,9 @@ extern "C" {
   for (int i = secret_bytes[0]; i > 0; --i) __asm__ volatile("nop");
 }
 
-/// Each instruction runs equally often for an even and an odd secret. The count is hidden, or -O3 would
-/// unroll the loop.
+/// Each instruction runs equally often for an even and an odd secret.
 [[gnu::noinline]] void secret_order() {
   for (int i = 0; i < narrow + 1; ++i) {
-    __asm__ volatile("" : "+r"(i));
     if (((secret_bytes[0] ^ i) & 1) != 0)
       __asm__ volatile("nop\n nop\n nop\n nop\n nop\n nop" : : : "memory");
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
 #include <polymul/verify/floors.hpp>
 
@@ -180,7 +181,7 @@ class Algebra {
     const int node = memo_.atom(s.form, 0, [&] {
       const int made = add_sum(s.form, s.bounds, modulus_of(s.form));
       definitions_.resize(static_cast<std::size_t>(made - first_defined_));
-      definitions_.push_back(definition.value_or(s.form));
+      definitions_.push_back({s.form, definition.value_or(Form{})});
       return made;
     });
     return {forms_.single(node), s.bounds};
@@ -265,9 +266,10 @@ class Algebra {
     for (int i = f.count - 1; i >= 0 && forms_.at(f, i).atom >= first_defined_; --i) {
       const Summand s = forms_.at(f, i);
       if (s.atom - first_defined_ >= definitions_.count() || !is_below(s.weight, 32)) continue;
-      const Form definition = definitions_[s.atom - first_defined_];
-      if (definition.count <= 4 && forms_.are_below(definition, 63) && floors_.involves(f, definition))
-        return forms_.substituted(f, s, definition);
+      for (const Form& definition : definitions_[s.atom - first_defined_]) {
+        if (definition.count <= 8 && forms_.are_below(definition, 63) && floors_.involves(f, definition))
+          return forms_.substituted(f, s, definition);
+      }
     }
     return {};
   }
@@ -304,7 +306,9 @@ class Algebra {
   Forms forms_;
   Floors floors_{circuit, forms_};
   Memo memo_{forms_};
-  Array<Form> definitions_;  ///< What each node from `first_defined_` on equals, or an empty form.
+  /// What each node from `first_defined_` on equals, as it was made and with a node written out. Either may
+  /// be empty.
+  Array<std::array<Form, 2>> definitions_;
   int first_defined_ = 0;
   Array<Edge> edges_;
 };

@@ -52,10 +52,12 @@ class RecordedCheck {
 
   /// Other primes must see the centred coefficients, so those are the variables then.
   Stored operand(const Operand& operand, Array<int>& variables) {
-    const Bounds centred = Bounds::centred(q_).meet({-Huge{operand.bound}, operand.bound});
+    // On two values, quotients that differ in form can be equal by chance, so mod 2 it takes a third.
+    const Bounds any = Bounds::centred(plan_.switched ? larger<Int>(q_, 3) : q_);
+    const Bounds centred = any.meet({-Huge{operand.bound}, operand.bound});
     const Array<int> stored = bench_.inputs(n_, operand.centred ? centred : Bounds{0, q_ - 1});
     const bool lifts = plan_.switched && !operand.centred;
-    const Array<int> own = lifts ? bench_.inputs(n_, Bounds::centred(q_)) : stored;
+    const Array<int> own = lifts ? bench_.inputs(n_, any) : stored;
     variables.insert(variables.end(), own.begin(), own.end());
     return {bench_.stored(stored, q_), {lifts ? q_ : 0, stored[0], own[0], n_}};
   }
@@ -131,8 +133,10 @@ class RecordedCheck {
       const Array<int> nodes = bench_.read(results.from(c * stride), length, bytes);
       check_identity(Reference::of(f_, q_, p, integers.reduces), nodes);
       if (!bench_.sound()) return;
-      Bounds all = Bounds::centred(p);
+      Bounds all;
       for (const int node : nodes) all = all.join(bench_.circuit[node].bounds());
+      // On a few values a reduction could be an equation, and would then leave no digit to find.
+      if (all.high - all.low < p / 2) all = all.join(Bounds::centred(p));
       for (int k = 0; k < length; ++k)
         residues.put(c * stride + Int{k} * bytes, bytes, bench_.circuit.add_input(all));
     }
