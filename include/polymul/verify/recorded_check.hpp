@@ -22,7 +22,9 @@ class RecordedCheck {
         n_(static_cast<int>(f.size()) - 1),
         bench_(plan.machine.bits, findings) {}
 
-  void run() {
+  /// If `widens`, it checks one more centred value than there are.
+  void run(bool widens = false) {
+    widens_ = widens;
     for (int term = 0; term < recording_.group(); ++term) {
       left_.push_back(operand(recording_.usage.left.operand, variables_.left));
       right_.push_back(operand(recording_.usage.right.operand, variables_.right));
@@ -52,8 +54,7 @@ class RecordedCheck {
 
   /// Other primes must see the centred coefficients, so those are the variables then.
   Stored operand(const Operand& operand, Array<int>& variables) {
-    // On two values, quotients that differ in form can be equal by chance, so mod 2 it takes a third.
-    const Bounds any = Bounds::centred(plan_.switched ? larger<Int>(q_, 3) : q_);
+    const Bounds any = Bounds::centred(widens_ ? q_ + 1 : q_);
     const Bounds centred = any.meet({-Huge{operand.bound}, operand.bound});
     const Array<int> stored = bench_.inputs(n_, operand.centred ? centred : Bounds{0, q_ - 1});
     const bool lifts = plan_.switched && !operand.centred;
@@ -174,6 +175,7 @@ class RecordedCheck {
   Findings& findings_;
   Int q_;
   int n_;
+  bool widens_ = false;
   Workbench bench_;
   Variables variables_;
   Array<Stored> left_;
