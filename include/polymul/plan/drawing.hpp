@@ -55,13 +55,13 @@ class Drawing {
 
   /// Joins the branches by the way back, and returns the graph.
   std::string finish(bool switched, Ending ending) {
-    const bool reduces = ending == Ending::fold || ending == Ending::divide;
+    const bool reduces = ending != Ending::none && ending != Ending::trim;
     const std::string product = "ab in " + ring_;
     const char* const integers =
         ends_.size() > 1 ? "ab over the integers, by the Chinese remainder" : "ab over the integers";
     add_box(switched ? integers : reduces ? "ab, not yet reduced" : product, Look::ring);
     for (const int end : ends_) add_arrow(end, "the inverse steps", "dashed");
-    const std::string mod_f = ending == Ending::fold ? "mod f by substitution" : "mod f by its reciprocal";
+    const std::string mod_f = ending == Ending::divide ? "mod f by its reciprocal" : "mod f by substitution";
     if (reduces) step((switched ? "reduce mod q, and " : "reduce ") + mod_f, product, Look::ring);
     if (switched && !reduces) step("reduce mod q", product, Look::ring);
     return text_ + "}\n";
