@@ -83,7 +83,8 @@ void exercise_divisor(const Poly<R>& a) {
 template <class R>
 void exercise_rounding(Secrets secret) {
   const Poly<R> a = secret.element<R>();
-  keep(decompress<R>(compress<5>(a)), rescale<R>(rescale<WithModulus<R, 3329>>(a)));
+  // Any modulus that is no power of two takes the way that `compress` does not.
+  keep(decompress<R>(compress<5>(a)), rescale<R>(rescale<WithModulus<R, 3003>>(a)));
   exercise_divisor<R, 88>(a);
   exercise_divisor<R, 1024>(a);
 
