@@ -140,6 +140,8 @@ struct Pairing {
   using First = Entry<A, a_leads>;
   using Second = Entry<B, b_leads || (a_leads && expects<A, B>())>;
   static constexpr bool restores = First::restored || Second::restored;
+  /// The products to sum at once, if the kernel can, or 0 for one at a time.
+  static constexpr int group = Count <= max_group && (Count == 1 || !restores) ? static_cast<int>(Count) : 0;
 
   /// The operands that the job is planned for, in the order A, B.
   static constexpr Operand planned(bool first) {

@@ -19,6 +19,13 @@ using RootOf = std::conditional_t<(modulus_of<R> > int_max), Huge, Int>;
 template <class R>
 using SplittingOf = std::conditional_t<is_large<R>, BinarySplitting, Splitting>;
 
+/// The back end that runs a recorded domain of R, where `Backend` is chosen.
+template <class R, class Backend>
+using DomainBackend =
+    std::conditional_t<RingFacts<R>::degree % Backend::machine(Zq{R::modulus, 16}.fits() ? 16 : 32).lanes ==
+                           0,
+                       Backend, ScalarOf<Backend>>;
+
 template <class R, RootOf<R> Root, int Layers>
 struct Pieces {
   using P = Poly<R>;
@@ -129,10 +136,7 @@ struct Pieces {
     if constexpr (valid && is_large<R>) {
       dispatch([&]<class Backend>(Backend) { task(LoopedDomain<Backend, Pieces>()); });
     } else if constexpr (valid) {
-      dispatch([&]<class Backend>(Backend) {
-        constexpr bool fills = ring.degree % Backend::machine(Zq{ring.q, 16}.fits() ? 16 : 32).lanes == 0;
-        task(DomainKernel<std::conditional_t<fills, Backend, Scalar>, Pieces>());
-      });
+      dispatch([&]<class Backend>(Backend) { task(DomainKernel<DomainBackend<R, Backend>, Pieces>()); });
     }
   }
 

@@ -55,7 +55,7 @@ struct Summation {
   using R = typename Pair::R;
   using K = typename Pair::template Kernel<Backend>;
 
-  static constexpr bool at_once = K::sums_at_once(Count) && (Count == 1 || !Pair::restores);
+  static constexpr bool at_once = K::sums_at_once(Pair::group);
   static constexpr std::size_t scratch_bytes =
       at_once ? K::sum_bytes(Pair::left.use, Pair::right.use, Count)
               : K::sums_bytes + K::poly_bytes + RunningSum<K, R>::scratch_bytes;

@@ -14,35 +14,38 @@
 namespace polymul {
 namespace detail::inline POLYMUL_ISA {
 
-/// The back ends that `dispatch` may choose.
-template <class Chosen>
-inline constexpr List<Target, 2> targets_of{{Chosen::machine}, 1};
-template <>
-inline constexpr List<Target, 2> targets_of<Automatic>{{Tuned::machine, Baseline::machine},
-                                                       std::is_same_v<Tuned, Baseline> ? 1 : 2};
+using Targets = List<Target, 2>;
+
+/// Returns `target(Backend{})` for each back end that `dispatch` may choose.
+template <class Chosen, class GetTarget>
+Targets each_target(const GetTarget& target) {
+  if constexpr (std::is_same_v<Chosen, Automatic>) {
+    return {{target(Tuned{}), target(Baseline{})}, std::is_same_v<Tuned, Baseline> ? 1 : 2};
+  } else {
+    return {{target(Chosen{})}, 1};
+  }
+}
 
 /// Gathers the checks of several operations in one ring, each under a heading, until one fails.
 class Dossier {
  public:
-  Dossier(const Word64* runs, int degree, const List<Target, 2>& targets, const VerifyOptions& options)
+  Dossier(const Word64* runs, int degree, const Targets& targets, const VerifyOptions& options)
       : f_(proof::expanded(runs, degree)), targets_(targets), options_(options) {
     if (const Message cause = proof::options_refusal(options); !cause.empty()) all = proof::refused(cause);
   }
 
-  /// Adds sums of `count` products, or of any number if that is 0.
+  /// Adds the sums of products that a `Pairing` is for.
   template <class Pair>
-  void add_sums(const char* operation, std::size_t count, const Input& left = Pair::left,
-                const Input& right = Pair::right) {
+  void add_sums(const char* operation, const Input& left = Pair::left, const Input& right = Pair::right) {
     static constexpr Request request = Pair::Chosen::request();
-    const bool at_once = count <= max_group && (count == 1 || !Pair::restores);
-    add_operation(operation, widened<Pair::job>, request,
-                  {left, right, at_once ? static_cast<int>(count) : 0});
+    add_operation(operation, widened<Pair::job>, request, {left, right, Pair::group});
   }
 
-  __attribute__((noinline)) void add_domain(const Quotient& ring, const Recipe& recipe, std::size_t count) {
-    add("Ntt", [&](Target target) {
-      if (ring.degree % domain_plan(ring, recipe, target).machine.lanes != 0)
-        target = target == CortexM4::machine ? CortexM3::machine : Portable::machine;
+  /// `running` has what runs the domain for each back end.
+  __attribute__((noinline)) void add_domain(const Quotient& ring, const Recipe& recipe, std::size_t count,
+                                            const Targets& running) {
+    add("Ntt", [&](int i) {
+      const Target target = running[i];
       const Plan plan = domain_plan(ring, recipe, target);
       const auto terms = static_cast<int>(smaller<std::size_t>(count, max_group + 1));
       proof::Findings findings;
@@ -59,26 +62,28 @@ class Dossier {
   __attribute__((noinline)) void add_operation(const char* operation, const WideJob& job,
                                                const Request& request, const Usage& usage) {
     add(operation,
-        [&](Target target) { return proof::check_operation(job, target, request, usage, f_, options_); });
+        [&](int i) { return proof::check_operation(job, targets_[i], request, usage, f_, options_); });
   }
 
   template <class Check>
   void add(const char* operation, const Check& check) {
     for (int i = 0; i < targets_.size && all.holds; ++i) {
-      const Verification part = check(targets_[i]);
+      const Verification part = check(i);
       all = {part.holds,
              (part.holds ? all.text : "") + operation + " on " + targets_[i](32).name + "\n" + part.text};
     }
   }
 
   std::vector<Word64> f_;
-  List<Target, 2> targets_;
+  Targets targets_;
   VerifyOptions options_;
 };
 
 template <class R, class... Options>
 Dossier dossier_for(const VerifyOptions& options) {
-  return {RingFacts<R>::expanded_runs(), RingFacts<R>::degree, targets_of<BackendOf<Options...>>, options};
+  const Targets targets =
+      each_target<BackendOf<Options...>>([]<class Backend>(Backend) { return &Backend::machine; });
+  return {RingFacts<R>::expanded_runs(), RingFacts<R>::degree, targets, options};
 }
 
 /// A Prepared that its pairing cannot keep is first multiplied by 1.
@@ -86,15 +91,15 @@ template <class Entry>
 void add_restoring(Dossier& dossier) {
   using T = typename Entry::Type;
   if constexpr (Entry::restored)
-    dossier.add_sums<Pairing<T, typename Traits<T>::Partner, 1, false>>("restoring a Prepared", 1);
+    dossier.add_sums<Pairing<T, typename Traits<T>::Partner, 1, false>>("restoring a Prepared");
 }
 
 template <class Left, class Right, std::size_t Count, class... Options>
 void add_products(Dossier& dossier) {
   using Pair = Pairing<Left, Right, Count, false, Options...>;
   add_restoring<typename Pair::First>(dossier), add_restoring<typename Pair::Second>(dossier);
-  dossier.add_sums<Pair>(Count == 1 ? "multiply" : "dot", Count);
-  if constexpr (Count != 1) dossier.add_sums<Pairing<Left, Right, Count, true, Options...>>("matvec", Count);
+  dossier.add_sums<Pair>(Count == 1 ? "multiply" : "dot");
+  if constexpr (Count != 1) dossier.add_sums<Pairing<Left, Right, Count, true, Options...>>("matvec");
 }
 
 }  // namespace detail::inline POLYMUL_ISA
@@ -119,7 +124,7 @@ POLYMUL_TAGGED Verification verify(const VerifyOptions& options = {}) {
   if constexpr (unplanned && !prepared && count == 0) {
     using Pair = Pairing<Prepared<R, Left, Right>, Right, 0, false>;
     const auto plain = [](const Input& input) { return Input{input.side, input.operand, Use::once, false}; };
-    dossier.add_sums<Pair>("Accumulator", 0, plain(Pair::left), plain(Pair::right));
+    dossier.add_sums<Pair>("Accumulator", plain(Pair::left), plain(Pair::right));
   }
   return dossier.all;
 }
@@ -135,7 +140,11 @@ POLYMUL_TAGGED Verification verify(const VerifyOptions& options = {}) {
   static_assert(
       require<unless(covered, "verify covers no Ntt of a wide or long ring, nor one with long pieces")>());
   Dossier dossier = dossier_for<R, BackEnd...>(options);
-  if constexpr (covered) dossier.add_domain(PiecesOf<N>::ring, PiecesOf<N>::splitting.recipe, Columns);
+  if constexpr (covered) {
+    const Targets running = each_target<BackendOf<BackEnd...>>(
+        []<class Backend>(Backend) { return &DomainBackend<R, Backend>::machine; });
+    dossier.add_domain(PiecesOf<N>::ring, PiecesOf<N>::splitting.recipe, Columns, running);
+  }
   return dossier.all;
 }
 

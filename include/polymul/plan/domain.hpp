@@ -61,6 +61,11 @@ constexpr bool multiplies_in_order(const Layout& layout) {
   return layout.base().grid.exchanges == 0 || layout.base_shape().degree == layout.together;
 }
 
+/// Returns how many products a domain sums at once.
+constexpr int largest_domain_group(const Layout& layout) {
+  return multiplies_in_order(layout) ? largest_group(layout) : max_group;
+}
+
 /// Records argument 0 = Σ left[i]·right[i] for i < count, where the pairs follow as arguments. All are
 /// canonical and in order. Needs `multiplies_in_order`.
 constexpr void record_ordered_products(Routine& routine, const Layout& layout, int count) {

@@ -51,8 +51,7 @@ class DomainKernel {
 
   /// True if `sum` takes this many products.
   static constexpr bool sums_at_once(Size count) {
-    return count >= 1 &&
-           count <= static_cast<Size>(multiplies_in_order(products) ? largest_group(products) : max_group);
+    return count >= 1 && count <= static_cast<Size>(largest_domain_group(products));
   }
 
   /// Argument 0 gets the sum of the products of the pairs that follow it, and may be one of them.

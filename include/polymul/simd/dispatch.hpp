@@ -23,8 +23,10 @@ using Baseline = Preferring<Neon, Preferring<CortexM4, Preferring<CortexM3, Pref
 /// The best that it may have. On x86 neither depends on a -m flag, so no size does.
 using Tuned = Preferring<Avx2, Baseline>;
 
-/// The back end with one lane, for lengths that do not fill vectors.
-using Scalar = Preferring<CortexM3, Portable>;
+/// The back end with one lane that runs where `Backend` does, for lengths that do not fill its vectors.
+template <class Backend>
+using ScalarOf = std::conditional_t<std::is_same_v<Backend, CortexM4> || std::is_same_v<Backend, CortexM3>,
+                                    CortexM3, Portable>;
 
 /// Stands for the best back end that the running processor has.
 struct Automatic {};

@@ -24,7 +24,7 @@ class DomainCheck {
   /// products.
   void run(std::span<const Word64> f, int count, bool small, const VerifyOptions& options) {
     const Layout products = lay_out(plan_, 0);
-    if (count > (multiplies_in_order(products) ? largest_group(products) : max_group)) count = 1;
+    if (count > largest_domain_group(products)) count = 1;
     Variables variables;
     std::vector<Memory> arguments{polynomial()};
     for (int i = 0; i < 2 * count; ++i) {
