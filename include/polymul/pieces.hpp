@@ -3,12 +3,12 @@
 
 #include <array>
 
+#include <polymul/arith/euler.hpp>
 #include <polymul/compare.hpp>
-#include <polymul/invert/euler.hpp>
-#include <polymul/invert/spare.hpp>
 #include <polymul/multiply.hpp>
 #include <polymul/plan/domain_kernel.hpp>
 #include <polymul/plan/looped_domain.hpp>
+#include <polymul/spare.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <polymul/arithmetic.hpp>
-#include <polymul/invert/spare.hpp>
 #include <polymul/multiply.hpp>
+#include <polymul/spare.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 

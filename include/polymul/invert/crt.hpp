@@ -1,8 +1,9 @@
 // Inversion mod each prime factor of q, joined by the Chinese remainder theorem.
 #pragma once
 
+#include <polymul/arith/factoring.hpp>
 #include <polymul/invert/prime.hpp>
-#include <polymul/invert/spare.hpp>
+#include <polymul/spare.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 

@@ -6,9 +6,9 @@
 #pragma once
 
 #include <polymul/compare.hpp>
-#include <polymul/invert/spare.hpp>
 #include <polymul/multiply.hpp>
 #include <polymul/plan/splitting.hpp>
+#include <polymul/spare.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 

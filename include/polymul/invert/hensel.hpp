@@ -1,9 +1,10 @@
 // Lifts an inverse mod the prime factors of q to one mod q.
 #pragma once
 
-#include <polymul/invert/spare.hpp>
-#include <polymul/invert/steps.hpp>
+#include <polymul/arith/factoring.hpp>
+#include <polymul/arithmetic.hpp>
 #include <polymul/multiply.hpp>
+#include <polymul/spare.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 

@@ -4,10 +4,10 @@
 // is. Every norm is taken in the ring itself, so that only one product is compiled.
 #pragma once
 
+#include <polymul/arith/euler.hpp>
 #include <polymul/arithmetic.hpp>
-#include <polymul/invert/euler.hpp>
-#include <polymul/invert/spare.hpp>
 #include <polymul/multiply.hpp>
+#include <polymul/spare.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 

@@ -11,8 +11,8 @@
 // factors need no correction.
 #pragma once
 
+#include <polymul/arith/euler.hpp>
 #include <polymul/arithmetic.hpp>
-#include <polymul/invert/euler.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 

@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include <polymul/arith/limits.hpp>
+#include <polymul/arith/modular.hpp>
 #include <polymul/simd/avx2.hpp>
 #include <polymul/simd/wide_fields.hpp>
 

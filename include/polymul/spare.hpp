@@ -1,4 +1,4 @@
-// Where an inversion keeps its intermediate polynomials.
+// Where an operation that is built of products keeps its intermediate polynomials.
 #pragma once
 
 #include <polymul/temporary.hpp>
