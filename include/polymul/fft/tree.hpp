@@ -8,15 +8,10 @@
 #include <cstddef>
 #include <initializer_list>
 
+#include <polymul/arith/binary_root.hpp>
 #include <polymul/arith/growth.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
-
-/// A principal root of unity of order 2^twos.
-struct BinaryRoot {
-  Word64 value;
-  int twos;
-};
 
 struct Tree {
   OddModulus modulus;

@@ -2,7 +2,8 @@
 // rings.
 #pragma once
 
-#include <polymul/plan/looped_search.hpp>
+#include <polymul/arith/binary_root.hpp>
+#include <polymul/fft/tree.hpp>
 #include <polymul/plan/splitting.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
