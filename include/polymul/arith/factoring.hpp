@@ -46,10 +46,7 @@ class Factoring {
   constexpr void note(Word64 p) {
     int at = 0;
     while (at < factors.size && factors[at].prime < p) ++at;
-    if (at == factors.size || factors[at].prime != p) {
-      for (int i = factors.push({}); i > at; --i) factors[i] = factors[i - 1];
-      factors[at] = {p, 0};
-    }
+    if (at == factors.size || factors[at].prime != p) factors.insert(at, {p, 0});
     ++factors[at].exponent;
   }
 

@@ -19,6 +19,12 @@ struct List {
     return size++;
   }
 
+  /// Puts `item` at index `at` ≤ `size`, and moves the later ones up.
+  constexpr void insert(int at, const T& item) {
+    for (int i = push(item); i > at; --i) items[i] = items[i - 1];
+    items[at] = item;
+  }
+
   constexpr T& operator[](int i) { return items[i]; }
   constexpr const T& operator[](int i) const { return items[i]; }
   constexpr T& back() { return items[size - 1]; }

@@ -61,8 +61,7 @@ class LoopedDomain {
     static constexpr Tree part{tree.modulus, tree.root, tree.top, smaller(tree.layers, degree > 2 ? 6 : 8),
                                tree.degree,  tree.lanes};
     constexpr Size length = part.length();
-    constexpr Word64 radix =
-        method.arithmetic == Arithmetic::floating_point ? 1 : wide::residue(wide::two_to(method.bits), q);
+    constexpr Word64 radix = wide::residue(wide::two_to(method.stray_bits()), q);
     // Constants multiply alike in any order.
     constexpr Order in = degree > 1 ? Order::to_lanes : Order::same,
                     back = degree > 1 ? Order::from_lanes : Order::same;

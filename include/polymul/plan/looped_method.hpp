@@ -36,6 +36,9 @@ struct LoopedMethod {
                                                        : lazy_modulus_bits(bits, shortfall);
   }
 
+  /// A product of two images comes out divided by 2 to this power.
+  constexpr int stray_bits() const { return arithmetic == Arithmetic::floating_point ? 0 : bits; }
+
   constexpr Growth growth() const {
     return arithmetic == Arithmetic::floating_point ? floating_growth
            : arithmetic == Arithmetic::full_montgomery

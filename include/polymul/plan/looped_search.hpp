@@ -7,8 +7,14 @@
 #include <polymul/plan/looped_plan.hpp>
 #include <polymul/plan/primes.hpp>
 #include <polymul/plan/shortlist.hpp>
+#include <polymul/plan/splitting.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
+
+/// True if the request fixes a part that only a recorded plan has.
+constexpr bool names_recorded_parts(const Request& request) {
+  return request.has_steps || request.embedding != 0 || request.padding != 0 || request.primes.size != 0;
+}
 
 struct LoopedCandidate {
   LoopedMethod method;
@@ -50,7 +56,7 @@ class LoopedSearch {
 
   constexpr Message refusal() const {
     if (!request_.refusal.empty()) return request_.refusal;
-    if (request_.has_steps || request_.embedding != 0 || request_.padding != 0 || request_.primes.size != 0)
+    if (names_recorded_parts(request_))
       return say("steps can be named only for q up to 2^31 and degree up to ", max_recorded_degree,
                  ", and not with FloatingPoint");
     if (candidates.size == 0 && request_.floating_point)
@@ -76,14 +82,15 @@ class LoopedSearch {
     return primes * method.modulus_bits() - 2 - product_bits();
   }
 
+  /// Returns the tree's first node: 0 for x^n - 1, and 1 for x^n + 1.
   constexpr int top(bool embedded) const {
-    return embedded || ring_.coefficient(0) == 1 || ring_.q == 2 ? 0 : 1;
+    return embedded || binomial_sign(ring_) == 1 || ring_.q == 2 ? 0 : 1;
   }
 
   constexpr void try_transforms(const LoopedMethod& method) {
     if (8 * coefficient_bytes(ring_.q) > method.bits) return;
     const int n = ring_.degree, least = 2 * floor_log2(method.lanes);
-    const bool binomial = ring_.has_only(0) && (ring_.coefficient(0) == 1 || ring_.coefficient(0) == -1);
+    const bool binomial = binomial_sign(ring_) != 0;
     for (int degree = 1; degree <= max_looped_piece; ++degree) {
       if (binomial && n % degree == 0 && is_power_of_two(n / degree) && floor_log2(n / degree) >= least)
         try_moduli({method, false, floor_log2(n / degree), degree, 0, 0, 0});
@@ -129,30 +136,29 @@ class LoopedSearch {
     int place = 0;
     while (place < candidates.size && !beats(candidates[place])) ++place;
     if (place > max_rank) return;
-    candidates.size = smaller(candidates.size + 1, max_rank + 1);
-    for (int i = candidates.size - 1; i > place; --i) candidates[i] = candidates[i - 1];
-    candidates[place] = c;
+    candidates.size = smaller(candidates.size, max_rank);
+    candidates.insert(place, c);
   }
 
   constexpr LoopedPlan complete(const LoopedCandidate& c) const {
     using Size = LoopedPlan::Size;
     const Ending ending = !c.embedded ? Ending::none : ring_.dense ? Ending::divide : Ending::fold;
-    LoopedPlan plan{{},
-                    job_,
-                    target_(32).name,
-                    c.method,
-                    c.primes != 0,
-                    {},
-                    ending,
-                    max_capacity,
-                    c.cost,
-                    WideModulus::of(ring_.q),
-                    0,
-                    static_cast<Size>(c.degree) << c.layers,
-                    static_cast<Size>(padded(ring_.degree)),
-                    0,
-                    0,
-                    0};
+    LoopedPlan plan{.refusal = {},
+                    .job = job_,
+                    .back_end = target_(32).name,
+                    .method = c.method,
+                    .switched = c.primes != 0,
+                    .channels = {},
+                    .ending = ending,
+                    .capacity = max_capacity,
+                    .cost = c.cost,
+                    .modulus = WideModulus::of(ring_.q),
+                    .minus_product = 0,
+                    .length = static_cast<Size>(c.degree) << c.layers,
+                    .stored = static_cast<Size>(padded(ring_.degree)),
+                    .image_bytes = 0,
+                    .spare_bytes = 0,
+                    .poly_bytes = 0};
     plan.poly_bytes = plan.stored * static_cast<Size>(coefficient_bytes(ring_.q));
     if (c.method.arithmetic == Arithmetic::carryless) {
       plan.channels.push({});
@@ -171,10 +177,9 @@ class LoopedSearch {
     const auto add = [&](Huge p, BinaryRoot root) {
       const Tree tree{
           OddModulus::of(static_cast<Word64>(p)), root, top(c.embedded), c.layers, c.degree, c.method.lanes};
-      const int stray = c.method.arithmetic == Arithmetic::floating_point ? 0 : c.method.bits;
+      const Word64 stray = wide::residue(wide::two_to(c.method.stray_bits()), p);
       const Word64 over_pieces = wide::inverse_mod(two_to(c.layers), p);
-      plan.channels.push(
-          {tree, wide::multiply_mod(wide::power_mod(2, static_cast<Word64>(stray), p), over_pieces, p), 1});
+      plan.channels.push({tree, wide::multiply_mod(stray, over_pieces, p), 1});
     };
     if (c.primes == 0) return add(ring_.q, root_);
     for (Huge p = wide::two_to(c.method.modulus_bits()) + 1; plan.channels.size < c.primes;) {
@@ -205,8 +210,7 @@ class LoopedSearch {
 /// are signed, which leaves a q near their width too little room, and they have no carry-less product.
 constexpr bool may_loop(const Job& job, Target target, const Request& request) {
   const Machine m = target(32);
-  const bool named = request.has_steps || request.has_policy || request.embedding != 0 ||
-                     request.padding != 0 || request.primes.size != 0 || request.floating_point ||
+  const bool named = names_recorded_parts(request) || request.has_policy || request.floating_point ||
                      request.least_memory || request.rank != 0;
   return has_huge && !named && m.lanes > 4 && job.ring.degree >= 256 &&
          (job.ring.q == 2 || job.ring.q > two_to(28));
