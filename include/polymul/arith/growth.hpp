@@ -49,4 +49,12 @@ POLYMUL_INLINE typename P::V within_bound(const P& p, const typename P::V& x) {
   }
 }
 
+/// Returns x·w as integers in [0, q), for an x within `Bound` and the two parts of a w that all lanes share.
+template <int Bound, class P>
+POLYMUL_INLINE typename P::V scaled_integers(const P& p, const typename P::V& x, const typename P::V& w,
+                                             const typename P::V& second_part) {
+  const typename P::V scaled = p.template times<true>(x, w, second_part);
+  return p.to_integers(within_bound<P::growth.of_product(Bound), P::exit_bound>(p, scaled));
+}
+
 }  // namespace polymul::detail::inline POLYMUL_ISA

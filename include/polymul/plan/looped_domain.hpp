@@ -106,8 +106,7 @@ class LoopedDomain {
       if constexpr (Scale == 1) {
         return p.to_integers(within_bound<Bound, P::exit_bound>(p, x));
       } else {
-        const V scaled = p.template times<true>(x, L::splat(parts[0]), L::splat(parts[1]));
-        return p.to_integers(within_bound<P::growth.of_product(Bound), P::exit_bound>(p, scaled));
+        return scaled_integers<Bound>(p, x, L::splat(parts[0]), L::splat(parts[1]));
       }
     }
 

@@ -1,5 +1,4 @@
-// The way from a looped plan's channels to a stored polynomial: the Chinese remainder theorem, and a sparse
-// f.
+// From a looped plan's channels to a stored polynomial: the Chinese remainder theorem, and a sparse f.
 #pragma once
 
 #include <polymul/plan/looped_plan.hpp>
@@ -9,10 +8,10 @@
 namespace polymul::detail::inline POLYMUL_ISA {
 
 /// The explicit form of Bernstein and Sorenson, "Modular exponentiation via the explicit Chinese remainder
-/// theorem": with y = x·p/P mod p for each prime, x is Σ y·P/p - k·P, where k is the integer nearest to Σ
-/// y/p. Each p is so near one power of two that a shift gives k.
+/// theorem": with y = x·p/P mod p for each prime, x is Σ y·P/p - k·P, where k is the integer nearest to
+/// Σ y/p. Each p is so near one power of two that a shift gives k.
 template <int Channels, bool Wraps, class Lane, class Coefficient>
-void combine_channels(const LoopedPlan& plan, Coefficient* out, const Lane* y, std::size_t count) {
+void explicit_crt(const LoopedPlan& plan, Coefficient* out, const Lane* y, std::size_t count) {
   const WideModulus m = plan.modulus;
   const int bits = plan.method.modulus_bits(), shift = Wraps ? 0 : m.shift;
   const std::size_t gap = plan.image_bytes / sizeof(Lane);
@@ -31,12 +30,13 @@ void combine_channels(const LoopedPlan& plan, Coefficient* out, const Lane* y, s
   }
 }
 
+/// Writes `count` coefficients mod q, given each channel's lanes in `sums`.
 template <class Lane, class Coefficient, int Channels = max_looped_channels>
 void combine_channels(const LoopedPlan& plan, Coefficient* out, const Byte* sums, std::size_t count) {
   if (plan.channels.size == Channels) {
     const auto* const y = reinterpret_cast<const Lane*>(sums);
-    plan.modulus.wraps() ? combine_channels<Channels, true>(plan, out, y, count)
-                         : combine_channels<Channels, false>(plan, out, y, count);
+    plan.modulus.wraps() ? explicit_crt<Channels, true>(plan, out, y, count)
+                         : explicit_crt<Channels, false>(plan, out, y, count);
   } else if constexpr (Channels > 1) {
     combine_channels<Lane, Coefficient, Channels - 1>(plan, out, sums, count);
   }

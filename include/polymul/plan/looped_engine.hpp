@@ -115,12 +115,9 @@ struct TransformSteps {
     L::run([&] {
       const P p(channel.tree.modulus);
       const V first = L::splat(scale[0]), second = L::splat(scale[1]);
-      constexpr int bound = P::growth.of_product(steady<P::growth, true>);
       const Lane* x = from;
-      for (Stored *out = to, *const end = out + count; out != end; out += lanes, x += lanes) {
-        const V scaled = p.template times<true>(L::load(x), first, second);
-        L::store(out, p.to_integers(within_bound<bound, P::exit_bound>(p, scaled)));
-      }
+      for (Stored *out = to, *const end = out + count; out != end; out += lanes, x += lanes)
+        L::store(out, scaled_integers<steady<P::growth, true>>(p, L::load(x), first, second));
     });
   }
 };

@@ -55,9 +55,10 @@ struct LoopedKernel {
 
   template <Input L, Input R, int Count>
   static void sum(void* out, const void* const* left, const void* const* right, Byte* scratch) {
-    for (int i = 0; i < Count; ++i)
-      product().multiply(scratch, i > 0, kind(L), left[i], kind(R), right[i], scratch + sums_bytes);
-    settle(out, scratch, scratch + sums_bytes);
+    const LoopedProduct<Coefficient> bound = product();
+    Byte* const rest = scratch + sums_bytes;
+    for (int i = 0; i < Count; ++i) bound.multiply(scratch, i > 0, kind(L), left[i], kind(R), right[i], rest);
+    bound.settle(static_cast<Coefficient*>(out), scratch, rest, divide);
   }
 
   template <Input L, Input R>
@@ -80,6 +81,7 @@ struct LoopedKernel {
     return frames;
   }
 
+  /// Fills the tables on its first call.
   static LoopedProduct<Coefficient> product() {
     return product(std::make_integer_sequence<int, plan.channels.size>());
   }
