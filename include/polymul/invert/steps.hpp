@@ -4,8 +4,8 @@
 // δ starts as 1, f as the ring's polynomial and g as the element, both with their coefficients reversed. A
 // step replaces g by (f(0)·g - g(0)·f)/x, and f by the old g if δ > 0 and g(0) ≠ 0. The cofactors (v, r)
 // start as (0, 1) and undergo the same row operations, except that v is multiplied by x where g is divided.
-// After 2n - 1 steps δ is twice the degree of the gcd. If that is zero, coefficient i of the inverse is v[n -
-// i]/f(0).
+// After 2n - 1 steps δ is twice the degree of the gcd. If that is zero, coefficient i of the inverse is
+// v[n - i]/f(0).
 //
 // Scaling a row by a unit changes none of this. So the new g need not depend on the exchange, and Montgomery
 // factors need no correction.
