@@ -29,7 +29,7 @@ struct OddModulus {
   Word64 inverse;  ///< 1/q mod 2^64.
 
   static constexpr OddModulus of(Word64 q) {
-    return {WideModulus::of(static_cast<Huge>(q)), wide::inverse_of_odd(q)};
+    return {WideModulus::of(static_cast<Huge>(q)), inverse_of_odd(q)};
   }
 
   /// Returns floor(w·2^bits/q) and w·2^bits mod q. Needs w < q and bits ≤ 64.

@@ -96,6 +96,13 @@ constexpr Int inverse_mod(Int a, Int q) {
   return residue(t0, q);
 }
 
+/// Returns 1/a mod 2^64 for an odd a, by Newton's iteration from the 3 bits that a·a ≡ 1 mod 8 gives.
+constexpr std::uint64_t inverse_of_odd(std::uint64_t a) {
+  std::uint64_t x = a;
+  for (int bits = 3; bits < 64; bits *= 2) x *= 2 - a * x;
+  return x;
+}
+
 /// Miller–Rabin with bases 2, 7 and 61, which is exact below 2^32. Needs n ≤ 2^31.
 constexpr bool is_prime(Int n) {
   constexpr Int small[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61};

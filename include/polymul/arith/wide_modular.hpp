@@ -58,13 +58,6 @@ constexpr Word64 inverse_mod(Huge a, Huge q) {
   return residue(t0, q);
 }
 
-/// Returns 1/a mod 2^64 for an odd a, by Newton's iteration from the 3 bits that a·a ≡ 1 mod 8 gives.
-constexpr Word64 inverse_of_odd(Word64 a) {
-  Word64 x = a;
-  for (int bits = 3; bits < 64; bits *= 2) x *= 2 - a * x;
-  return x;
-}
-
 /// Miller–Rabin with the first twelve primes as bases, which is exact up to 2^64.
 constexpr bool is_prime(Huge n) {
   constexpr Word64 bases[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};

@@ -38,7 +38,7 @@ class Stepper {
 
  private:
   static constexpr int bits = 8 * sizeof(Lane);
-  static constexpr auto p = static_cast<Lane>(P), p_inverse = static_cast<Lane>(wide::inverse_of_odd(p));
+  static constexpr auto p = static_cast<Lane>(P), p_inverse = static_cast<Lane>(inverse_of_odd(p));
 
   /// Not `memcpy`, which g++ makes of half vectors.
   static POLYMUL_INLINE void store(Lane* to, const Lane (&from)[chunk]) {

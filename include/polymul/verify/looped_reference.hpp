@@ -17,7 +17,7 @@ inline Word64 plain_multiply_add(Word64 a, Word64 b, Word64 c, Huge q) {
 
 /// Residues in [0, p), for an odd p. A sum's branch would be mispredicted half the time.
 struct PlainOddRing {
-  explicit PlainOddRing(Word64 modulus) : p(modulus), inverse(wide::inverse_of_odd(modulus)) {}
+  explicit PlainOddRing(Word64 modulus) : p(modulus), inverse(inverse_of_odd(modulus)) {}
 
   Word64 subtract(Word64 a, Word64 b) const { return a - b + (p & (0 - Word64{a < b})); }
   Word64 add(Word64 a, Word64 b) const { return subtract(a, p - b); }
