@@ -86,16 +86,17 @@ struct Secret {
     return static_cast<std::int32_t>(a - (q & sign((q - 1) / 2 - a)));
   }
 
-  /// Returns floor(x·C/q) and x·C mod q for any 32-bit x and a constant 0 ≤ C < q.
   struct Division {
     std::uint32_t quotient;
     std::uint32_t remainder;
   };
+
+  /// Returns floor(x·C/q) and x·C mod q for any 32-bit x and a constant 0 ≤ C < q.
   template <Int C>
   static POLYMUL_INLINE Division divide(std::uint32_t x) {
     constexpr auto scaled = static_cast<std::uint32_t>((C << 32) / q);
-    const auto estimate =
-        static_cast<std::uint32_t>(long_product<std::uint64_t>(x, scaled) >> 32);  // At most 1 too small.
+    // At most 1 too small.
+    const auto estimate = static_cast<std::uint32_t>(long_product<std::uint64_t>(x, scaled) >> 32);
     const std::uint32_t excess = x * static_cast<std::uint32_t>(C) - estimate * q - q;
     const std::uint32_t exact = sign_mask(excess);
     return {estimate + 1 + exact, excess + (q & exact)};

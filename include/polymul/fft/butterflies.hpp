@@ -27,9 +27,9 @@ struct Butterfly {
 };
 
 struct Network {
-  Butterfly butterflies[12];
+  Butterfly butterflies[max_network_layers << (max_network_layers - 1)];
   int size;
-  int last[8];  ///< Each value's bound after the butterflies.
+  int last[1 << max_network_layers];  ///< Each value's bound after the butterflies.
   int reductions;
 };
 
@@ -74,7 +74,7 @@ constexpr Network best_network(const Growth& g, int layers, bool inverse, int st
 /// images.
 constexpr int steady_bound(const Growth& g, bool inverse) {
   int best = one_q, fewest = 1000;
-  for (int bound = one_q; (inverse ? g.of_sum(bound, bound) : bound) <= g.limit && bound <= g.limit;
+  for (int bound = one_q; bound <= g.limit && (!inverse || g.of_sum(bound, bound) <= g.limit);
        bound += g.halves ? one_q : one_q / 2) {
     if (const int count = best_network(g, max_network_layers, inverse, bound).reductions; count < fewest)
       best = bound, fewest = count;

@@ -38,7 +38,7 @@ struct Tree {
   constexpr std::size_t table_lanes() const { return (degree > 1 ? 6 : 4) * pieces(); }
 };
 
-/// Gives T(i), or its inverse, for two products.
+/// Gives T(i), or its inverse, at the cost of two products. Needs i < 2^18.
 class Twiddles {
  public:
   Twiddles(const Tree& tree, bool inverse) : m_(tree.modulus.wide) {
@@ -88,8 +88,8 @@ void fill_table(const Tree& tree, typename P::Lane* table) {
     for (std::size_t i = 0; i < fan * lanes; ++i) {
       Lane parts[2];
       P::precompute(tree.modulus, constant((first + group + i % lanes) * fan + i / lanes), parts);
-      at[i / lanes * 2 * lanes + i % lanes] = parts[0],
-                                     at[(i / lanes * 2 + 1) * lanes + i % lanes] = parts[1];
+      Lane* const entry = at + i / lanes * 2 * lanes + i % lanes;
+      entry[0] = parts[0], entry[lanes] = parts[1];
     }
     return at + 2 * fan * lanes;
   };

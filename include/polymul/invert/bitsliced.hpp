@@ -6,7 +6,7 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// A T of zeros, on the stack or on the heap.
+/// A T of zeros, on the stack or on the heap. Unlike a `Temporary` it takes plain arrays.
 template <class T, bool Inline>
 struct Zeroed {
   T value{};
@@ -62,8 +62,9 @@ class Bitsliced {
   using Vector = Bits __attribute__((vector_size(32)));
 
   static constexpr bool ternary = R::modulus == 3;
-  static constexpr std::size_t n = R::degree, lanes = 8, bits = 32, vectors = divide_up(n + 1, lanes* bits),
-                               words = vectors * lanes, places = words * bits;
+  static constexpr std::size_t n = R::degree, lanes = 8, bits = 32;
+  static constexpr std::size_t vectors = divide_up(n + 1, (lanes * bits)), words = vectors * lanes,
+                               places = words * bits;
 
   /// The planes. Mod 3, the sign of a zero is arbitrary. Mod 2 there is one plane, and no use for the sign.
   static constexpr std::size_t nonzero = 0, sign = ternary ? 1 : 0;

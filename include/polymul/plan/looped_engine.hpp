@@ -68,7 +68,8 @@ struct TransformSteps {
   }
 
  private:
-  /// Takes the centred value of each coefficient, which is canonical mod q.
+  /// Takes the centred value of each coefficient, which is canonical mod q. That can reach the channel's
+  /// modulus only if q is switched and its coefficients are as wide as a lane.
   template <class Stored>
   static void read(const ChannelView& view, Lane* to, const Stored* from, std::size_t count,
                    const Operand& operand, Lane q) {

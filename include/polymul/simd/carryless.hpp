@@ -59,8 +59,8 @@ struct Carryless<Avx2> {
   template <std::size_t Blocks>
   __attribute__((target("avx2,pclmul"))) static void by_pairs(std::uint64_t* out, const std::uint64_t* a,
                                                               const std::uint64_t* b) {
-    __m128i x[Blocks], y[Blocks], folded[Blocks], squares[Blocks][3], window[3] = {},
-                                                                      carry = _mm_setzero_si128();
+    __m128i x[Blocks], y[Blocks], folded[Blocks], squares[Blocks][3];
+    __m128i window[3] = {}, carry = _mm_setzero_si128();
 #pragma GCC unroll 10
     for (std::size_t k = 0; k < 2 * Blocks - 1; ++k) {
       if (k < Blocks) {

@@ -83,8 +83,7 @@ class Avx2Jumps {
     }
 
     // The differences of coefficients 8 apart, of those 16 apart, and of the latter 8 apart. Each array
-    // starts
-    // at its first use.
+    // starts at its first use.
     const std::size_t whole = (length + block - 1) & ~(block - 1);
     Pair *const near = spare, *const far = near + whole + 8, *const both = far + whole + 8;
     for (std::size_t i = 0; i <= whole; i += 8) {
