@@ -9,7 +9,7 @@
 namespace looped_test {
 namespace {
 
-using engine::LaneOp;
+using proof::LaneOp;
 
 /// What scalar_lanes.hpp specifies, with R = 256. The estimate falls short by `Short` wherever it can.
 template <int Shortfall, int Short = Shortfall>
@@ -114,11 +114,11 @@ struct FactCheck {
                      : static_cast<Word>(x);
     };
     for (const Call call : fact_calls) {
-      engine::LoopedFacts facts(method, m.wide.q);
-      const engine::LaneInterval x{a, a}, y{b, b};
+      proof::LoopedFacts facts(method, m.wide.q);
+      const proof::Bounds x{a, a}, y{b, b};
       Word first = bits(a), second = bits(b);
       Wide value = a, factor = 1;  // The result times the factor must be congruent to the value.
-      engine::LaneInterval range{};
+      proof::Bounds range{};
       if (call.op == LaneOp::from_integers || call.op == LaneOp::from_any_integers) {
         const bool any = call.op == LaneOp::from_any_integers;
         if (any && !doubles) continue;
@@ -163,7 +163,7 @@ struct FactCheck {
   /// Near the multiples of p/2 and the powers of two, and at random.
   void on_boundaries(Word p, std::mt19937_64& random) {
     const auto m = engine::OddModulus::of(p);
-    const engine::LaneInterval lane = engine::LoopedFacts(method, p).lane();
+    const proof::Bounds lane = proof::LoopedFacts(method, p).lane();
     std::vector<Wide> centres{lane.high, lane.high / 2, lane.high / 4, two_to(method.bits / 2)}, values;
     for (const int halves : {0, 1, 2, 3, 4, 8, 15, 16}) centres.push_back(halves * Wide{p} / 2);
     for (int i = 0; i < 3; ++i) centres.insert(centres.end(), {random() % p, random() % lane.high});

@@ -9,15 +9,15 @@ namespace {
 /// Checks a plan whose steps for its coefficients, of type C, are changed.
 template <class C>
 std::string verdict_with(const Planned& planned, void (*change)(engine::LoopedEngine<C>&)) {
-  static engine::CheckedSteps steps;
-  steps = *engine::shipped_steps(planned.plan);
+  static proof::CheckedSteps steps;
+  steps = *proof::shipped_steps(planned.plan);
   change(std::get<engine::LoopedEngine<C>>(steps.by_width));
-  const auto changed = [](const LoopedPlan&) -> const engine::CheckedSteps* { return &steps; };
-  return engine::LoopedCheck(planned.ring.f, {}, changed).run(planned.plan, nullptr).text;
+  const auto changed = [](const LoopedPlan&) -> const proof::CheckedSteps* { return &steps; };
+  return proof::LoopedCheck(planned.ring.f, {}, changed).run(planned.plan, nullptr).text;
 }
 
 engine::LoopedEngine<Word> shipped(const engine::ChannelView& view) {
-  return engine::shipped_steps(view.plan)->engine<Word>(view.plan);
+  return proof::shipped_steps(view.plan)->engine<Word>(view.plan);
 }
 
 TEST(LoopedFaults, AreNamedWithTheirPlace) {
@@ -54,9 +54,9 @@ TEST(LoopedFaults, AreNamedWithTheirPlace) {
 }
 
 TEST(LoopedFaults, OneWrongTermOfACarrylessProductIsCaught) {
-  struct Lossy : engine::PlainAvx2Carryless {
+  struct Lossy : proof::PlainAvx2Carryless {
     static void multiply(Word* out, const Word* a, const Word* b, std::size_t blocks) {
-      engine::PlainAvx2Carryless::multiply(out, a, b, blocks), out[0] ^= a[0] & b[0] & 1;
+      proof::PlainAvx2Carryless::multiply(out, a, b, blocks), out[0] ^= a[0] & b[0] & 1;
     }
   };
   const Planned planned(binomial(2, 512, -1), engine::Avx2::machine);

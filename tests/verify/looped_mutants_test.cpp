@@ -32,14 +32,14 @@ struct Faulty : P {
 constexpr int mutant_degree = 3;
 
 template <class P>
-const engine::CheckedSteps* faulty_steps(const LoopedPlan& /*plan*/) {
+const proof::CheckedSteps* faulty_steps(const LoopedPlan& /*plan*/) {
   using Steps = engine::TransformSteps<Faulty<P>>;
   constexpr auto fill = [](const engine::Tree& tree, void* table) {
     Steps::fill(tree, table);
     if (code_fault.constant != 0)
       P::precompute(tree.modulus, code_fault.constant, static_cast<Word*>(table) + code_fault.place);
   };
-  static constexpr engine::CheckedSteps steps{
+  static constexpr proof::CheckedSteps steps{
       {{},
        {},
        {fill, Steps::template forward<Word>, Steps::template multiply<mutant_degree>,
@@ -52,15 +52,15 @@ const engine::CheckedSteps* faulty_steps(const LoopedPlan& /*plan*/) {
 struct Subject {
   engine::Target target;
   engine::LoopedMethod method;
-  engine::StepsFor real, checked;
+  proof::StepsFor real, checked;
 };
 
 template <class Backend, int I>
 Subject subject() {
   constexpr engine::LoopedMethod m = engine::looped_methods(Backend::machine)[I];
-  using Checked = engine::PolicyOn<engine::CheckedLanes<Word, m.lanes, m.shortfall>, m.arithmetic>;
+  using Checked = engine::PolicyOn<proof::CheckedLanes<Word, m.lanes, m.shortfall>, m.arithmetic>;
   return {Backend::machine, m, faulty_steps<engine::PolicyOn<engine::LanesFor<Backend, m>, m.arithmetic>>,
-          faulty_steps<engine::CheckedAs<Checked>>};
+          faulty_steps<proof::CheckedAs<Checked>>};
 }
 
 /// Barrett on one lane, and doubles where the processor has them.
@@ -89,7 +89,7 @@ Planned plan_of(const Subject& s, Arithmetic arithmetic, const wide_oracle::Ring
 
 /// Returns `count` times a·b, as the real lanes sum it.
 Words real_sum(const Subject& s, const Planned& planned, Words a, Words b, int count) {
-  using Bytes = engine::FilledBytes;
+  using Bytes = proof::FilledBytes;
   const LoopedPlan &plan = planned.plan, &division = planned.division;
   const auto steps = s.real(plan)->engine<Word>(plan);
   const Bytes tables(6 * plan.table_bytes()), sums(plan.sum_bytes(2, division.division_bytes()));
@@ -133,7 +133,7 @@ bool is_really_wrong(const Subject& s, const Planned& planned) {
 }
 
 polymul::Verification check_on(const Subject& s, const Planned& planned) {
-  return engine::LoopedCheck(planned.ring.f, {}, s.checked).run(planned.plan, &planned.division);
+  return proof::LoopedCheck(planned.ring.f, {}, s.checked).run(planned.plan, &planned.division);
 }
 
 class LoopedMutants : public testing::Test {

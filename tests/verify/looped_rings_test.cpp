@@ -29,7 +29,7 @@ TEST(LoopedReference, AgreesWithSchoolbookUnderOneTwoAndThreePrimes) {
       for (const auto pattern : {oracle::Pattern::random, oracle::Pattern::minus_one}) {
         const Words a = wide_oracle::sample(random, pattern, q, n, q, n);
         const Words b = wide_oracle::sample(random, pattern, q, n, q, n);
-        EXPECT_TRUE(engine::PlainProducts(q, n)(a, b) == wide_oracle::whole_product(a, b, q));
+        EXPECT_TRUE(proof::PlainProducts(q, n)(a, b) == wide_oracle::whole_product(a, b, q));
       }
     }
   }
@@ -149,12 +149,12 @@ TEST(LoopedCheck, RefusesAPlanThatIsNotOfTheRing) {
   planned.ring.f.clear();
   EXPECT_EQ(planned.check().text, "plan: f is not monic, of the plan's degree and reduced mod q\n");
   const Planned dense(all_ones(two_to(40), 32), engine::Portable::machine);
-  EXPECT_EQ(engine::check_looped(dense.plan, nullptr, dense.ring.f, {}).text,
+  EXPECT_EQ(proof::check_looped(dense.plan, nullptr, dense.ring.f, {}).text,
             "plan: there is none for the whole products, in the division by f\n");
 }
 
 #ifdef POLYMUL_AVX2
-static_assert(engine::Carryless<engine::Avx2>::most_blocks == engine::PlainAvx2Carryless::most_blocks);
+static_assert(engine::Carryless<engine::Avx2>::most_blocks == proof::PlainAvx2Carryless::most_blocks);
 #endif
 
 }  // namespace

@@ -9,6 +9,7 @@
 namespace looped_test {
 
 namespace engine = polymul::detail;
+namespace proof = engine::proof;
 using engine::Arithmetic;
 using engine::LoopedPlan;
 using wide_oracle::two_to;
@@ -68,8 +69,8 @@ struct Planned {
   }
 
   polymul::Verification check(const polymul::VerifyOptions& options = {}) const {
-    return engine::check_looped(plan, plan.ending == engine::Ending::divide ? &division : nullptr, ring.f,
-                                options);
+    return proof::check_looped(plan, plan.ending == engine::Ending::divide ? &division : nullptr, ring.f,
+                               options);
   }
 
   wide_oracle::Ring ring;

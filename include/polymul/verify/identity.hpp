@@ -1,11 +1,11 @@
 // Shows that nodes of a circuit are the coefficients of a product. They are first shown to be bilinear, so
-// that a basis settles it, and a random point misses a difference with a chance of at most 2/p - 1/p², for
-// the least prime p of the modulus. That bound is Schwartz and Zippel's, applied to each operand in turn.
+// that a basis settles it, and random points miss a difference only with the chance in chance.hpp.
 #pragma once
 
 #include <cmath>
 #include <random>
 
+#include <polymul/verify/chance.hpp>
 #include <polymul/verify/circuit.hpp>
 #include <polymul/verify/findings.hpp>
 #include <polymul/verify/reference.hpp>
@@ -21,8 +21,7 @@ struct Variables {
 /// Returns how many batches of random points miss a wrong product mod m with at most the chance that is
 /// allowed.
 inline Int random_batches(Int m, const VerifyOptions& options) {
-  const auto p = static_cast<double>(least_factor(m));
-  return static_cast<Int>(std::ceil(options.error_bits / -std::log2((2 - 1 / p) / p) / batch_size));
+  return static_cast<Int>(std::ceil(options.error_bits / bits_per_point(m, true) / batch_size));
 }
 
 inline Batch random_batch(std::mt19937_64& generator, Int m) {

@@ -4,7 +4,7 @@
 #include <polymul/verify/looped_points.hpp>
 #include <polymul/verify/looped_shape.hpp>
 
-namespace polymul::detail::inline POLYMUL_ISA {
+namespace polymul::detail::inline POLYMUL_ISA::proof {
 
 class LoopedCheck {
  public:
@@ -98,4 +98,4 @@ inline Verification check_looped(const LoopedPlan& plan, const LoopedPlan* divis
   return LoopedCheck(f, options, shipped_steps).run(plan, division);
 }
 
-}  // namespace polymul::detail::inline POLYMUL_ISA
+}  // namespace polymul::detail::inline POLYMUL_ISA::proof

@@ -3,7 +3,7 @@
 
 #include <polymul/verify/looped_residues.hpp>
 
-namespace polymul::detail::inline POLYMUL_ISA {
+namespace polymul::detail::inline POLYMUL_ISA::proof {
 
 /// A product of up to five words, kept exactly.
 struct WordProduct {
@@ -91,4 +91,4 @@ inline Message check_exactness(const LoopedPlan& plan, LoopedRunner& runner, dou
   return {};
 }
 
-}  // namespace polymul::detail::inline POLYMUL_ISA
+}  // namespace polymul::detail::inline POLYMUL_ISA::proof

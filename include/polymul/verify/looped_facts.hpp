@@ -3,27 +3,14 @@
 #pragma once
 
 #include <polymul/plan/looped_method.hpp>
+#include <polymul/verify/bounds.hpp>
 
-namespace polymul::detail::inline POLYMUL_ISA {
-
-/// The integers from `low` to `high`, both included.
-struct LaneInterval {
-  Huge low;
-  Huge high;
-
-  Huge magnitude() const { return larger(-low, high); }
-  bool within(const LaneInterval& other) const { return low >= other.low && high <= other.high; }
-  LaneInterval hull(const LaneInterval& other) const {
-    return {smaller(low, other.low), larger(high, other.high)};
-  }
-};
+namespace polymul::detail::inline POLYMUL_ISA::proof {
 
 /// Each member bounds a result, given operands that fit a lane. If a condition of its fact does not hold, it
 /// sets `broken`.
 class LoopedFacts {
  public:
-  using Interval = LaneInterval;
-
   LoopedFacts(const LoopedMethod& method, Word64 p)
       : p_(p),
         radix_(Huge{1} << method.bits),
@@ -38,36 +25,36 @@ class LoopedFacts {
   Huge peak = 1;                 ///< The largest magnitude of any result.
 
   /// What a lane holds exactly.
-  Interval lane() const { return doubles_ ? around(Huge{1} << 53) : Interval{0, radix_ - 1}; }
+  Bounds lane() const { return doubles_ ? around(Huge{1} << 53) : Bounds{0, radix_ - 1}; }
 
   void need(bool condition, const char* cause) {
     if (!condition && broken == nullptr) broken = cause;
   }
 
-  Interval from_integers(const Interval& x) {
-    need(x.within({-p_, p_ - 1}), "a coefficient is larger than the modulus that takes it unreduced");
+  Bounds from_integers(const Bounds& x) {
+    need(Bounds{-p_, p_ - 1}.holds(x), "a coefficient is larger than the modulus that takes it unreduced");
     return result(doubles_ ? x : residues());
   }
 
-  Interval from_any_integers() { return result(around(p_ / 2 + (1 << 12) + (Huge{1} << 32))); }
+  Bounds from_any_integers() { return result(around(p_ / 2 + (1 << 12) + (Huge{1} << 32))); }
 
-  Interval to_integers(const Interval& x) {
-    need(x.within(doubles_ ? around(p_ - 1) : residues()), "a result is not fully reduced");
+  Bounds to_integers(const Bounds& x) {
+    need((doubles_ ? around(p_ - 1) : residues()).holds(x), "a result is not fully reduced");
     return residues();
   }
 
-  Interval add(const Interval& a, const Interval& b) {
-    return closed_ ? reduced(a, b) : result({a.low + b.low, a.high + b.high}, "a sum can leave its lane");
+  Bounds add(const Bounds& a, const Bounds& b) {
+    return closed_ ? reduced(a, b) : result(a.plus(b), "a sum can leave its lane");
   }
 
   /// `bound` is the template argument, in sixteenths of p.
-  Interval subtract(const Interval& a, const Interval& b, int bound) {
+  Bounds subtract(const Bounds& a, const Bounds& b, int bound) {
     if (closed_) return reduced(a, b);
     const Huge raise = doubles_ ? 0 : bound / 16 * p_;
     return result({a.low + raise - b.high, a.high + raise - b.low}, "a difference can leave its lane");
   }
 
-  Interval reduce(const Interval& a, int bound) {
+  Bounds reduce(const Bounds& a, int bound) {
     if (doubles_) return result(around(((p_ << 50) + a.magnitude()) >> 51));
     const Huge m = (bound + 31) / 32 * p_;
     need(!closed_ && 2 * m <= radix_, "a reduction subtracts more than half a lane");
@@ -76,14 +63,14 @@ class LoopedFacts {
   }
 
   /// By any constant in [0, p).
-  Interval times(const Interval& a) {
+  Bounds times(const Bounds& a) {
     if (closed_) return result(residues());
     if (doubles_) return result(around(((p_ << 53) + 3 * a.magnitude() * p_) >> 54));
     return result({0, (2 + shortfall_) * p_ - 1}, "a product by a constant can leave its lane");
   }
 
   /// Bounds a sum of products: its magnitude, or with lazy integers its double-width value.
-  UnsignedHuge add_product(UnsignedHuge sum, const Interval& a, const Interval& b) {
+  UnsignedHuge add_product(UnsignedHuge sum, const Bounds& a, const Bounds& b) {
     if (closed_) return static_cast<UnsignedHuge>(reduced(a, b).high);
     const UnsignedHuge ab =
         static_cast<UnsignedHuge>(a.magnitude()) * static_cast<UnsignedHuge>(b.magnitude());
@@ -98,24 +85,24 @@ class LoopedFacts {
     return sum + ab;
   }
 
-  Interval finish(UnsignedHuge sum) {
+  Bounds finish(UnsignedHuge sum) {
     if (closed_) return result(residues());
     return result(doubles_ ? around(static_cast<Huge>(sum))
-                           : Interval{0, static_cast<Huge>(sum / static_cast<UnsignedHuge>(radix_)) + p_},
+                           : Bounds{0, static_cast<Huge>(sum / static_cast<UnsignedHuge>(radix_)) + p_},
                   "a sum of products can leave its lane");
   }
 
  private:
-  static Interval around(Huge magnitude) { return {-magnitude, magnitude}; }
-  Interval residues() const { return {0, p_ - 1}; }
+  static Bounds around(Huge magnitude) { return {-magnitude, magnitude}; }
+  Bounds residues() const { return {0, p_ - 1}; }
 
-  Interval reduced(const Interval& a, const Interval& b) {
-    need(a.hull(b).within(residues()), "an operand is not fully reduced");
+  Bounds reduced(const Bounds& a, const Bounds& b) {
+    need(residues().holds(a.join(b)), "an operand is not fully reduced");
     return result(residues());
   }
 
-  Interval result(const Interval& x, const char* cause = "a value can leave its lane") {
-    need(x.within(lane()), cause);
+  Bounds result(const Bounds& x, const char* cause = "a value can leave its lane") {
+    need(lane().holds(x), cause);
     if (broken != nullptr) return {0, 0};
     peak = larger(peak, x.magnitude());
     return x;
@@ -126,4 +113,4 @@ class LoopedFacts {
   int shortfall_;
 };
 
-}  // namespace polymul::detail::inline POLYMUL_ISA
+}  // namespace polymul::detail::inline POLYMUL_ISA::proof

@@ -3,13 +3,14 @@
 #pragma once
 
 #include <map>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
 #include <polymul/verify/looped_facts.hpp>
 #include <polymul/verify/looped_lanes.hpp>
 
-namespace polymul::detail::inline POLYMUL_ISA {
+namespace polymul::detail::inline POLYMUL_ISA::proof {
 
 /// A lane in memory holds a handle: the index of what is known of it.
 class IntervalMachine final : public LaneMachine {
@@ -28,7 +29,7 @@ class IntervalMachine final : public LaneMachine {
 
   struct Known {
     Kind kind = Kind::zero;
-    LaneInterval range{};
+    Bounds range{};
     UnsignedHuge sum = 0;
     const void* source = nullptr;  ///< Of a constant.
   };
@@ -42,9 +43,9 @@ class IntervalMachine final : public LaneMachine {
 
   LoopedFacts facts;
   std::string_view table, coefficients;  ///< The bytes that hold no handles.
-  LaneInterval stored{};                 ///< Every coefficient, as it is stored,
-  LaneInterval centred{};                ///< and as it must be lifted.
-  LaneInterval mixed{};                  ///< Covers the lifts of both signs.
+  Bounds stored{};                       ///< Every coefficient, as it is stored,
+  Bounds centred{};                      ///< and as it must be lifted.
+  Bounds mixed{};                        ///< Covers the lifts of both signs.
   Kind operand = Kind::left;
 
   /// Widens each lane of `to` to cover that of `from` too. Returns true if any grew.
@@ -69,8 +70,8 @@ class IntervalMachine final : public LaneMachine {
   LaneRegister load(const void* from, std::size_t bytes, bool is_signed) override {
     if (holds(table, from)) return put({Kind::constant, {}, 0, from});
     if (holds(coefficients, from)) {
-      const Huge span = Huge{1} << 8 * bytes, least = is_signed ? -span / 2 : 0;
-      facts.need(stored.within({least, least + span - 1}), "a coefficient is loaded as the wrong type");
+      facts.need(Bounds::of_word(8 * static_cast<int>(bytes), is_signed).holds(stored),
+                 "a coefficient is loaded as the wrong type");
       return put(wrapped(stored));
     }
     Known x = at(read_lane(from, bytes, 0));
@@ -105,11 +106,11 @@ class IntervalMachine final : public LaneMachine {
 
   /// The lanes' own operations serve only to lift a coefficient, whose sign is known.
   Known on_bits(LaneOp op, const Known& x, const Known& y) {
-    const LaneInterval &a = x.range, &b = y.range;
+    const Bounds &a = x.range, &b = y.range;
     facts.need(x.kind == Kind::bits && y.kind == Kind::bits, "a residue is used as plain bits");
-    if (op == LaneOp::wrapping_add) return wrapped({a.low + b.low, a.high + b.high});
+    if (op == LaneOp::wrapping_add) return wrapped(a.plus(b));
     if (op == LaneOp::wrapping_sub) return wrapped({a.low - b.high, a.high - b.low});
-    if (op == LaneOp::negative) return wrapped(as_signed(a).low < 0 ? LaneInterval{-1, -1} : LaneInterval{});
+    if (op == LaneOp::negative) return wrapped(as_signed(a).low < 0 ? Bounds{-1, -1} : Bounds{});
     facts.need(a.low == a.high && b.low == b.high, "a mask is not known");
     return wrapped({a.low & b.low, a.low & b.low});
   }
@@ -156,19 +157,19 @@ class IntervalMachine final : public LaneMachine {
                                                                  : -radix_;
   }
 
-  LaneInterval lifted(const Known& x, const LaneInterval& value) {
+  Bounds lifted(const Known& x, const Bounds& value) {
     facts.need(x.kind == Kind::bits && value.low == centred.low && value.high == centred.high,
                "a coefficient is not lifted to its centred value");
     return mixed;
   }
 
-  Known wrapped(const LaneInterval& x) {
+  Known wrapped(const Bounds& x) {
     const Huge low = x.low & (radix_ - 1), high = low + (x.high - x.low);
     facts.need(high < radix_, "a lift wraps for some coefficients of one sign and not for others");
     return {Kind::bits, {low, high}};
   }
 
-  LaneInterval as_signed(const LaneInterval& x) {
+  Bounds as_signed(const Bounds& x) {
     if (x.high < radix_ / 2) return x;
     facts.need(x.low >= radix_ / 2, "a lift mistakes the sign of some coefficients");
     return {x.low - radix_, x.high - radix_};
@@ -185,7 +186,7 @@ class IntervalMachine final : public LaneMachine {
     return kind;
   }
 
-  Known join(const Known& a, const Known& b) { return {common(a, b), a.range.hull(b.range)}; }
+  Known join(const Known& a, const Known& b) { return {common(a, b), a.range.join(b.range)}; }
 
   static bool holds(std::string_view bytes, const void* at) {
     return reinterpret_cast<std::uintptr_t>(at) - reinterpret_cast<std::uintptr_t>(bytes.data()) <
@@ -220,4 +221,4 @@ class IntervalMachine final : public LaneMachine {
   std::map<std::tuple<Kind, Huge, Huge>, Word64> handles_{{{Kind::zero, 0, 0}, 0}};
 };
 
-}  // namespace polymul::detail::inline POLYMUL_ISA
+}  // namespace polymul::detail::inline POLYMUL_ISA::proof

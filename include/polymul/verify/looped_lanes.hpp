@@ -4,7 +4,7 @@
 
 #include <polymul/plan/looped_engine.hpp>
 
-namespace polymul::detail::inline POLYMUL_ISA {
+namespace polymul::detail::inline POLYMUL_ISA::proof {
 
 /// A vector, as the serial number of the operation that gave it.
 enum class LaneRegister : Word64 {};
@@ -202,4 +202,4 @@ template <class Real>
 using CheckedAs = CheckedPolicy<typename Real::Lanes, Real::growth, Real::factor_bound, Real::exit_bound,
                                 &Real::sum_bound, requires { &Real::from_any_integers; }>;
 
-}  // namespace polymul::detail::inline POLYMUL_ISA
+}  // namespace polymul::detail::inline POLYMUL_ISA::proof

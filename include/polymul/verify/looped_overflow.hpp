@@ -7,7 +7,7 @@
 #include <polymul/verify/looped_intervals.hpp>
 #include <polymul/verify/looped_steps.hpp>
 
-namespace polymul::detail::inline POLYMUL_ISA {
+namespace polymul::detail::inline POLYMUL_ISA::proof {
 
 /// Memory of the library's alignment, filled with a byte.
 struct FilledBytes : HeapBytes {
@@ -23,7 +23,7 @@ struct FilledBytes : HeapBytes {
 };
 
 /// The centred values of an operand's coefficients.
-inline LaneInterval centred_range(const Operand& operand, Huge q) {
+inline Bounds centred_range(const Operand& operand, Huge q) {
   const Huge bound = operand.bound == int_max ? q : operand.bound;
   return {-smaller(bound, q / 2), smaller(bound, (q - 1) / 2)};
 }
@@ -63,9 +63,9 @@ inline Message check_overflow(const LoopedPlan& plan, const LoopedChannel& chann
   for (const Kind side : {Kind::left, Kind::right}) {
     for (const Operand& operand : operands_within(side == Kind::left ? plan.job.left : plan.job.right, p)) {
       // A lift tests a sign, so each sign has a run of its own. After the lift, each run takes both signs.
-      const LaneInterval all = centred_range(operand, q);
+      const Bounds all = centred_range(operand, q);
       machine.operand = side, machine.mixed = all;
-      for (const LaneInterval part : {LaneInterval{all.low, -1}, LaneInterval{0, all.high}}) {
+      for (const Bounds part : {Bounds{all.low, -1}, Bounds{0, all.high}}) {
         const Huge shift = part.low < 0 && !operand.centred ? q : 0;
         machine.centred = part, machine.stored = {part.low + shift, part.high + shift};
         next.refill();
@@ -102,4 +102,4 @@ inline Message check_overflow(const LoopedPlan& plan, const LoopedChannel& chann
   return {};
 }
 
-}  // namespace polymul::detail::inline POLYMUL_ISA
+}  // namespace polymul::detail::inline POLYMUL_ISA::proof

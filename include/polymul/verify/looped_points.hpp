@@ -2,10 +2,11 @@
 // the ending is linear mod q, so each has a basis or random points of its own.
 #pragma once
 
+#include <polymul/verify/chance.hpp>
 #include <polymul/verify/looped_exactness.hpp>
 #include <polymul/verify/report.hpp>
 
-namespace polymul::detail::inline POLYMUL_ISA {
+namespace polymul::detail::inline POLYMUL_ISA::proof {
 
 class LoopedPoints {
  public:
@@ -78,17 +79,8 @@ class LoopedPoints {
  private:
   static constexpr std::size_t longest_basis = 16;
 
-  /// Returns m's least prime factor, or a lower bound on it.
-  static double least_prime(Huge m) {
-    if (wide::is_prime(m)) return static_cast<double>(m);
-    Word64 d = 2;
-    while (d < 1 << 16 && static_cast<Word64>(m) % d != 0) ++d;
-    return static_cast<double>(d);
-  }
-
-  /// A linear map that is not zero vanishes at a uniform point with a chance of at most 1/p.
   Int enough_points(Huge m, bool bilinear) {
-    const double p = least_prime(m), bits = -std::log2(bilinear ? (2 - 1 / p) / p : 1 / p);
+    const double bits = bits_per_point(m, bilinear);
     const Int count = larger<Int>(static_cast<Int>(std::ceil(wanted_bits_ / bits)), 1);
     error_bits = smaller(error_bits, static_cast<double>(count) * bits);
     return count;
@@ -116,7 +108,7 @@ class LoopedPoints {
   }
 
   Residues operand(const Operand& limits, Huge q, bool lowest) {
-    const LaneInterval range = centred_range(limits, q);
+    const Bounds range = centred_range(limits, q);
     const std::size_t start = lowest ? 0 : uniform(n_);
     Residues x(n_);
     for (std::size_t i = 0; i < smaller(n_, static_cast<std::size_t>(limits.weight)); ++i)
@@ -158,4 +150,4 @@ class LoopedPoints {
   Word64 state_;
 };
 
-}  // namespace polymul::detail::inline POLYMUL_ISA
+}  // namespace polymul::detail::inline POLYMUL_ISA::proof

@@ -6,7 +6,7 @@
 
 #include <polymul/arith/wide_modular.hpp>
 
-namespace polymul::detail::inline POLYMUL_ISA {
+namespace polymul::detail::inline POLYMUL_ISA::proof {
 
 using Residues = std::vector<Word64>;
 
@@ -120,4 +120,4 @@ class PlainProducts {
   std::vector<Prime> primes_;
 };
 
-}  // namespace polymul::detail::inline POLYMUL_ISA
+}  // namespace polymul::detail::inline POLYMUL_ISA::proof

@@ -9,7 +9,7 @@
 #include <polymul/verify/looped_overflow.hpp>
 #include <polymul/verify/looped_reference.hpp>
 
-namespace polymul::detail::inline POLYMUL_ISA {
+namespace polymul::detail::inline POLYMUL_ISA::proof {
 
 class ResidueMachine final : public LaneMachine {
  public:
@@ -185,4 +185,4 @@ inline std::unique_ptr<LoopedRunner> looped_runner(const LoopedPlan& plan, Steps
   });
 }
 
-}  // namespace polymul::detail::inline POLYMUL_ISA
+}  // namespace polymul::detail::inline POLYMUL_ISA::proof

@@ -6,7 +6,7 @@
 
 #include <polymul/verify/looped_steps.hpp>
 
-namespace polymul::detail::inline POLYMUL_ISA {
+namespace polymul::detail::inline POLYMUL_ISA::proof {
 
 inline bool divides_by(const WideModulus& m, Huge q) {
   if (q >> 64 != 0) return m.q == 0;
@@ -90,4 +90,4 @@ inline const char* shape_flaw(const LoopedPlan& plan, StepsFor steps, std::span<
   return ending_flaw(plan, f);
 }
 
-}  // namespace polymul::detail::inline POLYMUL_ISA
+}  // namespace polymul::detail::inline POLYMUL_ISA::proof

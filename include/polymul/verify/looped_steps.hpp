@@ -5,7 +5,7 @@
 
 #include <polymul/verify/looped_lanes.hpp>
 
-namespace polymul::detail::inline POLYMUL_ISA {
+namespace polymul::detail::inline POLYMUL_ISA::proof {
 
 /// One method's engines, for each width of coefficient and each degree of piece.
 struct CheckedSteps {
@@ -113,4 +113,4 @@ inline const CheckedSteps* shipped_steps(const LoopedPlan& plan) {
                                           : checked_steps_on<Portable>(plan.method);
 }
 
-}  // namespace polymul::detail::inline POLYMUL_ISA
+}  // namespace polymul::detail::inline POLYMUL_ISA::proof
