@@ -1,7 +1,8 @@
 // Shows that the Chinese remainder of a looped plan is exact. docs/looped-proofs.md derives the condition.
 #pragma once
 
-#include <polymul/verify/looped_residues.hpp>
+#include <polymul/verify/looped_overflow.hpp>
+#include <polymul/verify/looped_runner.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA::proof {
 

@@ -9,19 +9,6 @@
 
 namespace polymul::detail::inline POLYMUL_ISA::proof {
 
-/// Memory of the library's alignment, filled with a byte.
-struct FilledBytes : HeapBytes {
-  static constexpr int unwritten = 0xA5;
-
-  explicit FilledBytes(std::size_t bytes, int fill = unwritten) : HeapBytes(bytes), size(bytes) {
-    refill(fill);
-  }
-  void refill(int fill = unwritten) const { std::memset(data, fill, size); }
-  std::string_view view() const { return {reinterpret_cast<const char*>(data), size}; }
-
-  std::size_t size;
-};
-
 /// The centred values of an operand's coefficients.
 inline Bounds centred_range(const Operand& operand, Huge q) {
   const Huge bound = operand.bound == int_max ? q : operand.bound;

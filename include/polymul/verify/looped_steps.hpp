@@ -1,6 +1,7 @@
 // The steps of every looped method of every back end, compiled for the checker.
 #pragma once
 
+#include <string_view>
 #include <tuple>
 
 #include <polymul/verify/looped_lanes.hpp>
@@ -22,6 +23,19 @@ struct CheckedSteps {
 
 /// Gives a plan's steps, or null if no back end has its method.
 using StepsFor = const CheckedSteps* (*)(const LoopedPlan& plan);
+
+/// Memory for the steps: of the library's alignment, and filled with a byte.
+struct FilledBytes : HeapBytes {
+  static constexpr int unwritten = 0xA5;
+
+  explicit FilledBytes(std::size_t bytes, int fill = unwritten) : HeapBytes(bytes), size(bytes) {
+    refill(fill);
+  }
+  void refill(int fill = unwritten) const { std::memset(data, fill, size); }
+  std::string_view view() const { return {reinterpret_cast<const char*>(data), size}; }
+
+  std::size_t size;
+};
 
 /// Calls `task` with a zero of the type that stores coefficients mod q.
 template <class Task>
