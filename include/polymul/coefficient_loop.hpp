@@ -12,6 +12,12 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
+/// Returns a mask of all ones or all zeros in another width.
+template <class Word>
+POLYMUL_INLINE Word resized_mask(std::uint32_t mask) {
+  return static_cast<Word>(static_cast<std::int32_t>(mask));
+}
+
 /// Sets out[i] = value(i) for i < N, and zeros the padding. Of `out`, value(i) may read only from i upwards.
 template <std::size_t N, class T, class Value>
 POLYMUL_INLINE void fill_padded(T* out, Value value) {

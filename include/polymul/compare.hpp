@@ -39,8 +39,8 @@ POLYMUL_TAGGED void select(T& out, Mask mask, const std::type_identity_t<T>& a,
                            const std::type_identity_t<T>& b) {
   using Stored = std::remove_pointer_t<decltype(detail::Access::data(out))>;
   // Two masks that the optimizer cannot relate, so that neither can become a choice of address.
-  const auto keep_a = static_cast<Stored>(static_cast<std::int32_t>(mask.bits())),
-             keep_b = static_cast<Stored>(static_cast<std::int32_t>((~mask).bits()));
+  const auto keep_a = detail::resized_mask<Stored>(mask.bits()),
+             keep_b = detail::resized_mask<Stored>((~mask).bits());
   for (std::size_t i = 0; i < detail::stored_length<typename T::ring>; ++i) {
     detail::Access::data(out)[i] =
         static_cast<Stored>((detail::Access::data(a)[i] & keep_a) | (detail::Access::data(b)[i] & keep_b));

@@ -28,7 +28,8 @@ concept TransformDefinition = requires(const detail::Value* in, detail::Value* o
 template <class B>
 concept ProductDefinition = requires {
   { B::name } -> std::convertible_to<const char*>;
-  requires B::parts >= 2 && B::parts <= detail::max_parts&& B::points >= 1 && B::points <= detail::max_points;
+  requires B::parts >= 2 && B::parts <= detail::max_parts;
+  requires B::points >= 1 && B::points <= detail::max_points;
   { B::evaluation[B::points - 1][B::parts - 1] } -> std::convertible_to<int>;
   { B::interpolation[2 * B::parts - 2][B::points - 1] } -> std::convertible_to<int>;
   { B::denominator[B::points - 1] } -> std::convertible_to<int>;

@@ -1,7 +1,9 @@
 // Decomposes a polynomial into balanced digits, whose products are cheap.
 #pragma once
 
-#include <polymul/coefficient_loop.hpp>
+#include <array>
+
+#include <polymul/small.hpp>
 
 namespace polymul {
 namespace detail::inline POLYMUL_ISA {
@@ -57,8 +59,8 @@ struct Decomposition {
 template <RingType R, auto Base>
 using Digits = typename detail::Decomposition<R, detail::integer_argument<Base>>::Digits;
 
-/// Σ out[j]·Base^j is a's centred coefficients, as integers. Every digit but the last is in [-Base/2,
-/// Base/2).
+/// Σ out[j]·Base^j is a's centred coefficients, as integers. Every digit but the last is in
+/// [-Base/2, Base/2).
 template <auto Base, detail::Polynomial A>
 POLYMUL_TAGGED void decompose(Digits<typename A::ring, Base>& out, const A& a) {
   detail::Decomposition<typename A::ring, detail::integer_argument<Base>>::run(out, a);

@@ -64,8 +64,8 @@ struct Explained {
 };
 
 template <class Pair, class Backend>
-  requires Pair::template
-Kernel<Backend>::looped struct Explained<Pair, Backend> {
+  requires(Pair::template Kernel<Backend>::looped)
+struct Explained<Pair, Backend> {
   using P = typename Pair::template Kernel<Backend>::P;
   static constexpr std::size_t scratch_bytes = Summation<Pair, Backend, 1>::scratch_bytes;
 

@@ -21,17 +21,12 @@ POLYMUL_INLINE std::uint32_t exponent_mod([[maybe_unused]] T k) {
   }
 }
 
-template <class Word>
-POLYMUL_INLINE Word resized_mask(std::uint32_t mask) {
-  return static_cast<Word>(static_cast<std::int32_t>(mask));
-}
-
 /// True if a shift takes no product.
 template <class R>
 inline constexpr bool rotates = wrap_sign<R> != 0 || (is_large<R> && period<R> != 0);
 
 /// out = a·x^k where x^n = ±1: a window of n coefficients on two signed copies of a. For Φ_m, n is m, and the
-/// window is then reduced.
+/// window is then reduced. If k is `Hidden`, the window moves by masks, once for each bit of its place.
 template <bool Hidden, class R, class A, class T>
 void rotate(Poly<R>& out, const A& a, T k) {
   using Stored = typename R::Coefficient;
@@ -126,6 +121,7 @@ void multiply_by_power(Poly<R>& out, const A& a, T k, [[maybe_unused]] T lowest,
   multiply(out, *next, *power);
 }
 
+/// Not `gcd`, so that a scan of the binary for divisions finds none.
 template <Int M>
 bool coprime_to([[maybe_unused]] std::uint32_t k) {
   if constexpr (M == 1) {

@@ -1,4 +1,4 @@
-// What the operations need to know of Poly, Small and Prepared.
+// What the operations need to know of Poly, Small, Prepared and Ntt, and their way to the storage.
 #pragma once
 
 #include <new>

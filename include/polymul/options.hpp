@@ -58,8 +58,7 @@ template <class First, class... Rest>
 struct Sorted<First, Rest...> {
   using Named = decltype(backend_named(static_cast<const First*>(nullptr)));
   static constexpr bool names_backend = !std::is_same_v<Named, Automatic>;
-  static_assert(detail::require<
-                detail::unless(!names_backend || std::is_same_v<typename Sorted<Rest...>::Backend, Automatic>,
+  static_assert(require<unless(!names_backend || std::is_same_v<typename Sorted<Rest...>::Backend, Automatic>,
                                "name one back end only")>());
 
   using Backend = std::conditional_t<names_backend, Named, typename Sorted<Rest...>::Backend>;

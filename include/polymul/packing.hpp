@@ -98,7 +98,7 @@ Mask unpack_values(T& out, std::span<const std::uint8_t> bytes) {
     good &= static_cast<std::uint32_t>(
         ~sign_mask(outside | (static_cast<Word>(S::limits.weight) - opaque(weight))));
     if constexpr (S::limits.centred) {
-      const auto keep = static_cast<typename S::Stored>(static_cast<std::int32_t>(opaque(good)));
+      const auto keep = resized_mask<typename S::Stored>(opaque(good));
       for (std::size_t i = 0; i < stored_length<R>; ++i) Access::data(out)[i] &= keep;
     }
   });

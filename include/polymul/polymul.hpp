@@ -1,4 +1,5 @@
-// The whole library, but for printing. It needs no other library and no compiler flag beyond C++20.
+// Every type and operation. It needs no other library and no compiler flag beyond C++20. Printing, the
+// run-time planner, the checkers and the schemes have headers of their own.
 #pragma once
 
 // This comes first. Before an error's sentence, g++ lists the includes that led to it.

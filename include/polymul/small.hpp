@@ -128,7 +128,7 @@ class Small {
     const std::uint32_t good = detail::fits_within(a, 0 - static_cast<Word>(Limits::lowest),
                                                    static_cast<std::uint32_t>(Limits::limits.weight));
     const detail::SignMask sign;
-    const auto keep = static_cast<Word>(static_cast<std::int32_t>(good));
+    const auto keep = detail::resized_mask<Word>(good);
     const Coefficient* __restrict const c = detail::Access::data(a);
     for (std::size_t i = 0; i < detail::stored_length<R>; ++i)
       data_[i] = static_cast<Centered>(Mod::centre(c[i] & keep, sign));

@@ -1,4 +1,5 @@
-// Memory that the caller lends to an operation, which then uses neither the heap nor much stack.
+// The memory that a product takes: a bound on its stack, and a Workspace that the caller may lend it, so that
+// it uses neither the heap nor much stack.
 #pragma once
 
 #include <polymul/summation.hpp>

@@ -2,6 +2,8 @@
 // also for the form with `out`, which it calls.
 #pragma once
 
+#include <bit>
+
 #include <polymul/arithmetic.hpp>
 #include <polymul/compare.hpp>
 #include <polymul/constant_time/secrets.hpp>

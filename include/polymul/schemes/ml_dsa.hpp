@@ -107,7 +107,7 @@ class POLYMUL_LAYOUT Factor {
  private:
   friend struct detail::Access;
 
-  Prepared<detail::ChallengeRing> data_[1];
+  Prepared<detail::ChallengeRing> data_[1];  ///< An array, since `Access::data` returns a pointer.
 };
 
 /// out = a·b.
