@@ -5,13 +5,6 @@
 namespace compiled {
 namespace {
 
-Int power(Int base, Int exponent, Int q) {
-  Int result = 1;
-  for (; exponent > 0; exponent /= 2, base = base * base % q)
-    result = exponent % 2 != 0 ? result * base % q : result;
-  return result;
-}
-
 /// The documented order: layer by layer, root^e becomes root^((e + k·order)/r) for k from 0 to r - 1.
 std::vector<Int> exponents(std::vector<Int> first, Int order, std::initializer_list<int> radices) {
   for (const int r : radices) {
@@ -30,7 +23,7 @@ Coefficients remainders(const Coefficients& a, const std::vector<Int>& es) {
   constexpr Int q = N::ring::modulus;
   Coefficients all;
   for (const Int e : es) {
-    const Int w = power(N::root, e, q);
+    const Int w = oracle::power(N::root, e, q);
     Coefficients piece(N::piece_degree);
     for (std::size_t i = a.size(); i-- > 0;)
       piece[i % piece.size()] = oracle::mod(piece[i % piece.size()] * w + a[i], q);

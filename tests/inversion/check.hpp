@@ -13,6 +13,7 @@ namespace inversion {
 namespace pm = polymul;
 using oracle::Coefficients;
 using oracle::Int;
+using oracle::values;
 
 inline std::vector<Int> prime_factors(Int q) {
   std::vector<Int> primes;
@@ -64,13 +65,6 @@ constexpr std::array<Int, N + 1> random_polynomial() {
 template <Int Q, std::size_t N, Int Root = 1>
 using RandomRing = typename pm::detail::Canonical<Q, pm::detail::PolynomialArgument<Int, N + 1>(
                                                          random_polynomial<Q, N, Root>())>::Ring;
-
-template <class R>
-Coefficients coefficients_of(const pm::Poly<R>& a) {
-  Coefficients c(R::degree);
-  a.copy_to(c);
-  return c;
-}
 
 template <class R>
 oracle::Ring oracle_of() {
@@ -128,7 +122,7 @@ void check_method(int rounds, const Method& method) {
     out.set(0, c[0] + 1);
     const bool verdict = pm::declassify(method(out, a));
     EXPECT_EQ(pm::declassify(method(a, a)), verdict);
-    c = coefficients_of(out);
+    c = values(out);
     // `==` also reads the padding.
     EXPECT_TRUE(a == out && out == pm::Poly<R>::from(c));
     return verdict;

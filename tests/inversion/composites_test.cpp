@@ -34,7 +34,7 @@ TEST(Crt, RefusesAnElementThatFailsModOnlyOnePrime) {
   // The norm of x + 2 is 5.
   pm::Poly<R> out = pm::Poly<R>::from({1});
   EXPECT_FALSE(pm::declassify(pm::invert(out, pm::Poly<R>::from({2, 1}))));
-  EXPECT_EQ(coefficients_of(out), (Coefficients{0, 0}));
+  EXPECT_EQ(values(out), (Coefficients{0, 0}));
   for (const int p : {3, 5, 7}) EXPECT_FALSE(pm::inverse(pm::Poly<R>::from({p})).has_value());
 }
 
@@ -43,7 +43,7 @@ TEST(Inverse, TakesASmall) {
   const auto b = a ? pm::inverse(*a) : std::nullopt;
   ASSERT_TRUE(b.has_value());
   const oracle::Ring ring = oracle_of<Cyclic>();
-  EXPECT_EQ(ring.multiply({1, -1, 0, 1}, coefficients_of(b.value_or(P{}))), ring.reduce({1}));
+  EXPECT_EQ(ring.multiply({1, -1, 0, 1}, values(b.value_or(P{}))), ring.reduce({1}));
   EXPECT_FALSE(pm::inverse(pm::Small<Cyclic, 1>{}).has_value());
 }
 
@@ -60,7 +60,7 @@ std::vector<P> units(std::size_t count) {
 void expect_inverses(std::span<const P> a, std::span<const P> b) {
   const oracle::Ring ring = oracle_of<Cyclic>();
   for (std::size_t i = 0; i < a.size(); ++i)
-    EXPECT_EQ(ring.multiply(coefficients_of(a[i]), coefficients_of(b[i])), ring.reduce({1})) << i;
+    EXPECT_EQ(ring.multiply(values(a[i]), values(b[i])), ring.reduce({1})) << i;
 }
 
 TEST(Batch, GivesEachInverseAtAnyLengthAndOverlap) {

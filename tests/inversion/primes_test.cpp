@@ -18,7 +18,7 @@ void check_exhaustively() {
   do {
     const auto b = pm::inverse(pm::Poly<R>::from(a));
     ASSERT_EQ(b.has_value(), is_unit(ring, a));
-    ASSERT_TRUE(!b || ring.multiply(a, coefficients_of(*b)) == ring.reduce({1}));
+    ASSERT_TRUE(!b || ring.multiply(a, values(*b)) == ring.reduce({1}));
     for (std::size_t i = 0; i < a.size() && ++a[i] == ring.q; ++i) a[i] = 0;
   } while (a != Coefficients(R::degree));
 }

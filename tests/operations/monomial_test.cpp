@@ -7,11 +7,7 @@
 namespace operations {
 namespace {
 
-oracle::Ring binomial(Int q, std::size_t n, Int constant) {
-  Coefficients f(n + 1);
-  f[0] = constant, f[n] = 1;
-  return {q, f};
-}
+using oracle::binomial;
 
 Coefficients times_power(const oracle::Ring& ring, Coefficients a, std::uint64_t k) {
   for (Coefficients power = ring.reduce(Coefficients{0, 1}); k > 0;

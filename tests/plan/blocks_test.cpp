@@ -25,8 +25,7 @@ Ring ring(Int q, int n, Int constant, int exponent = 0, Int coefficient = 0) {
 std::vector<Int> primes(Int order) {
   std::vector<Int> found;
   for (const Int floor : {Int{2}, Int{7000}, Int{28000}, Int{1} << 22, (Int{1} << 31) - 2000000}) {
-    Int p = (floor / order + 1) * order + 1;
-    while (!engine::is_prime(p)) p += order;
+    const Int p = oracle::prime_above(floor, order);
     if (found.empty() || p > found.back()) found.push_back(p);
   }
   return found;

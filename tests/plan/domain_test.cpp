@@ -105,8 +105,7 @@ oracle::Ring splitting_ring(std::mt19937_64& random) {
   const auto pick = [&](std::initializer_list<Int> list) { return list.begin()[random() % list.size()]; };
   const Int n = pick({1, 3, 5, 9, 15}) << pick({1, 2, 4, 4, 5, 6}),
             order = 6 * n / std::gcd(n, pick({1, 2, 3, 4, 8}));
-  Int q = (pick({1, 9000, 25000, 40000, 1 << 22, 2000000000}) / order + 1) * order + 1;
-  while (!engine::is_prime(q)) q += order;
+  const Int q = oracle::prime_above(pick({1, 9000, 25000, 40000, 1 << 22, 2000000000}), order);
   Coefficients f(static_cast<std::size_t>(n + 1));
   const Int kind = pick({0, 1, 2, 3, 4});
   f.front() = kind == 0 ? q - 1 : kind == 4 ? q - engine::power_mod(5, n, q) : 1;

@@ -10,13 +10,8 @@
 namespace interpreted {
 namespace {
 
+using oracle::binomial;
 using oracle::Int;
-
-oracle::Ring binomial(Int q, std::size_t n, Int constant) {
-  Coefficients f(n + 1);
-  f.front() = constant, f.back() = 1;
-  return {q, f};
-}
 
 TEST(Search, ARingWithRootsOfUnityKeepsItsOwnModulus) {
   // The second constant is minus a 32nd power, and the third modulus is 7681 · 12289.

@@ -18,31 +18,25 @@ namespace {
 
 using oracle::Coefficients;
 using oracle::Int;
+using oracle::power;
 using schemes::Bytes;
 
 constexpr Int q = 12289;
-
-Int power(Int base, Int exponent) {
-  Int result = 1;
-  for (; exponent != 0; exponent /= 2, base = base * base % q) {
-    if (exponent % 2 == 1) result = result * base % q;
-  }
-  return result;
-}
 
 /// Returns a/b mod x^n + 1 by evaluating at each root and interpolating, or nothing if b is not invertible.
 std::optional<Coefficients> quotient(const Coefficients& a, const Coefficients& b) {
   const Int n = static_cast<Int>(a.size()), generator = 11;
   Coefficients result(a.size());
   for (Int k = 0; k < n; ++k) {
-    const Int root = power(generator, (q - 1) / (2 * n) * (2 * k + 1)), inverse_root = power(root, q - 2);
+    const Int root = power(generator, (q - 1) / (2 * n) * (2 * k + 1), q),
+              inverse_root = power(root, q - 2, q);
     Int numerator = 0, denominator = 0;
     for (std::size_t i = a.size(); i-- > 0;) {
       numerator = (numerator * root + a[i] + q) % q;
       denominator = (denominator * root + b[i] + q) % q;
     }
     if (denominator == 0) return std::nullopt;
-    Int term = numerator * power(denominator * n % q, q - 2) % q;
+    Int term = numerator * power(denominator * n % q, q - 2, q) % q;
     for (Int& coefficient : result) {
       coefficient = (coefficient + term) % q;
       term = term * inverse_root % q;

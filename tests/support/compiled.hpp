@@ -13,13 +13,8 @@ namespace pm = polymul;
 using oracle::Coefficients;
 using oracle::Int;
 using oracle::Pattern;
-
-/// Returns the ring whose f has these exponents and coefficients, the leading one first.
-inline oracle::Ring ring(Int q, std::initializer_list<std::pair<std::size_t, Int>> terms) {
-  Coefficients f(terms.begin()->first + 1);
-  for (const auto& [exponent, coefficient] : terms) f[exponent] = coefficient;
-  return {q, f};
-}
+using oracle::ring;
+using oracle::values;
 
 template <class R>
 oracle::Ring negacyclic() {
@@ -32,13 +27,6 @@ oracle::Ring cyclic() {
 template <class R>
 oracle::Ring ntru_prime() {
   return ring(R::modulus, {{R::degree, 1}, {1, -1}, {0, -1}});
-}
-
-template <class T>
-Coefficients values(const T& a) {
-  Coefficients result(T::ring::degree);
-  a.copy_to(result);
-  return result;
 }
 
 /// An operand, and the integers that it was made from.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <random>
 #include <utility>
 #include <vector>
@@ -19,6 +20,22 @@ using Wide = Int;  // a 32-bit target has nothing wider, and Ring needs nothing 
 
 inline Int mod(Wide a, Int q) { return static_cast<Int>((a % q + q) % q); }
 inline Int centre(Int a, Int q) { return 2 * mod(a, q) >= q ? mod(a, q) - q : mod(a, q); }
+
+inline Int power(Int base, Int exponent, Int q) {
+  Int result = 1;
+  for (; exponent > 0; exponent /= 2, base = base * base % q)
+    result = exponent % 2 != 0 ? result * base % q : result;
+  return result;
+}
+
+/// Returns the least prime k·order + 1 with k·order above `floor`.
+inline Int prime_above(Int floor, Int order) {
+  for (Int p = (floor / order + 1) * order + 1;; p += order) {
+    Int d = 2;
+    while (d * d <= p && p % d != 0) ++d;
+    if (d * d > p) return p;
+  }
+}
 
 /// Adds a term to a sum mod m. Needs both in [0, m), and m ≤ 2^62.
 inline void accumulate(Int& sum, Int term, Int m) { sum += term - (sum + term >= m ? m : 0); }
@@ -73,6 +90,15 @@ struct Ring {
   }
 };
 
+/// Returns the ring whose f has these exponents and coefficients, the leading one first.
+inline Ring ring(Int q, std::initializer_list<std::pair<std::size_t, Int>> terms) {
+  Coefficients f(terms.begin()->first + 1);
+  for (const auto& [exponent, coefficient] : terms) f[exponent] = coefficient;
+  return {q, f};
+}
+
+inline Ring binomial(Int q, std::size_t n, Int constant) { return ring(q, {{n, 1}, {0, constant}}); }
+
 /// The kinds of input: random, and those that push sums to their extremes.
 enum class Pattern : std::uint8_t { random, lowest, highest, alternating, random_extremes, minus_one };
 inline constexpr Pattern patterns[] = {Pattern::random,      Pattern::lowest,          Pattern::highest,
@@ -97,6 +123,14 @@ inline Coefficients sample(std::mt19937_64& random, Pattern pattern, Int q, std:
   }
   if (pattern == Pattern::random) std::shuffle(a.begin(), a.end(), random);
   return a;
+}
+
+/// Returns the coefficients of a Poly or a Small, in [0, q).
+template <class T>
+Coefficients values(const T& a) {
+  Coefficients result(T::ring::degree);
+  a.copy_to(result);
+  return result;
 }
 
 }  // namespace oracle

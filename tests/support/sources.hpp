@@ -68,19 +68,6 @@ class RingSource {
     }
   }
 
-  static bool is_prime(Int p) {
-    for (Int d = 2; d * d <= p; ++d) {
-      if (p % d == 0) return false;
-    }
-    return true;
-  }
-
-  Int prime_above(Int floor, Int order) {
-    Int p = (floor / order + 1) * order + 1;
-    while (!is_prime(p)) p += order;
-    return p;
-  }
-
   Int modulus(Int n) {
     const Int size = Int{1} << between(1, 31), order = std::max<Int>(2, 2 * n >> between(0, 3));
     Int q = 0;
@@ -90,9 +77,11 @@ class RingSource {
       case 2:
         q = (Int{1} << (between(0, 1) == 0 ? between(13, 16) : between(29, 31))) + between(-20, 20);
         break;
-      case 3: q = prime_above(between(1, 2000), order) * prime_above(between(1, 2000), order); break;
-      case 4: q = prime_above(between(1, 32000), order); break;
-      default: q = prime_above(between(size / 2, size), order);
+      case 3:
+        q = oracle::prime_above(between(1, 2000), order) * oracle::prime_above(between(1, 2000), order);
+        break;
+      case 4: q = oracle::prime_above(between(1, 32000), order); break;
+      default: q = oracle::prime_above(between(size / 2, size), order);
     }
     return q <= Int{1} << 31 ? q : modulus(n);
   }
