@@ -10,6 +10,7 @@ namespace {
 
 namespace pm = polymul;
 using wide_oracle::Pattern;
+using wide_oracle::power;
 using wide_oracle::values;
 using wide_oracle::Wide;
 using wide_oracle::Word;
@@ -116,18 +117,11 @@ TEST(LargeInversion, ABatchInPlaceIsAllOrNothing) {
   for (const pm::Poly<R>& a : batch) EXPECT_TRUE(values(a) == ring.reduce({}));
 }
 
-Word raised(Word base, Word exponent, Wide q) {
-  Word result = 1;
-  for (; exponent != 0; exponent /= 2, base = wide_oracle::multiply_add(base, base, 0, q))
-    result = exponent % 2 == 1 ? wide_oracle::multiply_add(result, base, 0, q) : result;
-  return result;
-}
-
 /// Compares up to 64 pieces with remainders, in the order of docs/ntt.md.
 void check_order(const wide_oracle::Ring& ring, Word root, int layers, const Words& a,
                  const Words& residues) {
   Word m = 1;
-  while (raised(root, m, ring.q) != 1) m *= 2;
+  while (power(root, m, ring.q) != 1) m *= 2;
   Words exponents = {ring.f[0] == 1 ? m / 2 : 0};
   for (int layer = 0; layer < layers; ++layer) {
     Words next;
@@ -137,7 +131,7 @@ void check_order(const wide_oracle::Ring& ring, Word root, int layers, const Wor
   const std::size_t d = ring.degree() >> layers;
   for (std::size_t i = 0; i < exponents.size(); i += (exponents.size() / 64) | 1) {
     const Words piece =
-        wide_oracle::ring(ring.q, {{d, 1}, {0, -Wide{raised(root, exponents[i], ring.q)}}}).reduce(a);
+        wide_oracle::ring(ring.q, {{d, 1}, {0, -Wide{power(root, exponents[i], ring.q)}}}).reduce(a);
     ASSERT_TRUE(std::equal(piece.begin(), piece.end(), &residues[i * d])) << "piece " << i;
   }
 }

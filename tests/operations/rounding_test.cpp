@@ -160,7 +160,7 @@ template <Int Q, Int Step>
 void check_round() {
   using R = Negacyclic<Q, 19>;
   for_each_input<R>(Q / Step, [](Coefficients x, const pm::Poly<R>& a) {
-    for (Int& c : x) c = floor_of(2 * oracle::centre(c, Q) + Step, 2 * Step) * Step;
+    for (Int& c : x) c = static_cast<Int>(floor_of(2 * oracle::centre(c, Q) + Step, 2 * Step)) * Step;
     EXPECT_EQ(centred(pm::round_to_multiple<Step>(a)), centred(x, Q));
   });
 }

@@ -18,7 +18,7 @@ template <Int Q, int N>
 using Negacyclic = pm::Ring<Q, pm::negacyclic(N)>;
 
 /// Returns floor(a/b), for b > 0.
-inline Int floor_of(Int a, Int b) { return a / b - (a % b < 0 ? 1 : 0); }
+inline oracle::Wide floor_of(oracle::Wide a, oracle::Wide b) { return a / b - (a % b < 0 ? 1 : 0); }
 
 // The helpers are not inlined, since hundreds of instantiations call them.
 
@@ -74,7 +74,8 @@ T dirty() {
 }
 
 /// Writes the low `bits` of each value, one at a time.
-[[gnu::noinline]] inline Bytes packed(const Coefficients& values, std::size_t bits) {
+template <class Integer>
+[[gnu::noinline]] Bytes packed(const std::vector<Integer>& values, std::size_t bits) {
   Bytes bytes((values.size() * bits + 7) / 8);
   for (std::size_t k = 0; k < values.size() * bits; ++k)
     bytes[k / 8] |= static_cast<std::uint8_t>((values[k / bits] >> k % bits & 1) << k % 8);

@@ -121,7 +121,7 @@ TEST(WideSplitBits, GivesTheQuotientAndTheCentredRemainder) {
 void expect_rounds(Unary round, Wide q, Wide step) {
   for (const Words& x : near_ties(q, q / step * step, q / step)) {
     Words expected;
-    for (const Word c : x) expected.push_back(mod(floor_over(2 * centre(c, q) + step, 2 * step) * step, q));
+    for (const Word c : x) expected.push_back(mod(floor_of(2 * centre(c, q) + step, 2 * step) * step, q));
     ASSERT_NO_FATAL_FAILURE(expect_same(round(x), expected, q, "round_to_multiple"));
   }
 }

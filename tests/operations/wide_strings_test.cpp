@@ -9,14 +9,6 @@
 namespace operations::large {
 namespace {
 
-/// Writes the low `bits` of each value, one at a time.
-[[gnu::noinline]] Bytes as_bytes(const Integers& values, std::size_t bits) {
-  Bytes bytes((values.size() * bits + 7) / 8);
-  for (std::size_t k = 0; k < values.size() * bits; ++k)
-    bytes[k / 8] |= static_cast<std::uint8_t>((values[k / bits] >> k % bits & 1) << k % 8);
-  return bytes;
-}
-
 /// A field holds c, or top - c if the form is centred. The type holds each c from `least` to `most`.
 struct Packing {
   Wide q, least, most;
@@ -42,7 +34,7 @@ void expect_packs(const Packing& p) {
       for (const Wide c : x) fields.push_back(p.centred ? p.top - c : c);
       const bool in_type = p.least <= odd_one && odd_one <= p.most,
                  in_field = first <= odd_one && odd_one <= last;
-      Bytes expected = as_bytes(fields, bits), bytes(expected.size(), 0xA5);
+      Bytes expected = packed(fields, bits), bytes(expected.size(), 0xA5);
       if (in_type) {
         ASSERT_EQ(p.pack(bytes, residues(x, p.q)), in_field);
         ASSERT_EQ(bytes, expected);
@@ -122,7 +114,7 @@ void expect_uniform(UniformSampler sample, Wide q, int bits, int stride) {
         const Word value = mod(c, two_to(bits));
         if (value < q && kept.size() < short_degree) kept.push_back(value);
       }
-      filled = sample(a, as_bytes(candidates, static_cast<std::size_t>(stride)), filled);
+      filled = sample(a, packed(candidates, static_cast<std::size_t>(stride)), filled);
       ASSERT_EQ(filled, kept.size());
       Words expected = kept;
       expected.resize(short_degree);
@@ -234,11 +226,7 @@ TEST(LongRing, HasAPeriodIfItIsCyclotomic) {
 TEST(LongRing, SubstitutesModADenseCyclotomic) {
   constexpr Int q = 120121, m = 15015;
   using R = pm::Ring<q, pm::cyclotomic(m)>;
-  const auto power = [](Word x, Int k) {
-    Word y = 1;
-    for (; k > 0; --k) y = y * x % q;
-    return y;
-  };
+  const auto power = [](Word x, Word k) { return wide_oracle::power(x, k, q); };
   const auto value = [](const Words& a, Word x) {
     Word y = 0;
     for (std::size_t i = a.size(); i-- > 0;) y = (y * x + a[i]) % q;
@@ -247,7 +235,7 @@ TEST(LongRing, SubstitutesModADenseCyclotomic) {
   const Words x = random_residues(q, R::degree),
               image = residues(pm::automorphism(holding<pm::Poly<R>>(x), 1024));
   const Word root = power(29, (q - 1) / m);
-  for (const Int k : {1, 2, 17, 15014})
+  for (const Word k : {1U, 2U, 17U, 15014U})
     EXPECT_EQ(value(image, power(root, k)), value(x, power(root, k * 1024 % m)));
 }
 

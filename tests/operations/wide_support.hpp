@@ -24,8 +24,6 @@ inline constexpr std::size_t short_degree = 19;
 template <Wide Q, std::size_t N = short_degree>
 using Mod = pm::Ring<Q, pm::negacyclic(N)>;
 
-inline Wide floor_over(Wide a, Wide b) { return a / b - (a % b < 0 ? 1 : 0); }
-
 [[gnu::noinline]] inline Words residues(const Integers& integers, Wide q) {
   Words words;
   for (const Wide x : integers) words.push_back(mod(x, q));

@@ -25,6 +25,13 @@ inline Word multiply_add(Word a, Word b, Word c, Wide q) {
   return static_cast<Word>((UnsignedWide{a} * b + c) % static_cast<UnsignedWide>(q));
 }
 
+inline Word power(Word base, Word exponent, Wide q) {
+  Word result = 1;
+  for (; exponent != 0; exponent /= 2, base = multiply_add(base, base, 0, q))
+    result = exponent % 2 == 1 ? multiply_add(result, base, 0, q) : result;
+  return result;
+}
+
 #ifdef POLYMUL_TEST_GMP
 /// Kronecker substitution, with three limbs to a coefficient.
 inline Words long_product(const Words& a, const Words& b, Wide q) {
@@ -88,6 +95,21 @@ inline Ring ring(Wide q, std::initializer_list<std::pair<std::size_t, Wide>> ter
   Words f(terms.begin()->first + 1);
   for (const auto& [exponent, coefficient] : terms) f[exponent] = mod(coefficient, q);
   return {q, f};
+}
+
+/// Returns a ring whose f is a binomial, sparse or dense, mostly of a degree up to 7·2^most_twos.
+inline Ring random_ring(std::mt19937_64& random, Wide q, unsigned most_twos) {
+  const auto kind = random() % 8;
+  const std::size_t length = std::size_t{1} << random() % (most_twos + 1);
+  const std::size_t n = kind < 4    ? length * (1 + random() % 7)
+                        : kind == 7 ? 1 + random() % 300
+                                    : 1 + random() % (4 * length);
+  Ring ring{q, Words(n + 1)};
+  ring.f[0] = kind < 5 ? mod(kind % 2 == 0 ? 1 : -1, q) : mod(random(), q);
+  for (std::size_t terms = kind == 6 ? 1 + random() % 4 : kind == 7 ? n : 0; terms > 0; --terms)
+    ring.f[random() % (kind == 6 ? n / 2 + 1 : n)] = mod(random() % 2 == 0 ? Wide{random()} : -1, q);
+  ring.f[n] = 1;
+  return ring;
 }
 
 /// Returns the residues of n centred coefficients within ±bound, of which at most `weight` are not zero.

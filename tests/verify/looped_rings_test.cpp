@@ -92,16 +92,7 @@ wide_oracle::Ring seeded_ring(std::mt19937_64& random) {
   const Wide q = std::array{two_to(bits), near, prime_up_to(near, 2),
                             prime_up_to(near, two_to(6 + static_cast<int>(random() % 9))),
                             factor * prime_up_to(near / factor, 256)}[random() % 5];
-  const auto kind = random() % 8;
-  const std::size_t power = std::size_t{1} << random() % 11;
-  const std::size_t n = kind < 4 ? power * (1 + random() % 7) : 1 + random() % (kind == 7 ? 300 : 4 * power);
-  wide_oracle::Ring ring{q, Words(n + 1)};
-  ring.f[0] = wide_oracle::mod(kind >= 5 ? Wide{random()} : kind % 2 == 0 ? 1 : -1, q);
-  for (std::size_t terms = kind == 6 ? 1 + random() % 4 : kind == 7 ? n : 0; terms > 0; --terms)
-    ring.f[random() % (kind == 6 ? n / 2 + 1 : n)] =
-        wide_oracle::mod(random() % 2 == 0 ? Wide{random()} : -1, q);
-  ring.f[n] = 1;
-  return ring;
+  return wide_oracle::random_ring(random, q, 10);
 }
 
 TEST(LoopedCheck, PassesSeededWideRings) {

@@ -1,7 +1,7 @@
 // Looped plans for the checker's tests, made at run time.
 #pragma once
 
-#include <polymul/plan/looped_search.hpp>
+#include <polymul/plan/decision.hpp>
 #include <polymul/verify/looped_check.hpp>
 
 #include "../support/wide_oracle.hpp"
@@ -36,10 +36,6 @@ inline wide_oracle::Ring binomial(Wide q, std::size_t n, int constant) {
   return wide_oracle::ring(q, {{n, 1}, {0, constant}});
 }
 
-inline engine::BinaryRoot root_of(Wide q) {
-  return engine::worth_factoring(q) ? engine::binary_root(q, engine::factorize(q)) : engine::trivial_root(q);
-}
-
 /// Asks for the plan of this rank among those with this policy.
 inline engine::Request request_for(Arithmetic arithmetic, int rank = 0) {
   engine::Request request{};
@@ -63,7 +59,7 @@ struct Planned {
     const auto quotient = engine::WideQuotient::of(ring.q, n, runs.data());
     const engine::Operand any = quotient.any_element(), small{bound, weight == 0 ? n : weight, true};
     const engine::WideJob job{quotient, any, bound == 0 ? any : small, 1, 2, 2, false, false};
-    const engine::BinaryRoot root = root_of(ring.q);
+    const engine::BinaryRoot root = engine::find_binary_root(ring.q);
     plan = engine::LoopedSearch(job, root, target, request).plan();
     division = engine::LoopedSearch(engine::division_job(ring.q, n), root, target, {}).plan();
   }

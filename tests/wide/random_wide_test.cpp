@@ -54,21 +54,6 @@ Wide narrow_modulus(std::mt19937_64& random) {
   }
 }
 
-wide_oracle::Ring random_ring(std::mt19937_64& random, Wide q) {
-  const auto kind = random() % 8;
-  const std::size_t power = std::size_t{1} << random() % (longest_twos + 1);
-  const std::size_t n = kind < 4    ? power * (1 + random() % 7)
-                        : kind == 7 ? 1 + random() % 300
-                                    : 1 + random() % (4 * power);
-  wide_oracle::Ring ring{q, Words(n + 1)};
-  ring.f[0] = kind < 5 ? wide_oracle::mod(kind % 2 == 0 ? 1 : -1, q) : wide_oracle::mod(random(), q);
-  for (std::size_t terms = kind == 6 ? 1 + random() % 4 : kind == 7 ? n : 0; terms > 0; --terms)
-    ring.f[random() % (kind == 6 ? n / 2 + 1 : n)] =
-        wide_oracle::mod(random() % 2 == 0 ? Wide{random()} : -1, q);
-  ring.f[n] = 1;
-  return ring;
-}
-
 /// The planner's choice for the best back end and for the portable one, a runner-up, and a named policy.
 std::vector<engine::LoopedPlan> plans_for(const Problem& problem, std::mt19937_64& random) {
   engine::Request ranked{}, named{};
@@ -88,7 +73,7 @@ void check_random_rings(Wide (*modulus)(std::mt19937_64&), int rings, std::size_
   std::mt19937_64 random(static_cast<Word>(rings));
   std::set<std::pair<engine::Arithmetic, int>> seen;
   for (int r = 0; r < rings; ++r) {
-    const wide_oracle::Ring ring = random_ring(random, modulus(random));
+    const wide_oracle::Ring ring = wide_oracle::random_ring(random, modulus(random), longest_twos);
     const std::size_t n = ring.degree(), weight = random() % 4 == 0 ? 1 + random() % n : n;
     const Wide bound = random() % 3 == 0 ? std::min(ring.q / 2, two_to(static_cast<int>(random() % 40))) : 0;
     const Problem problem(ring, static_cast<engine::Int>(bound), static_cast<int>(weight),
