@@ -4,6 +4,7 @@
 #include <polymul/plan/vocabulary.hpp>
 #include <polymul/simd/dispatch.hpp>
 
+#include "../support/suite.hpp"
 #include "lane_blocks.hpp"
 #include "moduli.hpp"
 
@@ -66,7 +67,7 @@ template <class P, class Blocks = NarrowBlock>
 std::string first_untruth(Blocks e = {}) {
   for (const Int q : moduli_of<P>(16, {3, 17, 257, 3329, 4590, 4591, 7681, 12289, 16383})) {
     const Zq z{q, 16};
-    const Int stride = runs_everything() ? 1 : q / 100 + 1, last = z.centre().high;
+    const Int stride = suite::is_whole() ? 1 : q / 100 + 1, last = z.centre().high;
     for (Int b = z.centre().low; b < last + stride; b += stride) {
       const auto constant = static_cast<std::int16_t>(smaller(b, last));
       if (!holds_for_sign<P>(e, z, constant, 1) || !holds_for_sign<P>(e, z, constant, -1))

@@ -1,7 +1,6 @@
 // The moduli under which the facts of a policy are checked.
 #pragma once
 
-#include <cstdlib>
 #include <set>
 
 #include <polymul/arith/range.hpp>
@@ -9,11 +8,6 @@
 namespace facts {
 
 using namespace polymul::detail;
-
-inline bool runs_everything() {
-  const char* const all = std::getenv("POLYMUL_ALL_TESTS");
-  return all != nullptr && *all == '1';
-}
 
 /// Returns those of `known` that P takes, and the largest that it takes.
 template <class P>

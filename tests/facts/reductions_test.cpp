@@ -8,6 +8,7 @@
 #include <polymul/simd/interpreter.hpp>
 
 #include "../support/oracle.hpp"
+#include "../support/suite.hpp"
 #include "moduli.hpp"
 
 namespace facts {
@@ -70,7 +71,7 @@ void check_reducers(std::initializer_list<Int> moduli) {
         // The recorded steps depend on the input's range.
         for (const Range r :
              {lane, symmetric(lane.high / 3), symmetric(2 * q), Range{-q, 2 * q - 1}, Range{0, q}}) {
-          const bool whole = runs_everything() || turn++ % 11 == 0;
+          const bool whole = suite::is_whole() || turn++ % 11 == 0;
           if (lane.contains(r)) check_reducer<Lane>(m, q, policy, r, whole && bits == 16 ? 65536 : 512);
         }
       }
@@ -89,7 +90,7 @@ TEST(TheReducer, IsAsStatedAtTheBoundariesOfThirtyTwoBitLanes) {
 template <class Lane>
 void check_sum(const Machine& m, Int q, int terms) {
   SCOPED_TRACE(testing::Message() << m.name << ", q = " << q << ", " << terms << " terms");
-  const int count = runs_everything() ? 65536 : 1024;
+  const int count = suite::is_whole() ? 65536 : 1024;
   const Int top = two_to(m.bits - 1), bound = largest_factor(m, q, terms);
   std::mt19937_64 random(1);
   std::vector<Lane> in(static_cast<std::size_t>(2 * terms * count));

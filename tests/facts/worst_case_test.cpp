@@ -3,7 +3,7 @@
 
 #include "../support/compiled.hpp"
 #include "../support/forms.hpp"
-#include "moduli.hpp"
+#include "../support/suite.hpp"
 #include "search.hpp"
 
 namespace worst_case {
@@ -67,7 +67,7 @@ TEST(WorstCases, WithAlignedSignsReachTheBoundOfALift) {
 template <class R, class... Backends>
 void check_worst_cases_on() {
   const oracle::Ring ring = compiled::negacyclic<R>();
-  const int trials = facts::runs_everything() ? 6000 : 600;
+  const int trials = suite::is_whole() ? 6000 : 600;
   const auto run_compiled = [&](const Operands& x) { (check_compiled<R, Backends>(ring, x), ...); };
   double gain = 0;
   bool switches = false;

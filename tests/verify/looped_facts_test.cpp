@@ -188,7 +188,7 @@ TEST(LoopedFacts, HoldForEveryInputInEightBits) {
                           in_bytes<engine::LazyBarrett, ByteLanes<2>>(Arithmetic::barrett),
                           in_bytes<engine::LazyMontgomery, ByteLanes<0>>(Arithmetic::montgomery)}) {
     for (Word p = 3; p < 256; p += 2) {
-      if (whole_suite() || p == 31 || p == 63) check.on_all_bytes(p);
+      if (suite::is_whole() || p == 31 || p == 63) check.on_all_bytes(p);
     }
     EXPECT_GT(check.applied, 500000);
     EXPECT_EQ(check.violated, 0);

@@ -44,7 +44,7 @@ TEST(LoopedCheck, PassesWideAndLongRingsInUse) {
   for (const engine::Target target : looped_targets) {
     expect_holds({binomial(two_to(64) - two_to(32) + 1, 65536, -1), target});
     expect_holds({binomial(2, 17669, -1), target, {}, 1, 66});
-    if (!whole_suite()) break;
+    if (!suite::is_whole()) break;
     expect_holds({binomial(two_to(64), 131072, 1), target});
   }
 }
@@ -97,7 +97,7 @@ wide_oracle::Ring seeded_ring(std::mt19937_64& random) {
 
 TEST(LoopedCheck, PassesSeededWideRings) {
   std::mt19937_64 random(2);
-  for (int r = 0; r < (whole_suite() ? 200 : 20); ++r) {
+  for (int r = 0; r < (suite::is_whole() ? 200 : 20); ++r) {
     const wide_oracle::Ring ring = seeded_ring(random);
     const engine::Int bound = random() % 3 == 0 ? engine::Int{1} << random() % 30 : 0;
     const auto weight = static_cast<int>(random() % 2 * (1 + random() % ring.degree()));

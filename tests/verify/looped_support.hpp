@@ -4,6 +4,7 @@
 #include <polymul/plan/decision.hpp>
 #include <polymul/verify/looped_check.hpp>
 
+#include "../support/suite.hpp"
 #include "../support/wide_oracle.hpp"
 
 namespace looped_test {
@@ -19,11 +20,6 @@ using wide_oracle::Words;
 
 inline constexpr engine::Target looped_targets[] = {engine::Avx2::machine, engine::Neon::machine,
                                                     engine::Portable::machine};
-
-inline bool whole_suite() {
-  const char* const all = std::getenv("POLYMUL_ALL_TESTS");
-  return all != nullptr && *all != 0 && *all != '0';
-}
 
 /// Returns the largest prime that is 1 mod `order` and at most `limit`.
 inline Wide prime_up_to(Wide limit, Wide order) {

@@ -3,8 +3,6 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-
 #include <polymul/verify.hpp>
 
 #include "../support/sources.hpp"
@@ -12,11 +10,6 @@
 namespace interpreted {
 
 namespace pm = polymul;
-
-inline bool runs_all_tests() {
-  const char* const value = std::getenv("POLYMUL_ALL_TESTS");
-  return value != nullptr && std::string_view(value) == "1";
-}
 
 /// Enough for tests that check thousands of plans.
 inline constexpr pm::VerifyOptions hasty{.error_bits = 16};

@@ -8,6 +8,7 @@
 #include <polymul/schemes/published_plans.hpp>
 #include <polymul/schemes/saber.hpp>
 
+#include "../support/suite.hpp"
 #include "recorded.hpp"
 
 namespace interpreted {
@@ -26,7 +27,7 @@ using BackEnds = std::tuple<pm::simd::Portable, pm::simd::Avx2, pm::simd::Neon, 
 __attribute__((noinline)) void expect_each_holds(Int q, std::size_t n, std::initializer_list<Check> checks) {
   static int turn = 0;
   for (int i = ++turn; const Check check : checks) {
-    const pm::Verification v = runs_all_tests() || i++ % 3 == 0 ? check(hasty) : pm::Verification{true, ""};
+    const pm::Verification v = suite::is_whole() || i++ % 3 == 0 ? check(hasty) : pm::Verification{true, ""};
     EXPECT_TRUE(v.holds) << "q = " << q << ", n = " << n << ": " << v.text;
   }
 }
@@ -137,7 +138,7 @@ TEST_P(CheckedAtRandom, RingsPass) {
     SCOPED_TRACE(seed);
     const auto [ring, job, running] = RingSource(seed).problem();
     for (std::size_t turn = seed; const auto& [name, target] : targets()) {
-      if (runs_all_tests() || turn++ % targets().size() == 0)
+      if (suite::is_whole() || turn++ % targets().size() == 0)
         expect_plan_verified(ring, plan_for(job, target), target, running);
     }
   }
@@ -145,7 +146,7 @@ TEST_P(CheckedAtRandom, RingsPass) {
 
 TEST_P(CheckedAtRandom, ChainsOfStepsAndPoliciesPass) {
   PlanSource source(GetParam());
-  for (int accepted = 0; accepted < (runs_all_tests() ? 3000 : 300);) {
+  for (int accepted = 0; accepted < (suite::is_whole() ? 3000 : 300);) {
     const oracle::Ring ring = source.ring();
     const std::string text = source.plan();
     SCOPED_TRACE(text);
