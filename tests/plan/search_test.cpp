@@ -28,13 +28,16 @@ TEST(Search, ARingWithRootsOfUnityKeepsItsOwnModulus) {
 
 TEST(Search, RefusesAPrimeThatOnlyRandomInputsFitIn) {
   const oracle::Ring ring = binomial(8192, 256, 1);
-  const engine::Target target = engine::Portable::machine;
-  EXPECT_TRUE(std::string(plan_for(job_for(ring, 5), target, "Switch<6984193>").refusal.chars)
-                  .starts_with("Switch is too small"));
-  // Forced on that bound, it passes pattern 0, which is random, and fails where all are -4096 and -5.
-  engine::Plan forced = plan_for(job_for(ring, 3), target, "Switch<6984193>");
-  forced.job.right.bound = 5;
-  EXPECT_EQ(check(ring, forced, 1), "wrong product on pattern 1");
+  const char* const request = "Switch<6984193>";
+  for (const engine::Target target : {engine::Target{engine::Portable::machine}, targets().back().target}) {
+    EXPECT_TRUE(std::string(plan_for(job_for(ring, 5), target, request).refusal.chars)
+                    .starts_with("Switch is too small"));
+    engine::Plan forced = plan_for(job_for(ring, 3), target, request);
+    EXPECT_EQ(check(ring, forced, 1), "");
+    // Forced on a bound of 5, it passes pattern 0, which is random, and fails where all are -4096 and -5.
+    forced.job.right.bound = 5;
+    EXPECT_EQ(check(ring, forced, 1), "wrong product on pattern 1");
+  }
 }
 
 TEST(Search, ChoosesByWhatTheProcessorDoesWell) {
@@ -73,19 +76,6 @@ TEST(Search, TheChosenPrimesHoldExactlyAsManyProductsAsTheySay) {
       EXPECT_EQ(check(ring, plan, 1, true), "") << name << ", q = " << q;
     }
   }
-}
-
-TEST(Search, APrimeThatIsTooSmallIsRefusedAndWouldBeWrong) {
-  const oracle::Ring ring = binomial(8192, 256, 1);
-  const char* const request = "Switch<6984193>";
-  const engine::Target target = targets().back().target;
-  EXPECT_NE(
-      std::string(plan_for(job_for(ring, 5), target, request).refusal.chars).find("Switch is too small"),
-      std::string::npos);
-  engine::Plan forced = plan_for(job_for(ring, 3), target, request);
-  EXPECT_EQ(check(ring, forced, 1), "");
-  forced.job.right.bound = 5;
-  EXPECT_EQ(check(ring, forced, 1), "wrong product on pattern 1");
 }
 
 }  // namespace

@@ -11,8 +11,8 @@
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
-#include "../../examples/schemes/symmetric.hpp"
 #include "../support/oracle.hpp"
+#include "seeded.hpp"
 
 namespace key_exchange_test {
 namespace {
@@ -25,7 +25,7 @@ using schemes::Bytes;
 constexpr int q = 12289;
 constexpr std::size_t polynomial_bytes = 1792;
 
-schemes::Drbg seeded() {
+schemes::Drbg generator() {
   Bytes seed(48);
   std::iota(seed.begin(), seed.end(), 0);
   return schemes::Drbg(seed);
@@ -139,7 +139,7 @@ TEST(Reconciliation, SurvivesTheLargestErrorThatItPromisesTo) {
 }
 
 TEST(KeyExchange, BothSidesAgreeOnAFreshKeyEveryTime) {
-  schemes::Drbg random = seeded();
+  schemes::Drbg random = generator();
   std::set<Bytes> keys;
   for (int run = 0; run < 1000; ++run) {
     const auto [alice, bob] = Exchange(random);
@@ -149,7 +149,7 @@ TEST(KeyExchange, BothSidesAgreeOnAFreshKeyEveryTime) {
 }
 
 TEST(KeyExchange, MessagesHaveThePapersSizes) {
-  schemes::Drbg random = seeded();
+  schemes::Drbg random = generator();
   const auto [alice, bob] = Exchange(random);
   EXPECT_EQ(alice.public_key.size(), 1824U);
   EXPECT_EQ(bob.ciphertext.size(), 2048U);
@@ -157,23 +157,18 @@ TEST(KeyExchange, MessagesHaveThePapersSizes) {
 }
 
 TEST(KeyExchange, RefusesWrongLengths) {
-  schemes::Drbg random = seeded();
+  schemes::Drbg random = generator();
   const auto [alice, bob] = Exchange(random);
-  const auto wrong_lengths = [](const Bytes& right) {
-    std::vector<Bytes> wrong = {{}, right, right};
-    wrong[1].pop_back();
-    wrong[2].push_back(0);
-    return wrong;
-  };
-  for (const Bytes& message : wrong_lengths(alice.public_key)) EXPECT_FALSE(kx::respond(message, random));
-  for (const Bytes& secret : wrong_lengths(alice.secret_key))
+  for (const Bytes& message : seeded::with_wrong_lengths(alice.public_key))
+    EXPECT_FALSE(kx::respond(message, random));
+  for (const Bytes& secret : seeded::with_wrong_lengths(alice.secret_key))
     EXPECT_FALSE(kx::finish(secret, bob.ciphertext));
-  for (const Bytes& message : wrong_lengths(bob.ciphertext))
+  for (const Bytes& message : seeded::with_wrong_lengths(bob.ciphertext))
     EXPECT_FALSE(kx::finish(alice.secret_key, message));
 }
 
 TEST(KeyExchange, RefusesCoefficientsFromQUp) {
-  schemes::Drbg random = seeded();
+  schemes::Drbg random = generator();
   const auto [alice, bob] = Exchange(random);
   for (const std::size_t i : {0U, 1U, 514U, 1023U}) {
     for (const int c : {q - 1, q, (1 << 14) - 1}) {
@@ -185,7 +180,7 @@ TEST(KeyExchange, RefusesCoefficientsFromQUp) {
 }
 
 TEST(KeyExchange, AnAlteredMessageGivesDifferentKeys) {
-  schemes::Drbg random = seeded();
+  schemes::Drbg random = generator();
   const Exchange honest(random);
   const auto expect_disagreement = [&](const schemes::Encapsulation& bob) {
     const std::optional<Bytes> key = kx::finish(honest.alice.secret_key, bob.ciphertext);
@@ -205,7 +200,7 @@ TEST(KeyExchange, AnAlteredMessageGivesDifferentKeys) {
 }
 
 TEST(KeyExchange, GivesThePinnedTranscript) {
-  schemes::Drbg random = seeded();
+  schemes::Drbg random = generator();
   const auto [alice, bob] = Exchange(random);
   Bytes digest(32);
   schemes::sha256(digest, {alice.public_key, alice.secret_key, bob.ciphertext, bob.shared_secret});
