@@ -100,7 +100,7 @@ if(NOT POLYMUL_SANITIZED)
   polymul_thorough_test(xsimd_test simd/xsimd_test.cpp)
   polymul_use_xsimd(xsimd_test PRIVATE)
   polymul_thorough_test(facts_test $<TARGET_OBJECTS:prelude>
-    facts/exhaustive_test.cpp facts/reductions_test.cpp facts/z3_test.cpp facts/worst_case_test.cpp)
+    facts/exhaustive_test.cpp facts/reductions_test.cpp facts/z3_test.cpp facts/worst_case_test.cpp facts/forms_test.cpp)
   set_target_properties(facts_test PROPERTIES UNITY_BUILD ON)
   if(POLYMUL_ALL_TESTS)
     target_sources(xsimd_test PRIVATE facts/worst_case_test.cpp support/interpreted.cpp)
@@ -136,7 +136,7 @@ if(TARGET polymul_demo)
   add_test(NAME Examples.CustomBlocksAgreeWithThePlanner COMMAND polymul_custom_block)
   add_test(NAME Examples.BfvDecryptsInAResidueNumberSystem COMMAND polymul_rns)
   add_test(NAME Examples.TfheDecryptsItsExternalProducts COMMAND polymul_tfhe)
-  add_test(NAME Examples.PolymulPlanAnswersAndRefuses COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/binary/plan.sh $<TARGET_FILE:polymul_plan>)
+  add_test(NAME Examples.PolymulPlanAnswersAndRefuses COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/tools/plan.sh $<TARGET_FILE:polymul_plan>)
 endif()
 
 # The remaining tests run other programs on a binary, or build their own, which a sanitizer does not affect.

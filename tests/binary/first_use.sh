@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: first_use.sh COMPILER
-# shellcheck source=tests/binary/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/support/common.sh
+source "$(dirname "$0")/../support/common.sh"
 
 compile -O1 -fsanitize=thread -pthread "$here/first_use.cpp" -o "$work/program"
 

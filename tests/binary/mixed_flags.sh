@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Links a plain file with an AVX2 one in each order, and runs the plain one on a processor without AVX.
-# shellcheck source=tests/binary/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/support/common.sh
+source "$(dirname "$0")/../support/common.sh"
 
 compile -O0 -fno-exceptions -fno-rtti -c "$here/mixed_flags.cpp" -o "$work/plain.o"
 compile -O0 -mavx2 -DWITH_AVX2 -c "$here/mixed_flags.cpp" -o "$work/avx2.o"

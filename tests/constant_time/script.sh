@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: script.sh COMPILER
 # scripts/constant-time passes a ring, fails on each planted fault, and names the cause of bad input.
-# shellcheck source=tests/binary/common.sh
-source "$(dirname "$0")/../binary/common.sh"
+# shellcheck source=tests/support/common.sh
+source "$(dirname "$0")/../support/common.sh"
 
 # expect STATUS TEXT ARGUMENT...
 expect() {

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Checks the manual's samples, links and chart, after showing that a fault in each is found.
 # Usage: check.sh COMPILER POLYMUL_PLAN
-# shellcheck source=tests/binary/common.sh
-source "$(dirname "$0")/../binary/common.sh"
+# shellcheck source=tests/support/common.sh
+source "$(dirname "$0")/../support/common.sh"
 planner=$2
 
 # manual ROOT FLAG...

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Each case of cases.txt must fail to compile with one error, and show its sentence in the first ten lines.
-# shellcheck source=tests/binary/common.sh
-source "$(dirname "$0")/../binary/common.sh"
+# shellcheck source=tests/support/common.sh
+source "$(dirname "$0")/../support/common.sh"
 
 cp "$here/faulty.hpp" "$work/library.hpp"
 compile -x c++-header "$work/library.hpp" -o "$work/library.hpp.gch"

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Builds a user's project against an installed polymul, and against one fetched from a git URL.
 # The choice of xsimd must reach that project.
-# shellcheck source=tests/binary/common.sh
-source "$(dirname "$0")/../binary/common.sh"
+# shellcheck source=tests/support/common.sh
+source "$(dirname "$0")/../support/common.sh"
 
 use() {
   cmake -S "$here" -B "$work/$1" -G Ninja -DCMAKE_CXX_COMPILER="$compiler" "$2"

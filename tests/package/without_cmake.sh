@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds a user's program through pkg-config, from a prefix that was moved, and against the single header alone.
-# shellcheck source=tests/binary/common.sh
-source "$(dirname "$0")/../binary/common.sh"
+# shellcheck source=tests/support/common.sh
+source "$(dirname "$0")/../support/common.sh"
 
 # install_and_move NAME FLAG...
 install_and_move() {

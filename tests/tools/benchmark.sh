@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs scripts/benchmark on good rings and on bad arguments. Usage: benchmark.sh COMPILER POLYMUL_PLAN
-# shellcheck source=tests/binary/common.sh
-source "$(dirname "$0")/../binary/common.sh"
+# shellcheck source=tests/support/common.sh
+source "$(dirname "$0")/../support/common.sh"
 export CXX=$compiler POLYMUL_PLAN=$2
 
 # expect STATUS PATTERN ARGUMENT...

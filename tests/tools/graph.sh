@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Checks that Graphviz reads what polymul_plan --graph prints, and finds a branch for each modulus.
 # Usage: graph.sh COMPILER POLYMUL_PLAN
-# shellcheck source=tests/binary/common.sh
-source "$(dirname "$0")/../binary/common.sh"
+# shellcheck source=tests/support/common.sh
+source "$(dirname "$0")/../support/common.sh"
 program=$2
 
 # expect BRANCHES TEXT ARGUMENT...
