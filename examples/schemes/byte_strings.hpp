@@ -1,6 +1,7 @@
 // What the schemes do to strings of bytes.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 
 #include <polymul/mask.hpp>
@@ -9,21 +10,20 @@
 
 namespace schemes {
 
-/// Cuts a key or ciphertext, whose length has been checked, into its fields.
-template <class Byte>
-class Fields {
- public:
-  explicit Fields(std::span<Byte> whole) : rest_(whole) {}
+using Out = std::span<std::uint8_t>;
 
-  std::span<Byte> next(std::size_t length) {
-    const std::span<Byte> field = rest_.first(length);
-    rest_ = rest_.subspan(length);
-    return field;
-  }
+/// Removes the first `count` bytes from `rest`, and returns them. It must have so many.
+template <class Span>
+Span take(Span& rest, std::size_t count) {
+  const Span front = rest.first(count);
+  rest = rest.subspan(count);
+  return front;
+}
 
- private:
-  std::span<Byte> rest_;
-};
+/// Copies bytes to the front of `rest`, and removes them from it.
+inline void put(Out& rest, View bytes) {
+  std::copy(bytes.begin(), bytes.end(), take(rest, bytes.size()).begin());
+}
 
 /// Tells a constant-time check that the entries of an array or span are public. It compiles to nothing
 /// otherwise.
@@ -46,7 +46,7 @@ inline polymul::Mask same_bytes(View a, View b) {
 }
 
 /// Overwrites `bytes` with as many of `other` if `keep` is false, in constant time.
-inline void replace_unless(polymul::Mask keep, std::span<std::uint8_t> bytes, View other) {
+inline void replace_unless(polymul::Mask keep, Out bytes, View other) {
   const std::uint32_t ours = keep.bits(), theirs = (~keep).bits();
   for (std::size_t i = 0; i < bytes.size(); ++i)
     bytes[i] = static_cast<std::uint8_t>((bytes[i] & ours) | (other[i] & theirs));
@@ -54,7 +54,7 @@ inline void replace_unless(polymul::Mask keep, std::span<std::uint8_t> bytes, Vi
 
 /// The last step of a decapsulation that encrypts again: `key` becomes `fallback` unless the ciphertexts are
 /// equal.
-inline void reject_unless_equal(View received, View expected, std::span<std::uint8_t> key, View fallback) {
+inline void reject_unless_equal(View received, View expected, Out key, View fallback) {
   replace_unless(same_bytes(received, expected), key, fallback);
 }
 

@@ -24,7 +24,6 @@ using Ntt = pm::Ntt<Rq, 7, 10>;
 using Hints = pm::Poly<pm::WithModulus<Rq, pm::pow2(hint_bits)>>;
 
 using Seed = std::array<std::uint8_t, seed_bytes>;
-using Buffer = std::span<std::uint8_t>;
 using Integers = std::array<int, n>;
 
 constexpr std::size_t polynomial_bytes = pm::packed_bytes<Rq, q_bits>;
@@ -61,7 +60,7 @@ Noise sample(View seed, std::uint8_t nonce) {
 }
 
 /// Both use the first `polynomial_bytes`.
-void encode(Buffer out, const Ntt& a) { pm::pack<q_bits>(out.first(polynomial_bytes), a.residues()); }
+void encode(Out out, const Ntt& a) { pm::pack<q_bits>(out.first(polynomial_bytes), a.residues()); }
 bool decode(Ntt& a, View bytes) {
   return pm::declassify(pm::unpack<q_bits>(a.residues(), bytes.first(polynomial_bytes)));
 }
@@ -123,7 +122,7 @@ int reconcile(const Quadruple& v, const Quadruple& hints) {
 
 KeyPair offer(Random& random) {
   KeyPair alice{Bytes(offer_bytes), Bytes(polynomial_bytes)};
-  const Buffer seed = Buffer(alice.public_key).last(seed_bytes);
+  const Out seed = Out(alice.public_key).last(seed_bytes);
   random.fill(seed);
   publish(seed);  // It ends her message.
   Seed noise_seed;
@@ -149,7 +148,7 @@ std::optional<Encapsulation> respond(View message, Random& random) {
 
   Encapsulation bob{Bytes(response_bytes), shared_secret(v, r)};
   encode(bob.ciphertext, u);
-  pm::pack<hint_bits>(Buffer(bob.ciphertext).subspan(polynomial_bytes), r);
+  pm::pack<hint_bits>(Out(bob.ciphertext).subspan(polynomial_bytes), r);
   return bob;
 }
 

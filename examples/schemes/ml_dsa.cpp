@@ -7,8 +7,6 @@ namespace schemes {
 namespace {
 
 using ml_dsa::Algorithms;
-using ml_dsa::Out;
-using ml_dsa::put;
 
 /// The M′ of algorithms 2 and 3, unless the context is too long.
 std::optional<Bytes> format(View message, View context) {

@@ -18,20 +18,7 @@ using pm::ml_dsa::Ntt;
 using pm::ml_dsa::Rq;
 using Poly = pm::Poly<Rq>;
 using Seed = MlDsa::Seed;
-using Out = std::span<std::uint8_t>;
 using Hash = std::array<std::uint8_t, 64>;
-
-/// Removes the first `count` bytes from `rest`, and returns them.
-template <class Span>
-Span take(Span& rest, std::size_t count) {
-  const Span front = rest.first(count);
-  rest = rest.subspan(count);
-  return front;
-}
-
-inline void put(Out& rest, View bytes) {
-  std::copy(bytes.begin(), bytes.end(), take(rest, bytes.size()).begin());
-}
 
 /// Algorithm 20, HintBitPack, into zeroed bytes. Needs at most `omega` ones.
 inline void pack_hints(Out out, std::span<const Hint> h, std::size_t omega) {

@@ -17,7 +17,6 @@ using pm::ml_kem::Ntt;
 using pm::ml_kem::Rq;
 using Poly = pm::Poly<Rq>;
 using Seed = MlKem::Seed;
-using Out = std::span<std::uint8_t>;
 
 /// The bytes of polynomial i in a vector of D-bit coefficients.
 template <int D, class Span>

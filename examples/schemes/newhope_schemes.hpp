@@ -20,13 +20,12 @@ using pm::newhope::bit_reverse;
 
 inline constexpr std::size_t seed_bytes = 32, message_bits = 8 * seed_bytes;
 using Seed = std::array<std::uint8_t, seed_bytes>;
-using Buffer = std::span<std::uint8_t>;
 
 enum class Revision : std::uint8_t { of_2019, of_2020 };
 enum class Domain : std::uint8_t { key_seed = 1, cpa_seed = 2, cca_seed = 4, cca_coins = 8 };
 
 /// SHAKE256 of the inputs, which the later revision starts with the domain's byte.
-inline void hash(Revision revision, Domain domain, Buffer out, View input, View more = {}) {
+inline void hash(Revision revision, Domain domain, Out out, View input, View more = {}) {
   const std::array prefix{static_cast<std::uint8_t>(domain)};
   shake256(out, {revision == Revision::of_2020 ? View(prefix) : View(), input, more});
 }
@@ -71,7 +70,7 @@ struct Pke {
     std::array<std::uint8_t, 2 * n> bytes;
     for (std::size_t start = 0; start < n; start += block) {
       const std::array suffix{nonce, static_cast<std::uint8_t>(start / block)};
-      shake256(Buffer(bytes).subspan(2 * start, 2 * block), {seed, suffix});
+      shake256(Out(bytes).subspan(2 * start, 2 * block), {seed, suffix});
     }
     Noise e;
     pm::sample_binomial<Set::eta>(e, bytes);
@@ -83,7 +82,7 @@ struct Pke {
   }
 
   /// Both use the first `polynomial_bytes`. Decoding is false if a value is q or more, and reduces it.
-  static void encode_polynomial(Buffer out, const Ntt& a) {
+  static void encode_polynomial(Out out, const Ntt& a) {
     pm::pack<q_bits>(out.first(polynomial_bytes), bit_reverse(a.residues()));
   }
   static pm::Mask decode_polynomial(Ntt& a, View bytes) {
@@ -145,7 +144,7 @@ struct Pke {
 
     Bytes ciphertext(ciphertext_bytes);
     encode_polynomial(ciphertext, u);
-    pm::pack<compressed_bits>(Buffer(ciphertext).subspan(polynomial_bytes), pm::compress<compressed_bits>(v));
+    pm::pack<compressed_bits>(Out(ciphertext).subspan(polynomial_bytes), pm::compress<compressed_bits>(v));
     return ciphertext;
   }
 
@@ -204,8 +203,8 @@ struct Cpa {
 template <class Set, Revision Version>
 struct Cca {
   using Scheme = Pke<Set>;
-  static constexpr std::size_t hash_start = Scheme::secret_key_bytes + Scheme::public_key_bytes;
-  static constexpr std::size_t secret_key_bytes = hash_start + 2 * seed_bytes;
+  static constexpr std::size_t secret_key_bytes =
+      Scheme::secret_key_bytes + Scheme::public_key_bytes + 2 * seed_bytes;
   static constexpr std::size_t ciphertext_bytes = Scheme::ciphertext_bytes + seed_bytes;
 
   /// Sets the key K and returns the ciphertext, both of which the message determines.
@@ -229,10 +228,10 @@ struct Cca {
   static KeyPair generate(Random& random) {
     KeyPair keys = Scheme::generate(Version, random);
     keys.secret_key.resize(secret_key_bytes);
-    const Buffer secret_key = keys.secret_key;
-    std::copy_n(keys.public_key.begin(), Scheme::public_key_bytes, &secret_key[Scheme::secret_key_bytes]);
-    shake256(secret_key.subspan(hash_start, seed_bytes), {keys.public_key});
-    random.fill(secret_key.last(seed_bytes));
+    Out rest = Out(keys.secret_key).subspan(Scheme::secret_key_bytes);
+    put(rest, keys.public_key);
+    shake256(take(rest, seed_bytes), {keys.public_key});
+    random.fill(rest);
     return keys;
   }
 
@@ -249,15 +248,17 @@ struct Cca {
 
   static std::optional<Bytes> decapsulate(View secret_key, View ciphertext) {
     if (secret_key.size() != secret_key_bytes || ciphertext.size() != ciphertext_bytes) return std::nullopt;
-    const auto decrypted = Scheme::decrypt(secret_key, ciphertext.first(Scheme::ciphertext_bytes));
+    View rest = secret_key;
+    const View pke_key = take(rest, Scheme::secret_key_bytes),
+               public_key = take(rest, Scheme::public_key_bytes), public_key_hash = take(rest, seed_bytes),
+               s = rest;
+    const auto decrypted = Scheme::decrypt(pke_key, ciphertext.first(Scheme::ciphertext_bytes));
     if (!decrypted) return std::nullopt;
     // Encryption is canonical, so a ciphertext that is not fails the comparison.
     Seed key;
-    const std::optional<Bytes> expected =
-        seal(key, secret_key.subspan(Scheme::secret_key_bytes, Scheme::public_key_bytes),
-             secret_key.subspan(hash_start, seed_bytes), decrypted->message);
+    const std::optional<Bytes> expected = seal(key, public_key, public_key_hash, decrypted->message);
     if (!expected) return std::nullopt;
-    reject_unless_equal(ciphertext, *expected, key, secret_key.last(seed_bytes));
+    reject_unless_equal(ciphertext, *expected, key, s);
     return shared_secret(key, ciphertext);
   }
 };

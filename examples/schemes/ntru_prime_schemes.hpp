@@ -22,7 +22,6 @@ namespace np = polymul::ntru_prime;
 
 template <std::size_t Length>
 using Array = std::array<std::uint8_t, Length>;
-using Out = std::span<std::uint8_t>;
 
 /// How a polynomial's random words are split among calls.
 enum class Draws : std::uint8_t { word_by_word, batched };
@@ -252,11 +251,11 @@ class Transform {
  public:
   static KeyPair generate(Random& random, Draws draws) {
     KeyPair keys{Bytes(Core::public_key_bytes), Bytes(secret_key_bytes)};
-    Fields out{Out(keys.secret_key)};
-    Core::generate(keys.public_key, out.next(Core::secret_key_bytes), random, draws);
-    std::ranges::copy(keys.public_key, out.next(Core::public_key_bytes).begin());
-    random.fill(out.next(Core::input_bytes));
-    std::ranges::copy(hash(4, keys.public_key), out.next(hash_bytes).begin());
+    Out out = keys.secret_key;
+    Core::generate(keys.public_key, take(out, Core::secret_key_bytes), random, draws);
+    put(out, keys.public_key);
+    random.fill(take(out, Core::input_bytes));
+    put(out, hash(4, keys.public_key));
     return keys;
   }
 
@@ -274,9 +273,9 @@ class Transform {
 
   static std::optional<Bytes> decapsulate(View secret_key, View ciphertext) {
     if (secret_key.size() != secret_key_bytes || ciphertext.size() != ciphertext_bytes) return {};
-    Fields in{secret_key};
-    const View secret_part = in.next(Core::secret_key_bytes), public_part = in.next(Core::public_key_bytes),
-               rho = in.next(Core::input_bytes), cache = in.next(hash_bytes);
+    View in = secret_key;
+    const View secret_part = take(in, Core::secret_key_bytes), public_part = take(in, Core::public_key_bytes),
+               rho = take(in, Core::input_bytes), cache = take(in, hash_bytes);
     typename Core::SecretKey secret;
     typename Core::PublicKey key;
     if (!pm::declassify(Core::decode_secret(secret, secret_part) & Core::decode_public(key, public_part)))

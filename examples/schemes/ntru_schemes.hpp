@@ -43,7 +43,7 @@ class Ntru {
     random.fill(coins);
     const auto iid = [for_key](View bytes) {
       Ternary a;
-      !hps&& for_key ? pm::ntru::sample_ternary_plus(a, bytes) : pm::ntru::sample_ternary(a, bytes);
+      for_key && !hps ? pm::ntru::sample_ternary_plus(a, bytes) : pm::ntru::sample_ternary(a, bytes);
       return a;
     };
     const View first = View(coins).first(iid_bytes), second = View(coins).subspan(iid_bytes);
@@ -106,11 +106,11 @@ class Ntru {
 
       KeyPair keys{Bytes(rq_bytes), Bytes(secret_key_bytes)};
       pm::ntru::pack_sum_zero(keys.public_key, v * g * g);
-      Fields out{std::span(keys.secret_key)};
-      pm::ntru::pack_ternary(out.next(s3_bytes), pm::lift<S3>(f));
-      pm::ntru::pack_ternary(out.next(s3_bytes), fp);
-      pm::pack<log_q>(out.next(sq_bytes), pm::lift<Sq>(v * f * f));
-      random.fill(out.next(key_bytes));
+      Out out = keys.secret_key;
+      pm::ntru::pack_ternary(take(out, s3_bytes), pm::lift<S3>(f));
+      pm::ntru::pack_ternary(take(out, s3_bytes), fp);
+      pm::pack<log_q>(take(out, sq_bytes), pm::lift<Sq>(v * f * f));
+      random.fill(take(out, key_bytes));
       return keys;
     }
   }
@@ -127,12 +127,12 @@ class Ntru {
 
   static std::optional<Bytes> decapsulate(View secret_key, View ciphertext) {
     if (secret_key.size() != secret_key_bytes || ciphertext.size() != rq_bytes) return {};
-    Fields in{secret_key};
+    View in = secret_key;
     pm::Poly<S3> f, fp;
     pm::Poly<Sq> hq;
-    pm::Mask well_formed = pm::ntru::unpack_ternary(f, in.next(s3_bytes));
-    well_formed = well_formed & pm::ntru::unpack_ternary(fp, in.next(s3_bytes));
-    well_formed = well_formed & pm::unpack<log_q>(hq, in.next(sq_bytes));
+    pm::Mask well_formed = pm::ntru::unpack_ternary(f, take(in, s3_bytes));
+    well_formed = well_formed & pm::ntru::unpack_ternary(fp, take(in, s3_bytes));
+    well_formed = well_formed & pm::unpack<log_q>(hq, take(in, sq_bytes));
     if (!pm::declassify(well_formed)) return {};
 
     Element c;
@@ -143,7 +143,7 @@ class Ntru {
     const pm::Mask valid = canonical & is_message(m) & pm::within(r, 1);
 
     Bytes key = shared_key(pm::lift<S3>(r), m), rejection(key_bytes);
-    sha3_256(rejection, {in.next(key_bytes), ciphertext});
+    sha3_256(rejection, {take(in, key_bytes), ciphertext});
     replace_unless(valid, key, rejection);
     return key;
   }

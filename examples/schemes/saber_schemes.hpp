@@ -25,7 +25,6 @@ inline constexpr int q_bits = 13, p_bits = 10;
 inline constexpr std::size_t q_bytes = pm::packed_bytes<Rq, q_bits>, p_bytes = pm::packed_bytes<Rp, p_bits>;
 
 using Seed = std::array<std::uint8_t, seed_bytes>;
-using Buffer = std::span<std::uint8_t>;
 
 /// Every string of Bits bits is a coefficient mod 2^Bits, so nothing can be refused.
 template <int Bits>
@@ -77,7 +76,7 @@ struct Pke {
     return s;
   }
 
-  static void round_and_pack(Buffer out, const Vector& b) {
+  static void round_and_pack(Out out, const Vector& b) {
     for (std::size_t i = 0; i < l; ++i)
       pm::pack<p_bits>(out.subspan(i * p_bytes, p_bytes), pm::compress<p_bits>(b[i]));
   }
@@ -91,8 +90,8 @@ struct Pke {
     return pm::lift<Rp>(pm::matvec(b, s)[0]);
   }
 
-  static void generate(Buffer public_key, Buffer secret_key, Random& random) {
-    const Buffer matrix_seed = public_key.last(seed_bytes);
+  static void generate(Out public_key, Out secret_key, Random& random) {
+    const Out matrix_seed = public_key.last(seed_bytes);
     random.fill(matrix_seed);
     shake128(matrix_seed, {matrix_seed});
     Seed secret_seed;
@@ -113,7 +112,7 @@ struct Pke {
 
     Bytes ciphertext(ciphertext_bytes);
     round_and_pack(ciphertext, pm::matvec(a, s));
-    pm::pack<Set::t_bits>(Buffer(ciphertext).subspan(vector_bytes), c_m);
+    pm::pack<Set::t_bits>(Out(ciphertext).subspan(vector_bytes), c_m);
     return ciphertext;
   }
 
@@ -137,8 +136,8 @@ struct Pke {
 template <class Set>
 struct Saber {
   using Scheme = Pke<Set>;
-  static constexpr std::size_t hash_start = Scheme::secret_key_bytes + Scheme::public_key_bytes;
-  static constexpr std::size_t secret_key_bytes = hash_start + 2 * seed_bytes;
+  static constexpr std::size_t secret_key_bytes =
+      Scheme::secret_key_bytes + Scheme::public_key_bytes + 2 * seed_bytes;
 
   /// Sets the key K̂ and returns the ciphertext, both of which the message determines.
   static Bytes seal(Seed& key, View public_key, View public_key_hash, View message) {
@@ -157,11 +156,11 @@ struct Saber {
 
   static KeyPair generate(Random& random) {
     KeyPair keys{Bytes(Scheme::public_key_bytes), Bytes(secret_key_bytes)};
-    const Buffer secret_key = keys.secret_key;
-    Scheme::generate(keys.public_key, secret_key, random);
-    std::copy_n(keys.public_key.begin(), Scheme::public_key_bytes, &secret_key[Scheme::secret_key_bytes]);
-    sha3_256(secret_key.subspan(hash_start, seed_bytes), {keys.public_key});
-    random.fill(secret_key.last(seed_bytes));
+    Out rest = keys.secret_key;
+    Scheme::generate(keys.public_key, take(rest, Scheme::secret_key_bytes), random);
+    put(rest, keys.public_key);
+    sha3_256(take(rest, seed_bytes), {keys.public_key});
+    random.fill(rest);
     return keys;
   }
 
@@ -180,12 +179,15 @@ struct Saber {
   static std::optional<Bytes> decapsulate(View secret_key, View ciphertext) {
     if (secret_key.size() != secret_key_bytes || ciphertext.size() != Scheme::ciphertext_bytes)
       return std::nullopt;
-    const std::optional<Seed> message = Scheme::decrypt(secret_key, ciphertext);
+    View rest = secret_key;
+    const View pke_key = take(rest, Scheme::secret_key_bytes),
+               public_key = take(rest, Scheme::public_key_bytes), public_key_hash = take(rest, seed_bytes),
+               z = rest;
+    const std::optional<Seed> message = Scheme::decrypt(pke_key, ciphertext);
     if (!message) return std::nullopt;
     Seed key;
-    const Bytes expected = seal(key, secret_key.subspan(Scheme::secret_key_bytes, Scheme::public_key_bytes),
-                                secret_key.subspan(hash_start, seed_bytes), *message);
-    reject_unless_equal(ciphertext, expected, key, secret_key.last(seed_bytes));
+    const Bytes expected = seal(key, public_key, public_key_hash, *message);
+    reject_unless_equal(ciphertext, expected, key, z);
     return shared_secret(key, ciphertext);
   }
 
