@@ -77,7 +77,7 @@ class POLYMUL_LAYOUT Accumulator {
     });
   }
 
-  alignas(detail::scratch_alignment) detail::Byte images_[detail::reuse_sums_bytes<R, Left, Right>];
+  alignas(detail::image_alignment) detail::Byte images_[detail::reuse_sums_bytes<R, Left, Right>];
   Poly<R> total_;
   int pending_ = 0;
 };

@@ -44,7 +44,7 @@ class POLYMUL_LAYOUT Prepared {
   friend struct detail::Access;
   POLYMUL_TAGGED explicit Prepared(detail::Unfilled /*tag*/) {}
 
-  alignas(detail::scratch_alignment) detail::Byte data_[detail::reuse_images_bytes<R, Self, Other>];
+  alignas(detail::image_alignment) detail::Byte data_[detail::reuse_images_bytes<R, Self, Other>];
 };
 
 /// Transforms a into `out`.

@@ -69,6 +69,7 @@ class Forms {
     using engine::Element;
     const int own = static_cast<int>(m_.lane());
     for (int element = 0; element <= own + 1; ++element) list(load, {element});
+    if (m_.folds_loads) list(load, {own | engine::form::kept});
     list(store, {own, own + 1});
     if (m_.bits == 32) list(store, {static_cast<int>(Element::u16)});
     list(seek);

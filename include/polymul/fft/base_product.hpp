@@ -2,8 +2,7 @@
 // c[k] = Σ a[j]·d[k - j].
 #pragma once
 
-#include <polymul/fft/block.hpp>
-#include <polymul/simd/product_sum.hpp>
+#include <polymul/fft/window_product.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -12,9 +11,10 @@ constexpr int max_base_length(Zq z) { return z.wraps() ? 48 : 24; }
 inline constexpr int max_base = 48;
 
 /// Returns how many of a piece's coefficients the base product would like side by side: two for `dot_pairs`,
-/// a whole vector for products by lane, or one.
+/// a whole vector for products by lane or by windows, or one.
 constexpr int base_lanes(const Machine& m, Zq z, Form form, int degree) {
   if (form == Form::trinomial) return 1;
+  if (takes_windows(m, form, degree)) return m.lanes;
   if (m.has(Primitive::extract)) return degree % m.lanes == 0 && form != Form::whole ? m.lanes : 1;
   // Where lanes wrap, plain products do as well if there is an instruction for them.
   const bool gains = !z.wraps() || m.cost_of(Primitive::mul_low) > 2 * m.cost_of(Primitive::dot_pairs);
@@ -87,6 +87,11 @@ class BaseProduct {
         for (int t = 0; t < count_; ++t) add_outputs(t, k, smaller(k + sweep, outputs_));
       }
     }
+  }
+
+  /// The same by windows.
+  constexpr void add(const InMemory& a, const InMemory& b) {
+    add_window_product(r_, sums_.data, length_, a, b);
   }
 
   /// Returns value k of the sum, divided by `product_radix`.

@@ -36,6 +36,8 @@ struct Radix : BlockDefaults {
   static constexpr void forward(Site& site) {
     const int r = divisor(site.arguments);
     for (int j = 1; j < r; ++j) site.in[j] = site.in[j] * site.twiddle(j);
+    // No twiddle shrinks the first value, and every output takes it.
+    if (r > 2) site.recorder.tidy(site.in[0], site.recorder.e.any.high / 2);
     Transform(site.recorder, site.in, site.out, r, r == 2 ? site.shape.z.q - 1 : site.unity(r));
   }
 

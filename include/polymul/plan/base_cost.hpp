@@ -29,6 +29,15 @@ constexpr Int overflow_cost(const Machine& m, const Prices& p, const Job& job, i
   return cost;
 }
 
+/// As `base_cost`, by windows. The loads go on beside the arithmetic, and outlast it only in the smallest
+/// size.
+constexpr Int window_base_cost(const Machine& m, const Prices& p, const Job& job, int degree, Int magnitude) {
+  const Int n = degree / m.lanes, arithmetic = n * degree * p.term,
+            loads = (7 * degree / 2 - 2 * m.lanes) * 4 * p.load;
+  return job.count * larger(arithmetic, loads) + n * (p.memory + p.zip + (p.z.wraps() ? 0 : p.total)) +
+         (p.z.wraps() ? 0 : overflow_cost(m, p, job, degree, n, n, magnitude));
+}
+
 /// As `base_cost`, where the assembler fuses and allocates.
 constexpr Int fused_base_cost(const Machine& m, const Prices& p, const Job& job, Form form, int degree,
                               Int magnitude) {
@@ -57,6 +66,7 @@ constexpr Int fused_base_cost(const Machine& m, const Prices& p, const Job& job,
 constexpr Int base_cost(const Machine& m, const Prices& p, const Job& job, Form form, int degree,
                         Int magnitude) {
   if (m.fuses()) return fused_base_cost(m, p, job, form, degree, magnitude);
+  if (takes_windows(m, form, degree)) return window_base_cost(m, p, job, degree, magnitude);
   const bool paired = base_lanes(m, p.z, form, degree) == 2, whole = form == Form::whole;
   const Int length = paired ? degree / 2 : degree, outputs = whole ? 2 * length : length;
   Int each = length * p.load * (form == Form::toeplitz ? 3 : 2);

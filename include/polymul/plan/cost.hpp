@@ -9,6 +9,7 @@ namespace polymul::detail::inline POLYMUL_ISA {
 
 /// Returns the highest degree that the planner leaves to the base product. Longer ones make too much code.
 constexpr int longest_base(const Machine& m, Zq z, int together) {
+  if (m.line != 0 && together == m.lanes) return max_window_degree;
   if (m.schedule == Schedule::pressure) return m.bits == 16 && (!z.wraps() || together == 2) ? 24 : 12;
   if (z.wraps()) return m.lanes > 1 ? max_base_length(z) : 12;
   return together > 1 ? max_base_length(z) : m.lanes > 1 ? 12 : 8;
@@ -43,7 +44,8 @@ class Estimator {
       cost_ += job_.right_share * vectors *
                (recipe_.start.form == Form::quotient
                     ? 2 * (p_.memory + p_.low) * (recipe_.start.linear != 0 ? 6 : 2)
-                    : p_.sum) /
+                : recipe_.tooms.size == 0 ? p_.product + p_.memory
+                                          : p_.sum) /
                2;
     }
     for (int i = 0; i < recipe_.tooms.size; ++i) toom_step(recipe_.tooms.items[i]);

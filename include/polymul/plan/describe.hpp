@@ -81,6 +81,7 @@ constexpr void describe_channel(Description& out, const Layout& layout, const Ch
   out.write("    base product of degree ", layout.base_shape().degree,
             layout.together == 1   ? ""
             : layout.together == 2 ? ", two coefficients at a time"
+            : layout.windows()     ? ", by windows"
                                    : ", by lane");
   if (!layout.z().wraps())
     out.write(": |a| <= ", ranges.left.magnitude(), ", |b| <= ", ranges.right.magnitude(),

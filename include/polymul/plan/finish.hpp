@@ -11,7 +11,7 @@ constexpr bool needs_finish(const Plan& plan) { return plan.switched || plan.end
 
 /// The most vectors that an iteration takes.
 constexpr int finish_unroll(const Machine& m) {
-  return m.fuses() ? smaller(storage_multiple / m.lanes, 8) : 1;
+  return m.fuses() ? smaller(storage_multiple / m.lanes, 8) : m.lanes > 1 ? 4 : 1;
 }
 
 /// The room for one channel's result. Unaligned loads may run an iteration past its end.
@@ -20,7 +20,7 @@ constexpr int result_bytes(const Plan& plan) {
       (round_up(plan.start.degree, plan.machine.lanes) * width_of(plan.start.form, Side::result) +
        plan.machine.lanes * finish_unroll(plan.machine) + (plan.ending == Ending::cycle ? 1 : 0)) *
           plan.machine.lane_bytes(),
-      32);
+      plan.machine.alignment());
 }
 
 /// The room for the high part of a product, between zeros.
@@ -76,7 +76,7 @@ class Finish {
   /// Returns how many vectors an iteration takes, to cover `length` coefficients where `written` may be read.
   constexpr int unrolled(int length, int written) const {
     int each = plan_.channels.size > 2 ? 1 : finish_unroll(m_);
-    while (each > 1 && round_up(length, each * m_.lanes) > written) each /= 2;
+    while (each > 1 && round_up(length, each * m_.lanes) > smaller(written, padded(length))) each /= 2;
     return each;
   }
 
@@ -179,7 +179,7 @@ class Finish {
   }
 
   constexpr void copy_high(int length, int to) {
-    const int each = finish_unroll(m_), bytes = m_.vector_bytes();
+    const int each = unrolled(length, padded(length)), bytes = m_.vector_bytes();
     Emitter e(routine_, divide_up(length, each * m_.lanes), 1);
     const int in = e.add_stream({1, ring_.degree * m_.lane_bytes(), each * bytes, 0}),
               out = e.add_stream({2, to, each * bytes, 0});

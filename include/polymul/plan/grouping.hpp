@@ -127,7 +127,9 @@ constexpr int spare_bytes(const Layout& layout, Side side) {
     if (!groups[g].in_place) in_spare = !in_spare;
     if (in_spare) most = larger(most, layout.vectors(groups[g].first, side));
   }
-  return most == 0 ? 0 : round_up(most * layout.machine.vector_bytes(), 32) + 2 * layout.margin;
+  return most == 0
+             ? 0
+             : round_up(most * layout.machine.vector_bytes(), layout.machine.alignment()) + 2 * layout.margin;
 }
 
 constexpr int spare_bytes(const Layout& layout) {

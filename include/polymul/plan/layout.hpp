@@ -78,7 +78,12 @@ struct Layout {
   constexpr int image_bytes(Side side) const {
     int most = 0;
     for (int i = 0; i < stages.size; ++i) most = larger(most, vectors(i, side));
-    return round_up(most * machine.vector_bytes(), 32) + 2 * margin;
+    return round_up(most * machine.vector_bytes(), machine.alignment()) + 2 * margin;
+  }
+
+  /// True if the base product reads its operands from memory, as `add_window_product` does.
+  constexpr bool windows() const {
+    return together > 2 && takes_windows(machine, base_shape().form, base_shape().degree);
   }
 
   /// True if the two operands are transformed alike.
@@ -197,7 +202,8 @@ constexpr bool place_stages(Layout& layout) {
     for (int e = 0; e < count; ++e, grid = grid.exchanged(1)) layout.stages.push({exchange, grid, i});
     level.exchanges = grid.exchanges;
     layout.stages.push({last ? base : step, grid, i});
-    if (maps && lanes > 1 && grid.exchanges == 0) layout.margin = round_up(layout.machine.vector_bytes(), 32);
+    if (maps && lanes > 1 && grid.exchanges == 0)
+      layout.margin = round_up(layout.machine.vector_bytes(), layout.machine.alignment());
     grid = {grid.rows * level.geometry.pieces, (next << grid.exchanges) / lanes, grid.exchanges};
   }
   return true;
@@ -212,7 +218,7 @@ constexpr Layout lay_out(const Plan& plan, int index) {
   const Shape& shape = layout.base_shape();
   layout.together = base_lanes(plan.machine, shape.z, shape.form, shape.degree);
   if (!place_stages(layout)) layout.together = 1, place_stages(layout);
-  if (shape.degree > max_base_length(shape.z)) {
+  if (shape.degree > max_base_length(shape.z) && !layout.windows()) {
     layout.refusal = say("the steps leave pieces of degree ", shape.degree,
                          ", and the base product takes at most ", max_base_length(shape.z));
   }

@@ -13,6 +13,7 @@ constexpr int base_length(const Layout& layout) { return layout.base_shape().deg
 
 /// Returns how many products of vectors one product of rows takes, roughly.
 constexpr int base_products(const Layout& layout) {
+  if (layout.windows()) return base_length(layout) * layout.base_shape().degree / 2;
   return base_length(layout) * (layout.together > 2 ? layout.base_shape().degree : base_length(layout));
 }
 
@@ -73,14 +74,19 @@ class BaseLoop {
                         (weighted ? layout_.image_bytes(side) : 0)};
   }
 
-  /// Loads the current row of a term's image. `argument` is the first term's.
+  /// Returns where the current row of a term's image starts. `argument` is the first term's.
+  constexpr Address row(int argument, Side side, const Image& image, int term, bool weighted = false) {
+    const int stream = add_stream(argument + (image.stride == 0 ? 2 * term : 0), side);
+    return {stream, address(stream, side, 0, weighted).offset + term * image.stride};
+  }
+
+  /// Loads that row.
   constexpr void load(Value* values, int argument, Side side, const Image& image, int term = 0,
                       bool weighted = false) {
-    const int stream = add_stream(argument + (image.stride == 0 ? 2 * term : 0), side);
-    const int first = address(stream, side, 0, weighted).offset + term * image.stride;
+    const Address first = row(argument, side, image, term, weighted);
     for (int i = 0, end = base_length(layout_) * width_of(site.shape.form, side); i < end; ++i) {
-      values[i] =
-          r.value(e.load({stream, first + i * e.machine.vector_bytes()}, e.machine.lane(), image.range));
+      values[i] = r.value(
+          e.load({first.stream, first.offset + i * e.machine.vector_bytes()}, e.machine.lane(), image.range));
     }
   }
 
@@ -93,6 +99,8 @@ class BaseLoop {
     const Machine& m = layout_.machine;
     if (m.fuses())
       return largest_divisor(layout_.base().grid.rows, m.base_unroll / (base_products(layout_) * count));
+    if (layout_.windows())
+      return largest_divisor(layout_.base().grid.rows, 24 / (base_products(layout_) * count));
     int n = 1;
     while (2 * n * base_length(layout_) * count <= layout_.machine.tile / 2 &&
            layout_.base().grid.rows % (2 * n) == 0)
@@ -148,6 +156,11 @@ constexpr void record_pointwise(Routine& routine, const Layout& layout, Image le
   for (loop.site.row = 0; loop.site.row < loop.rows; ++loop.site.row) {
     BaseProduct product(loop.site, base_length(layout), layout.together, count);
     for (int term = 0; term < count; ++term) {
+      if (layout.windows()) {
+        product.add({loop.row(1, Side::left, left, term), left.range},
+                    {loop.row(2, Side::right, right, term), right.range});
+        continue;
+      }
       Value a[max_base] = {}, b[2 * max_base] = {}, wrapped[max_base] = {};
       loop.load(b, 2 - swap, Side::right, matrix, term);
       if (matrix.weighted) loop.load(wrapped, 2 - swap, Side::right, matrix, term, true);

@@ -9,7 +9,7 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// Either a transform or Toom–Cook, never both.
+/// Either a transform or Toom–Cook, never both. A Toeplitz matrix comes after the one, or before the other.
 struct Recipe {
   Start start;
   int cyclotomic;  ///< m if the first step splits Φ_m(x^k), or 0.

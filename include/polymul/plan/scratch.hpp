@@ -12,7 +12,14 @@ namespace polymul::detail::inline POLYMUL_ISA {
 using Byte = unsigned char;
 
 inline constexpr std::size_t max_stack_scratch = std::size_t{64} * 1024;
-inline constexpr std::size_t scratch_alignment = 32;
+inline constexpr std::size_t image_alignment = 32;
+
+/// On x86-64 scratch starts a cache line, so that a window on an image crosses as few as it can.
+#if defined(__x86_64__)
+inline constexpr std::size_t scratch_alignment = 64;
+#else
+inline constexpr std::size_t scratch_alignment = image_alignment;
+#endif
 
 /// Makes the optimizer assume that the memory at `address` is read here.
 POLYMUL_INLINE void expose(const void* address) { __asm__ volatile("" : : "r"(address) : "memory"); }

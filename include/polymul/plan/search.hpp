@@ -86,13 +86,25 @@ class Search {
     }
   }
 
+  /// A Toeplitz matrix is one side's alone, so an image that must serve as either cannot be one.
+  constexpr bool has_windows() const { return m_.line != 0 && !job_.symmetric; }
+  constexpr int longest() const { return has_windows() ? max_window_degree : 24; }
+
+  /// Ends a transform with a matrix if windows can multiply it. Returns false if its pieces are too long.
+  constexpr bool choose_base(Recipe& recipe) const {
+    const int degree = recipe.base_degree();
+    recipe.toeplitz = has_windows() && takes_windows(m_, Form::toeplitz, degree);
+    return recipe.toeplitz || degree <= 24;
+  }
+
   /// Tries every depth of transform on one modulus, whose roots have order `cyclotomic` if that is not 0.
   constexpr void try_start(const Start& start, int cyclotomic) {
     Recipe recipe{start, cyclotomic, {}, false, {}};
     const int degree = start.degree / recipe.cyclotomic_parts();
     const bool unit = absolute(start.weight) == 1;
-    for_each_count(degree, divide_up(degree, 24), degree, [&](int pieces) {
+    for_each_count(degree, divide_up(degree, longest()), degree, [&](int pieces) {
       recipe.cut_into(pieces);
+      if (!choose_base(recipe)) return;
       const Int order = Int{pieces} * (cyclotomic != 0                         ? cyclotomic
                                        : start.weight == -1 && pieces % 2 == 0 ? 2
                                                                                : 1);
@@ -105,18 +117,21 @@ class Search {
   constexpr void try_embeddings(int cyclotomic, Int pool, bool switched) {
     Recipe recipe{{Form::binomial, 0, 1, true}, cyclotomic, {}, false, {}};
     const int parts = recipe.cyclotomic_parts();
-    for_each_count(pool, divide_up(whole_, 24 * parts), larger(2 * whole_ / parts, 1), [&](int pieces) {
-      const int all = pieces * parts, shortest = round_up(whole_, lcm(all, m_.lanes));
-      recipe.cut_into(pieces);
-      // A base degree whose coefficients can stay side by side may pay for a longer transform.
-      const int unit = m_.has(Primitive::extract) ? m_.lanes : 2;
-      for (int length = shortest, tries = shortest / all % unit != 0 ? 1 : 0; tries >= 0;
-           --tries, length = round_up(shortest + all, lcm(unit * all, m_.lanes))) {
-        recipe.start.degree = length;
-        if (length > 3 * whole_ / 2 + 2 * m_.lanes) return;
-        switched ? try_primes(recipe, pieces) : try_own_modulus(recipe, false);
-      }
-    });
+    for_each_count(
+        pool, divide_up(whole_, longest() * parts), larger(2 * whole_ / parts, 1), [&](int pieces) {
+          const int all = pieces * parts, shortest = round_up(whole_, lcm(all, m_.lanes));
+          recipe.cut_into(pieces);
+          // A base degree whose coefficients can stay side by side may pay for a longer transform.
+          const bool whole_vectors =
+              m_.has(Primitive::extract) || (has_windows() && 4 * shortest > 3 * all * m_.lanes);
+          int length = 0;
+          for (const int unit : {1, m_.has(Primitive::extract) ? 1 : 2, whole_vectors ? m_.lanes : 1}) {
+            const int longer = round_up(shortest, lcm(unit * all, m_.lanes));
+            if (longer <= length || longer > 3 * whole_ / 2 + 2 * m_.lanes) continue;
+            recipe.start.degree = length = longer;
+            if (choose_base(recipe)) switched ? try_primes(recipe, pieces) : try_own_modulus(recipe, false);
+          }
+        });
   }
 
   /// Up to three layers of Toom–Cook, and then Karatsuba until the base product can take over.
@@ -128,6 +143,7 @@ class Search {
                           (ring_.has_only(0) || gcd(ring_.coefficient(0), ring_.q) == 1);
     const int spare = wraps ? m_.bits - floor_log2(ring_.q) : 0,
               least = toeplitz ? matrix_length(ring_) : ring_.degree;
+    const bool windows = toeplitz && has_windows();
     constexpr int prefixes[][3] = {{1, 1, 1}, {3, 1, 1}, {4, 1, 1}, {5, 1, 1}, {3, 3, 1}, {4, 3, 1},
                                    {5, 3, 1}, {4, 4, 1}, {5, 4, 1}, {3, 3, 3}, {4, 3, 3}, {5, 3, 3}};
     for (const auto& [first, second, third] : prefixes) {
@@ -138,13 +154,20 @@ class Search {
       if (lost > spare) continue;
       for (int all = first * second * third, depths = 0;
            depths < 3 && all <= 2 * least && recipe.tooms.size < 9; all *= 2, recipe.tooms.push(2)) {
-        if (least > all * (wraps && m_.lanes > 1 ? 48 : 12)) continue;
+        if (least > all * (windows ? max_window_degree : wraps && m_.lanes > 1 ? 48 : 12)) continue;
         ++depths;
         const int unit = lcm(all, m_.lanes), shortest = round_up(least, unit);
+        int tried = 0;
         for (int length = shortest; length <= shortest + shortest / 8 && length <= shortest + 2 * unit;
              length += unit) {
           recipe.start = toeplitz ? matrix_start(ring_, length) : Start{Form::whole, length, 1, true};
           if (length == shortest || length / all % 4 == 0) try_own_modulus(recipe, false);
+          tried = length;
+        }
+        if (const int length = round_up(least, all * m_.lanes);
+            windows && length > tried && 2 * length <= 3 * least) {
+          recipe.start = matrix_start(ring_, length);
+          try_own_modulus(recipe, false);
         }
       }
     }

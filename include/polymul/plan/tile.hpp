@@ -46,7 +46,12 @@ class Tile {
     for (int i = group_.first; i < group_.last; ++i) apply(i, false);
   }
   constexpr void inverse() {
-    for (int i = group_.last - 1; i >= group_.first; --i) apply(i, true);
+    for (int i = group_.last - 1; i >= group_.first; --i) {
+      // An exchange gives both results the wider range, so what the next sum would reduce is reduced first.
+      for (int k = 0, end = layout_.stages[i].kind == Stage::Kind::exchange ? size(i) : 0; k < end; ++k)
+        r_.tidy(values_[k], r_.e.any.high / 2);
+      apply(i, true);
+    }
   }
 
   /// Goes through the exchanges alone. Steps that split in place leave a value where it was.

@@ -44,7 +44,9 @@ class Transform {
       const Group& group = groups_[g];
       const int from = at;
       at = group.in_place ? at : destination + spare_buffer - at;
-      const Goal goal{at, g + 1 == groups_.size ? limit : int_max, false, false};
+      const bool last = g + 1 == groups_.size;
+      const Goal goal{at, last ? limit : int_max, false, false,
+                      last && side_ == Side::left && layout_.windows()};
       if (group.kind == Group::Kind::pad) {
         routine_.clear(at, end_of(group.first), end_of(group.last));
         routine_.output = routine_.output | Range{0, 0};
@@ -58,7 +60,7 @@ class Transform {
         for (int i = 0; i < first; ++i) tile[i] = r.value(load_operand(e, operand, tile, source, 0, i));
         load(r, tile, from, group.first, first, g == 0 ? live_vectors() / trips : tile.size(group.first));
         tile.forward();
-        if (ordered_ && g + 1 == groups_.size) {
+        if (ordered_ && last) {
           tile.reorder(true);
           store(r, tile, group.first, {ordered_pieces, int_max, false, true});
         } else {
@@ -103,8 +105,9 @@ class Transform {
   struct Goal {
     int argument;
     Int limit;
-    bool scaled;     ///< True for the end of the inverse, which removes the gain and has no margin.
-    bool canonical;  ///< True if the values are stored as a polynomial's are.
+    bool scaled;           ///< True for the end of the inverse, which removes the gain and has no margin.
+    bool canonical;        ///< True if the values are stored as a polynomial's are.
+    bool swapped = false;  ///< True if each even lane changes places with the next.
   };
 
   constexpr int end_of(int stage) const {
@@ -180,7 +183,7 @@ class Transform {
     r.tidy(v, goal.limit);
     const Word word =
         goal.scaled && layout_.lost_bits > 0 ? r.e.shift_right(r.word(v), layout_.lost_bits) : r.word(v);
-    if (!goal.canonical) return word;
+    if (!goal.canonical) return goal.swapped ? r.e.shuffle(Primitive::swap_pairs, word, word) : word;
     return r.z.wraps() ? Reducer(r.e, ring_.q, layout_.policy).canonical(word) : r.reducer.canonical(word);
   }
 

@@ -19,6 +19,8 @@ struct Avx2 {
     Machine m{
         "AVX2", bits,     256 / bits, 128 / bits, 16, narrow ? WideProduct::pairs : WideProduct::even_odd,
         true,   32 / bits};  // A 32-bit broadcast is a plain load, where a 16-bit one also takes a shuffle.
+    m.folds_loads = true;
+    m.line = narrow ? 64 : 0;
     m.set_common_costs(4);
     m.set_cost(seek, 2);
     m.set_cost(load, 2);
@@ -53,6 +55,7 @@ struct Avx2 {
       seek_address<Bits, Variant>(streams, stream, immediate);
     } else if constexpr (Kind == load) {
       result = read<Bits, element_in(Variant)>(streams[stream] + immediate);
+      if constexpr ((Variant & form::kept) != 0) __asm__("" : "+x"(result));
     } else if constexpr (Kind == store) {
       write<Bits, element_in(Variant)>(streams[stream] + immediate, a);
     } else if constexpr (Kind == broadcast) {

@@ -64,6 +64,17 @@ class Emitter {
   constexpr Word broadcast(int stream, int offset, Range range) {
     return paired(shared({Primitive::broadcast, 0, 0, 0, 0, stream, offset, range, 0}));
   }
+  /// Where an instruction can read memory, g++ repeats a load for each use. This keeps it from that.
+  constexpr Word keep(Word w) {
+    Op& op = ops_[w.id];
+    if (machine.folds_loads && op.kind == Primitive::load && element_in(op.variant) == machine.lane())
+      op.variant |= form::kept;
+    return w;
+  }
+  /// Loads two lanes into every two. Needs a `broadcast_width` of 2.
+  constexpr Word load_pair(Address at, Range range) {
+    return push({Primitive::broadcast, 0, 0, 0, 0, at.stream, at.offset, range, 0});
+  }
   constexpr Word literal(Int value) {
     value = wrap(value, machine.bits);
     return paired(shared({Primitive::literal, 0, 0, 0, 0, 0, value, {value, value}, 0}));

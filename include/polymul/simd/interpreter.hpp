@@ -151,7 +151,7 @@ class Interpreter {
 
   void access(const Op& op, const Register& a, Pointer memory, Register& r) {
     const bool broadcasts = op.kind == Primitive::broadcast, wide = broadcasts && op.variant == 1;
-    const Element e = broadcasts ? m_.lane() : static_cast<Element>(op.variant);
+    const Element e = broadcasts ? m_.lane() : element_in(op.variant);
     const int lanes = wide ? larger(m_.lanes, 2) : m_.lanes, count = broadcasts ? m_.broadcast_width : lanes;
     unsigned char* bytes = reach(memory, op.immediate, count * bytes_of(e));
     for (int l = 0; l < lanes && bytes != nullptr; ++l) {

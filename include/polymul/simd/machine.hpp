@@ -43,6 +43,10 @@ struct Machine {
   int accumulate = 0;   ///< What a product costs more if it `adds` or `subtracts`.
   int stall = 0;        ///< What a load costs more if it does not follow another.
   int loop = 0;         ///< The cost of going round a loop.
+  /// If not 0, the bytes of a cache line. An unaligned load within one, or a broadcast of two lanes, is then
+  /// as cheap as any load.
+  int line = 0;
+  bool folds_loads = false;  ///< True if arithmetic can take an operand from memory.
   int cost[primitive_count] = {};
 
   constexpr int cost_of(Primitive kind) const { return cost[static_cast<int>(kind)]; }
@@ -54,6 +58,8 @@ struct Machine {
   }
 
   constexpr bool fuses() const { return schedule != Schedule::compiler; }
+  /// What the size of a buffer is rounded up to.
+  constexpr int alignment() const { return larger(line, 32); }
   constexpr int lane_bytes() const { return bits / 8; }
   constexpr int vector_bytes() const { return lanes * bits / 8; }
   constexpr Element lane() const { return element_of(bits / 8, true); }

@@ -90,7 +90,8 @@ class ProductSum {
     const Primitive kind = style == WideProduct::halves ? Primitive::mul_half : Primitive::mul_wide;
     accumulate(e, 0, e.apply(kind, x, y));
     if (style == WideProduct::even_odd) {
-      const Word odd = e.shuffle(Primitive::odd_lanes, x, x, 1);
+      // The odd lanes come by a shuffle or by a second load. One of each shares the work between the units.
+      const Word odd = e.shuffle(Primitive::odd_lanes, e.keep(x), x, 1);
       accumulate(e, 1, e.apply(kind, odd, e.shuffle(Primitive::odd_lanes, y, y, 1)));
     } else if (style != WideProduct::scalar) {
       accumulate(e, 1,

@@ -175,7 +175,7 @@ class Executor {
   void load(const Op& op) {
     const Pointer& p = at_[op.stream];
     const bool broadcasts = op.kind == Primitive::broadcast, wide = broadcasts && op.variant == 1;
-    const Element element = broadcasts ? m_.lane() : static_cast<Element>(op.variant);
+    const Element element = broadcasts ? m_.lane() : element_in(op.variant);
     const int count = wide ? lanes() : m_.lanes, period = broadcasts ? m_.broadcast_width : count,
               bytes = bytes_of(element);
     if (p.table != nullptr ? element != m_.lane() : bytes == 1) fault_ = "loads an element of the wrong type";
@@ -198,7 +198,7 @@ class Executor {
 
   void store(const Op& op, SymbolicMeaning& meaning, const Register& a) {
     const Pointer& p = at_[op.stream];
-    const auto element = static_cast<Element>(op.variant);
+    const auto element = element_in(op.variant);
     const int bytes = bytes_of(element);
     if (bytes == 1 || bytes > m_.lane_bytes()) fault_ = "stores an element of the wrong type";
     if (!reaches(p, op.immediate, m_.lanes * bytes)) return;
