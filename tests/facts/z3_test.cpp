@@ -48,7 +48,7 @@ TEST(Z3, ProvesTheReductionsOfEveryLane) {
   // Between them these take each way to estimate a quotient: a shift, `mul_nearest` and `mul_round`.
   Machine rounding = Portable::machine(32), nearest = CortexM4::machine(32);
   rounding.set_cost(Primitive::mul_round, 1);
-  nearest.schedule = Schedule::compiler;
+  nearest.schedule = Schedule::recorded;
   for (const Machine& m : {Portable::machine(32), nearest, rounding}) {
     for (const Int q : {8380417, 0x7fffffff}) {
       for (const Reduction kind : reductions) {

@@ -77,7 +77,7 @@ class Forms {
       list(broadcast, {wide});
       if (!m_.pools_literals) list(literal, {wide});
     }
-    if (m_.fuses()) list(spill), list(unspill);
+    if (m_.registers > 0) list(spill), list(unspill);
     if (m_.fuses() && m_.lanes == 1 && m_.bits == 32) list(spill, {1}), list(unspill, {1});
   }
 

@@ -19,7 +19,7 @@ class Assembler {
     place_constants();
     if (m_.fuses()) Fusion(g_).run();
     const Ordering ordering(g_);
-    if (m_.fuses()) {
+    if (m_.registers > 0) {
       allocate(ordering);
     } else {
       append(ordering.order.data, ordering.count, g_.size, g_.ops, g_.indexed);

@@ -20,6 +20,7 @@ struct Avx2 {
         "AVX2", bits,     256 / bits, 128 / bits, 16, narrow ? WideProduct::pairs : WideProduct::even_odd,
         true,   32 / bits};  // A 32-bit broadcast is a plain load, where a 16-bit one also takes a shuffle.
     m.folds_loads = true;
+    m.registers = narrow ? 16 : 14;  // A high product in 32 bits takes two for itself.
     m.line = narrow ? 64 : 0;
     m.set_common_costs(4);
     m.set_cost(seek, 2);
@@ -58,6 +59,13 @@ struct Avx2 {
       if constexpr ((Variant & form::kept) != 0) __asm__("" : "+x"(result));
     } else if constexpr (Kind == store) {
       write<Bits, element_in(Variant)>(streams[stream] + immediate, a);
+    } else if constexpr (Kind == spill || Kind == unspill) {
+      __m256i& place = reinterpret_cast<__m256i*>(streams[spill_stream])[immediate];
+      if constexpr (Kind == unspill) result = place;
+      if constexpr (Kind == spill) {
+        place = a;
+        __asm__("" : "+m"(place));
+      }
     } else if constexpr (Kind == broadcast) {
       result = _mm256_broadcastd_epi32(_mm_loadu_si32(streams[stream] + immediate));
     } else if constexpr (Kind == bit_and) {
@@ -69,11 +77,9 @@ struct Avx2 {
     } else {
       result = compute32<Kind, Variant>(a, b, static_cast<int>(immediate));
     }
-#ifndef __clang__
-    // Keeps g++ from reassociating sums, which adds instructions. It makes clang's code worse.
-    if constexpr (Variant == 0 && (Kind == add || Kind == sub || Kind == add_wide))
-      __asm__("" : "+x"(result));
-#endif
+    // Keeps the assembler's order, in which the values fit the registers. Loads may still move into their
+    // uses.
+    if constexpr (Kind > unspill) __asm__ volatile("" : "+x"(result));
   }
 
   POLYMUL_DEFINE_RUN_PASS(POLYMUL_AVX2)

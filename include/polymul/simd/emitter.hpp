@@ -75,9 +75,12 @@ class Emitter {
   constexpr Word load_pair(Address at, Range range) {
     return push({Primitive::broadcast, 0, 0, 0, 0, at.stream, at.offset, range, 0});
   }
-  constexpr Word literal(Int value) {
+  /// Pooled literals of a different `role` stay apart even if they happen to be equal, so that channels can
+  /// still share their code.
+  constexpr Word literal(Int value, int role = 0) {
     value = wrap(value, machine.bits);
-    return paired(shared({Primitive::literal, 0, 0, 0, 0, 0, value, {value, value}, 0}));
+    return paired(shared(
+        {Primitive::literal, 0, 0, 0, 0, machine.pools_literals ? role : 0, value, {value, value}, 0}));
   }
   /// Needs 16-bit lanes.
   constexpr Word wide_literal(Int low, Int high) {

@@ -13,10 +13,9 @@ enum class WideProduct : std::uint8_t {
   halves,    ///< `mul_half` on the lower lanes, and again on the upper lanes.
 };
 
-/// Who orders a codelet. In the last two cases the assembler also fuses primitives and decides what stays in
-/// registers, and the back end keeps the compiler from undoing that.
+/// How a codelet is ordered. In the last two cases the assembler also fuses primitives.
 enum class Schedule : std::uint8_t {
-  compiler,
+  recorded,  ///< As the blocks recorded it.
   pressure,  ///< For few registers, shared with the pointers, and one instruction at a time.
   latency,   ///< For many registers, and pipelined multipliers.
 };
@@ -35,7 +34,9 @@ struct Machine {
   bool pools_literals;  ///< True if literals are read from memory, and so are not part of the code.
   int broadcast_width;  ///< Lanes of a table entry that is the same in every lane.
 
-  Schedule schedule = Schedule::compiler;
+  Schedule schedule = Schedule::recorded;
+  /// If not 0, the assembler decides what stays in so many registers, and the back end keeps the compiler
+  /// from undoing that.
   int registers = 0;
   int unroll = 0;       ///< Values that an iteration may cover, one tile after another.
   int base_unroll = 0;  ///< Products of vectors that an iteration of the base product may cover.
@@ -57,7 +58,7 @@ struct Machine {
     for (int kind = 0; kind <= static_cast<int>(Primitive::add_wide); ++kind) cost[kind] = value;
   }
 
-  constexpr bool fuses() const { return schedule != Schedule::compiler; }
+  constexpr bool fuses() const { return schedule != Schedule::recorded; }
   /// What the size of a buffer is rounded up to.
   constexpr int alignment() const { return larger(line, 32); }
   constexpr int lane_bytes() const { return bits / 8; }

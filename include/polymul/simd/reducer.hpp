@@ -105,8 +105,8 @@ class Reducer {
   constexpr Word multiply(const Policy& by, Word a, Int b) {
     Int values[2] = {};
     by.precompute(z, b, values);
-    const Word first = by.wide_constant ? e.wide_literal(values[0], values[1]) : e.literal(values[0]);
-    const Word parts[2] = {first, by.wide_constant ? first : e.literal(values[1])};
+    const Word first = by.wide_constant ? e.wide_literal(values[0], values[1]) : e.literal(values[0], 1);
+    const Word parts[2] = {first, by.wide_constant ? first : e.literal(values[1], 2)};
     return multiply(by, a, parts, {true, b});
   }
 
