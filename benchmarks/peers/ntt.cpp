@@ -75,15 +75,9 @@ struct InStandardOrder : operands::MatrixProduct<typename S::R, S::rows, S::colu
       pm::to_ntt(a_hat[i / S::columns][i % S::columns], this->a[i / S::columns][i % S::columns]);
   }
 
-  void run() {
-    for (std::size_t j = 0; j < S::columns; ++j) pm::to_ntt(b_hat[j], this->b[j]);
-    pm::matvec(c_hat, a_hat, b_hat);
-    for (std::size_t i = 0; i < S::rows; ++i) pm::from_ntt(this->c[i], c_hat[i]);
-  }
+  void run() { pm::matvec(this->c, a_hat, this->b); }
 
   std::array<std::array<typename S::Standard, S::columns>, S::rows> a_hat;
-  std::array<typename S::Standard, S::columns> b_hat;
-  std::array<typename S::Standard, S::rows> c_hat;
 };
 
 template <class S, class Ours = operands::MatrixProduct<typename S::R, S::rows, S::columns, true>>

@@ -149,18 +149,10 @@ struct Algorithms {
   static std::optional<Bytes> attempt(const SigningKey& sk, const Hash& mu, const Hash& mask_seed,
                                       std::size_t kappa) {
     std::array<Poly, l> y;
-    std::array<Ntt, l> y_hat;
-    for (std::size_t i = 0; i < l; ++i) {
-      sample_mask<P>(y[i], mask_seed, kappa + i);
-      pm::to_ntt(y_hat[i], y[i]);
-    }
-    const std::array<Ntt, k> w_hat = pm::matvec(sk.a_hat, y_hat);
-    std::array<Poly, k> w;
+    for (std::size_t i = 0; i < l; ++i) sample_mask<P>(y[i], mask_seed, kappa + i);
+    std::array<Poly, k> w = pm::matvec(sk.a_hat, y);
     std::array<HighBits, k> w1;
-    for (std::size_t i = 0; i < k; ++i) {
-      pm::from_ntt(w[i], w_hat[i]);
-      pm::ml_dsa::high_bits<P>(w1[i], w[i]);
-    }
+    for (std::size_t i = 0; i < k; ++i) pm::ml_dsa::high_bits<P>(w1[i], w[i]);
     const Commitment c_tilde = commit(mu, w1);
     // A signature holds it. That of a rejected attempt is a hash of high bits that are never shown.
     publish(c_tilde);

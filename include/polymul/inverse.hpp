@@ -7,7 +7,7 @@
 #include <polymul/invert/crt.hpp>
 #include <polymul/invert/hensel.hpp>
 #include <polymul/invert/norms.hpp>
-#include <polymul/pieces.hpp>
+#include <polymul/invert/piecewise.hpp>
 
 namespace polymul {
 namespace detail::inline POLYMUL_ISA {
@@ -16,9 +16,9 @@ namespace detail::inline POLYMUL_ISA {
 template <class R>
 Mask invert_element(Poly<R>& out, const Poly<R>& a) {
   using Split = Pieces<R, default_root<R>, default_layers<R, default_root<R>>>;
-  if constexpr (Split::inverts && Split::count > 1) {
+  if constexpr (Piecewise<R, Split>::applies && Split::count > 1) {
     Split::forward(out, a);
-    const Mask good = Split::invert(out, out);
+    const Mask good = Piecewise<R, Split>::invert(out, out);
     Split::inverse(out, out);
     return good;
   } else if constexpr (is_large<R> && halvings<R> > 0) {

@@ -15,6 +15,11 @@ using RingOfVector = typename EntryOf<V>::ring;
 template <class V, class R>
 concept VectorIn = Vector<V> && std::same_as<RingOfVector<V>, R>;
 
+/// Images that lie in scratch.
+struct Borrowed {
+  const Byte* data_;  // NOLINT(readability-identifier-naming): the name that `Access::data` reads
+};
+
 template <class Pair, class Backend, std::size_t Count, class Rows, class V>
 void multiply_rows(Poly<typename Pair::R>* out, const Rows& rows, const V& v, Byte* scratch) {
   using Sum = Summation<Pair, Backend, Count>;
@@ -46,17 +51,19 @@ bool lies_within(const T* entry, const T* first, std::size_t count) {
          count * sizeof(T);
 }
 
-/// Checks the rows' lengths. Returns true if writing `out` row by row could spoil an entry that is still
-/// needed.
-template <class T, class Rows>
-bool check_rows(const T* out, const Rows& rows, std::size_t columns) {
+/// Checks the lengths of `out` and of the rows. Returns true if writing `out` row by row could spoil an entry
+/// that is still needed.
+template <class Out, class Rows>
+bool check_shape(Out& out, const Rows& rows, std::size_t columns) {
+  static_cast<void>(common_extent<std::remove_cv_t<Out>, Rows>());
   const std::size_t count = std::size(rows);
+  if (std::size(out) != count) fail("matvec needs one output for each row");
   bool overlap = false;
   for (std::size_t i = 0; i < count; ++i) {
     const auto& row = rows[i];
     if (std::size(row) != columns) fail("matvec needs every row to be as long as the vector");
-    if constexpr (std::same_as<EntryOf<EntryOf<Rows>>, T>) {
-      for (std::size_t j = 0; j < columns; ++j) overlap = overlap || lies_within(&row[j], out, i);
+    if constexpr (std::same_as<EntryOf<EntryOf<Rows>>, std::remove_cvref_t<decltype(*std::data(out))>>) {
+      for (std::size_t j = 0; j < columns; ++j) overlap = overlap || lies_within(&row[j], std::data(out), i);
     }
   }
   return overlap;
@@ -134,9 +141,7 @@ template <detail::Option... Options, class Out, detail::Matrix Rows,
            std::same_as<decltype(std::data(std::declval<Out&>())), Poly<detail::RingOfVector<V>>*>
 POLYMUL_TAGGED void matvec(Out&& out, const Rows& rows, const V& v, W&... workspace) {
   using Entry = Poly<detail::RingOfVector<V>>;
-  static_cast<void>(detail::common_extent<std::remove_cvref_t<Out>, Rows>());
-  if (std::size(out) != std::size(rows)) detail::fail("matvec needs one output for each row");
-  if (!detail::check_rows(std::data(out), rows, std::size(v))) {
+  if (!detail::check_shape(out, rows, std::size(v))) {
     return detail::multiply_matrix<Options...>(std::data(out), rows, v, detail::lend(workspace...));
   }
   if constexpr (std::same_as<detail::EntryOf<detail::EntryOf<Rows>>, Entry>) {
@@ -152,7 +157,7 @@ template <detail::Option... Options, detail::Matrix Rows,
           detail::VectorIn<detail::RingOfVector<detail::EntryOf<Rows>>> V>
 POLYMUL_TAGGED auto matvec(const Rows& rows, const V& v) {
   auto result = detail::one_for_each<Poly<detail::RingOfVector<V>>>(rows);
-  detail::check_rows(result.data(), rows, std::size(v));
+  detail::check_shape(result, rows, std::size(v));
   detail::multiply_matrix<Options...>(result.data(), rows, v, detail::lend());
   return result;
 }

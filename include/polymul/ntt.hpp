@@ -4,8 +4,8 @@
 #include <optional>
 
 #include <polymul/inverse.hpp>
+#include <polymul/invert/piecewise.hpp>
 #include <polymul/linear.hpp>
-#include <polymul/pieces.hpp>
 
 namespace polymul {
 
@@ -106,8 +106,9 @@ POLYMUL_TAGGED void multiply(N& out, const N& a, const N& b) {
 /// Leaves zero, and returns false, if a has no inverse.
 template <detail::Transformed N>
 POLYMUL_TAGGED Mask invert(N& out, const N& a) {
-  if constexpr (detail::PiecesOf<N>::inverts) {
-    return detail::PiecesOf<N>::invert(out.residues(), a.residues());
+  using Piecewise = detail::Piecewise<typename N::ring, detail::PiecesOf<N>>;
+  if constexpr (Piecewise::applies) {
+    return Piecewise::invert(out.residues(), a.residues());
   } else {
     from_ntt(out.residues(), a);
     const Mask good = invert(out.residues(), out.residues());
@@ -223,13 +224,11 @@ template <class Out, detail::Indexed Rows, detail::Indexed V, class N = detail::
   requires detail::VectorOf<detail::EntryOf<Rows>, N> &&
            std::same_as<decltype(std::data(std::declval<Out&>())), N*>
 POLYMUL_TAGGED void matvec(Out&& out, const Rows& rows, const V& v) {
-  static_cast<void>(detail::common_extent<std::remove_cvref_t<Out>, Rows>());
-  if (std::size(out) != std::size(rows)) detail::fail("matvec needs one output for each row");
   const auto multiply_rows = [&](N* to) {
     for (std::size_t i = 0; i < std::size(rows); ++i) dot(to[i], rows[i], v);
   };
   N* const first = std::data(out);
-  bool overlap = detail::check_rows(first, rows, std::size(v));
+  bool overlap = detail::check_shape(out, rows, std::size(v));
   for (std::size_t j = 0; j < std::size(v); ++j)
     overlap = overlap || detail::lies_within(&v[j], first, std::size(out));
   overlap ? detail::write_through_scratch<detail::extent_of<Rows>>(first, std::size(out), multiply_rows)
@@ -241,6 +240,35 @@ template <detail::Indexed Rows, detail::Indexed V>
   requires detail::VectorOf<detail::EntryOf<Rows>, detail::EntryOf<V>>
 POLYMUL_TAGGED auto matvec(const Rows& rows, const V& v) {
   auto result = detail::one_for_each<detail::EntryOf<V>>(rows);
+  matvec(result, rows, v);
+  return result;
+}
+
+namespace detail {
+
+template <class Rows, class V>
+concept ActsOnCoefficients = Indexed<EntryOf<Rows>> && Transformed<EntryOf<EntryOf<Rows>>> &&
+                             PolynomialIn<EntryOf<V>, typename EntryOf<EntryOf<Rows>>::ring>;
+
+}  // namespace detail
+
+/// A matrix of Ntt times a vector of Poly or Small, as coefficients. It spares the reductions that storing
+/// the transforms between would take. `out` is an array, span or vector of Poly, and may be `v`.
+template <class Out, detail::Indexed Rows, detail::Indexed V>
+  requires detail::ActsOnCoefficients<Rows, V> &&
+           std::same_as<decltype(std::data(std::declval<Out&>())), Poly<detail::RingOfVector<V>>*>
+POLYMUL_TAGGED void matvec(Out&& out, const Rows& rows, const V& v) {
+  using Row = detail::EntryOf<Rows>;
+  detail::check_shape(out, rows, std::size(v));
+  detail::PiecesOf<detail::EntryOf<Row>>::template multiply_rows<detail::common_extent<Row, V>()>(
+      std::data(out), std::size(rows),
+      [&](std::size_t i, std::size_t j) -> const auto& { return rows[i][j].residues(); }, v);
+}
+
+template <detail::Indexed Rows, detail::Indexed V>
+  requires detail::ActsOnCoefficients<Rows, V>
+POLYMUL_TAGGED auto matvec(const Rows& rows, const V& v) {
+  auto result = detail::one_for_each<Poly<detail::RingOfVector<V>>>(rows);
   matvec(result, rows, v);
   return result;
 }

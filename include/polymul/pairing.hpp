@@ -165,7 +165,7 @@ struct Pairing {
   static constexpr Input first{a_is_left ? Side::left : Side::right, First::operand, First::use,
                                First::use == Use::prepared};
   static constexpr Input second{a_is_left ? Side::right : Side::left, Second::operand,
-                                SharedB&& Second::use == Use::once ? Use::reused : Second::use,
+                                (SharedB && Second::use == Use::once) ? Use::reused : Second::use,
                                 Second::use == Use::prepared || (SharedB && First::use != Use::prepared)};
   static constexpr Input left = a_is_left ? first : second, right = a_is_left ? second : first;
 

@@ -1,10 +1,6 @@
 // Arithmetic on a Poly that holds the pieces of a transformed element. `Ntt` is its public face.
 #pragma once
 
-#include <array>
-
-#include <polymul/arith/euler.hpp>
-#include <polymul/compare.hpp>
 #include <polymul/multiply.hpp>
 #include <polymul/plan/domain_kernel.hpp>
 #include <polymul/plan/looped_domain.hpp>
@@ -30,7 +26,6 @@ template <class R, RootOf<R> Root, int Layers>
 struct Pieces {
   using P = Poly<R>;
   using Stored = typename R::Coefficient;
-  using Mod = Secret<modulus_of<R>>;
 
   static constexpr const auto& ring = RingFacts<R>::quotient;
   static constexpr SplittingOf<R> splitting = SplittingOf<R>(ring, Root).keep(Layers);
@@ -93,42 +88,51 @@ struct Pieces {
     }
   }
 
-  /// True if `invert` applies: its cost grows with the cube of the degree, and it divides by the numbers
-  /// below that.
-  static constexpr bool inverts = valid && degree <= 8 && factors_of<modulus_of<R>>()[0].prime >= degree;
-
-  /// The Faddeev–LeVerrier recurrence gives each piece a cofactor whose product with it is a constant. Those
-  /// constants are inverted together, by Euler's theorem.
-  static Mask invert(P& out, const P& a) {
-    Spare<R> first, second;
-    P &cofactor = *first, &product = *second;
-    clear(cofactor), product = a;
-    for (std::size_t i = 0; i < count; ++i) Access::data(cofactor)[i * degree] = 1;
-    for (std::size_t k = 1; k < degree; ++k) {
-      cofactor = product;
-      for (std::size_t i = 0; i < count; ++i) {
-        auto& c = Access::data(cofactor)[i * degree];
-        c = static_cast<Stored>(Mod::multiply(c, trace_factors[k]));
+  /// out[i] = the coefficients of Σ entry(i, j)·v[j] for i < rows, where v holds coefficients and is read
+  /// first. `Count` is v's length or 0.
+  template <std::size_t Count, class GetEntry, class V>
+  static void multiply_rows(P* out, std::size_t rows, const GetEntry& entry, const V& v) {
+    on_kernel([&]<class K>(K) {
+      if constexpr (multiplies_rows<K>(Count)) {
+        K::template multiply_rows<static_cast<int>(Count),
+                                  Traits<std::remove_cvref_t<decltype(v[0])>>::operand.centred>(
+            rows, [&](std::size_t i) { return Access::data(out[i]); },
+            [&](std::size_t i, std::size_t j) -> const void* { return Access::data(entry(i, j)); },
+            [&](std::size_t j) { return Access::data(v[j]); });
+      } else {
+        multiply_stored_rows<Count>(out, rows, entry, v);
       }
-      multiply(product, a, cofactor);
-    }
-    const Mask good = invert_constants(product);
-    multiply(out, cofactor, product);
-    clear(product);
-    select(out, good, out, product);
-    return good;
+    });
   }
 
  private:
-  /// The trace of a piece is `degree` times its constant, and round k takes a k-th of that away.
-  static constexpr std::array<WordOf<R>, 8> trace_factors = [] {
-    std::array<WordOf<R>, 8> factors{};
-    for (std::size_t k = 1; inverts && k < degree; ++k) {
-      const auto over_k = static_cast<Huge>(wide::inverse_mod(static_cast<Huge>(k), ring.q));
-      factors[k] = static_cast<WordOf<R>>(wide::residue(1 - static_cast<Huge>(degree) * over_k, ring.q));
+  template <class K>
+  static constexpr bool multiplies_rows([[maybe_unused]] std::size_t columns) {
+    if constexpr (is_large<R> || long_pieces) {
+      return false;
+    } else {
+      return K::multiplies_rows(columns);
     }
-    return factors;
-  }();
+  }
+
+  template <std::size_t Count, class GetEntry, class V>
+  static void multiply_stored_rows(P* out, std::size_t rows, const GetEntry& entry, const V& v) {
+    const std::size_t columns = std::size(v);
+    // A large ring's transforms need the stack for themselves.
+    constexpr std::size_t usual = is_large<R> ? 0 : (Count != 0 ? Count : max_group) * sizeof(P);
+    with_scratch<usual>(Lent<0>{}, columns * sizeof(P), [&](Byte* scratch) {
+      for (std::size_t j = 0; j < columns; ++j)
+        forward(*Access::unfilled_at<P>(scratch + j * sizeof(P)), v[j]);
+      for (std::size_t i = 0; i < rows; ++i) {
+        sum<Count>(
+            out[i], columns, [&](std::size_t j) -> const P& { return entry(i, j); },
+            [&](std::size_t j) -> const P& {
+              return *std::launder(reinterpret_cast<const P*>(scratch + j * sizeof(P)));
+            });
+        inverse(out[i], out[i]);
+      }
+    });
+  }
 
   /// A refused domain runs nothing, so that the refusal is the only error.
   template <class Task>
@@ -146,48 +150,6 @@ struct Pieces {
     clear(*total);
     for (std::size_t i = 0; i < size; ++i) multiply(*term, a(i), b(i)), *total += *term;
     out = *total;
-  }
-
-  /// Inverts pieces that are constants. The verdict is true if all are units.
-  static Mask invert_constants(P& a)
-    requires(!is_large<R>)
-  {
-    constexpr int length = padded(static_cast<int>(count));
-    using Constants = std::array<Stored, static_cast<std::size_t>(length)>;
-    Constants x{};
-    for (std::size_t i = 0; i < count; ++i) x[i] = Access::data(a)[i * degree];
-    Constants power = x;
-    const auto times = [](Constants& out, const Constants& b) {
-      elementwise<R, Elementwise::multiply, element_of(sizeof(b[0]), false), length>(out.data(), out.data(),
-                                                                                     b.data());
-    };
-    constexpr Int exponent = totient(R::modulus) - 1;
-    for (int bit = floor_log2(exponent) - 1; bit >= 0; --bit) {
-      times(power, power);
-      if ((exponent >> bit & 1) != 0) times(power, x);
-    }
-    times(x, power);
-    std::uint32_t difference = 0;
-    for (std::size_t i = 0; i < count; ++i) difference |= x[i] ^ 1U, Access::data(a)[i * degree] = power[i];
-    return Access::mask(zero_mask(difference));
-  }
-
-  /// With so many pieces, or so long an exponent, Montgomery's trick is faster than powers in vectors.
-  static Mask invert_constants(P& a)
-    requires is_large<R>
-  {
-    Spare<R> spare;
-    Stored *const x = Access::data(a), *const before = Access::data(*spare);
-    WordOf<R> running = 1;
-    for (std::size_t i = 0; i < count; ++i)
-      before[i] = static_cast<Stored>(running), running = Mod::multiply(running, x[i * degree]);
-    const std::uint32_t good = invert_residue<modulus_of<R>>(running);
-    for (std::size_t i = count; i-- > 0;) {
-      const WordOf<R> c = x[i * degree];
-      x[i * degree] = static_cast<Stored>(Mod::multiply(running, before[i]));
-      running = Mod::multiply(running, c);
-    }
-    return Access::mask(good);
   }
 };
 

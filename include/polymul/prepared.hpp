@@ -32,7 +32,7 @@ inline constexpr std::size_t reuse_sums_bytes = largest_over_backends(
 template <RingType R, class Self, class Other>
 class POLYMUL_LAYOUT Prepared {
   static_assert(detail::require<
-                detail::unless(detail::PolynomialIn<Self, R>&& detail::PolynomialIn<Other, R>,
+                detail::unless((detail::PolynomialIn<Self, R> && detail::PolynomialIn<Other, R>),
                                "a Prepared's operand types must each be a Poly or a Small of its ring")>());
 
  public:

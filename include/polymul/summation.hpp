@@ -100,9 +100,4 @@ struct Summation {
   }
 };
 
-/// Images that lie in scratch.
-struct Borrowed {
-  const Byte* data_;  // NOLINT(readability-identifier-naming): the name that `Access::data` reads
-};
-
 }  // namespace polymul::detail::inline POLYMUL_ISA

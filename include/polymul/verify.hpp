@@ -51,6 +51,8 @@ class Dossier {
       proof::Findings findings;
       proof::DomainCheck(plan, findings).run(f_, terms, false, options_);
       proof::DomainCheck(plan, findings).run(f_, 1, true, options_);
+      for (const bool small : {false, true})
+        proof::DomainCheck(plan, findings).run_lazily(f_, terms, small, options_);
       proof::check_sum(target, Elementwise::add, ring.q, ring.degree, findings);
       return findings.report(options_);
     });

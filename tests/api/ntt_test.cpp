@@ -149,5 +149,40 @@ TEST(Ntt, SumsAndMatricesStayInTheDomain) {
   EXPECT_TRUE(a[1] == across);
 }
 
+/// Compares a matrix of N times coefficients with the sums of single products.
+template <class N, class Entry, std::size_t Columns>
+void check_matrix_on_coefficients() {
+  using P = pm::Poly<typename N::ring>;
+  std::mt19937_64 random(3);
+  for (const auto pattern : oracle::patterns) {
+    std::array<std::array<N, Columns>, 2> a;
+    std::array<Entry, Columns> v;
+    std::array<P, 2> expected;
+    for (std::size_t j = 0; j < Columns; ++j) {
+      v[j] = Sample<Entry>(random, pattern).value;
+      for (std::size_t i = 0; i < 2; ++i) {
+        a[i][j].residues() = Sample<P>(random, pattern).value;
+        expected[i] += (a[i][j] * N::from(v[j])).to_poly();
+      }
+    }
+    ASSERT_TRUE(pm::matvec(a, v) == expected);
+    if constexpr (std::is_same_v<Entry, P>) {
+      pm::matvec(std::span(v).first(2), a, v);
+      ASSERT_TRUE(v[0] == expected[0] && v[1] == expected[1]);
+    }
+  }
+}
+
+TEST(Ntt, AMatrixTakesAndGivesCoefficients) {
+  check_matrix_on_coefficients<Kem, pm::Poly<Kem::ring>, 3>();
+  check_matrix_on_coefficients<Kem, pm::Small<Kem::ring, 2>, 9>();
+}
+
+TEST(Ntt, AMatrixRefusesCoefficientsOfAnotherLength) {
+  const std::vector<std::vector<Kem>> a(2, std::vector<Kem>(3));
+  const std::vector<pm::Poly<Kem::ring>> v(2);
+  EXPECT_DEATH(pm::matvec(a, v), "every row to be as long as the vector");
+}
+
 }  // namespace
 }  // namespace compiled

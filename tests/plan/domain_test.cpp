@@ -13,6 +13,7 @@ namespace interpreted {
 namespace {
 
 using engine::Int;
+using engine::Order;
 using engine::Side;
 using engine::Transform;
 using Bytes = std::vector<unsigned char>;
@@ -27,7 +28,8 @@ class Domain {
     Bytes in = encode(a), out = encode({}), image = room(), spare = room();
     const bool ordered = engine::orders_in_passing(transforms_);
     const auto range = run({image, in, spare, out}, [&](auto& r) {
-      Transform(r, plan_, transforms_, Side::left, ordered).forward(any(), engine::int_max);
+      Transform(r, plan_, transforms_, Side::left, ordered ? Order::stored : Order::own)
+          .forward(any(), engine::int_max);
     });
     if (!ordered)
       run({out, image, spare}, [&](auto& r) {
@@ -41,8 +43,10 @@ class Domain {
     const bool ordered = engine::orders_in_passing(transforms_);
     const engine::Range range =
         ordered ? engine::Range{} : reorder(engine::moves_of(transforms_, 1), image, in);
-    run({out, image, spare, in},
-        [&](auto& r) { Transform(r, plan_, transforms_, Side::result, ordered).inverse(range, true); });
+    run({out, image, spare, in}, [&](auto& r) {
+      Transform(r, plan_, transforms_, Side::result, ordered ? Order::stored : Order::own)
+          .inverse(range, true);
+    });
     return decode(out);
   }
 

@@ -14,13 +14,9 @@ struct Montgomery {
     return z.q % 2 == 0 ? say("Montgomery needs an odd modulus, and ", z.q, " is even") : Message{};
   }
 
-  /// Returns 1/q mod R as a lane, by Newton's iteration from the 3 bits that q·q ≡ 1 mod 8 gives.
+  /// Returns 1/q mod R as a lane.
   static constexpr Int inverse_of_modulus(Zq z) {
-    const auto q = static_cast<std::uint64_t>(z.q);
-    std::uint64_t x = q * (2 - q * q);
-    x *= 2 - q * x;
-    x *= 2 - q * x;
-    return wrap(static_cast<Int>(x * (2 - q * x)), z.bits);
+    return wrap(static_cast<Int>(inverse_of_odd(static_cast<std::uint64_t>(z.q))), z.bits);
   }
 
   /// Stores b·R, which cancels the stray 1/R, and b·R/q mod R.

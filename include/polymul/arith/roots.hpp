@@ -148,4 +148,14 @@ struct Roots {
   }
 };
 
+/// Returns the order of a unit mod q.
+constexpr Int order_of(Int unit, Int q) {
+  Int order = totient(q);
+  for (Int rest = order, p = 2; rest > 1; rest /= p) {
+    p = least_factor(rest, p);
+    if (power_mod(unit, order / p, q) == 1) order /= p;
+  }
+  return order;
+}
+
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -60,6 +60,7 @@ void exercise_domain(Secrets secret) {
   N a = N::from(secret.element<typename N::ring>());
   const std::array<std::array<N, 2>, 1> rows = {{{a * a, secret(3) * a - a + -a}}};
   const N b = matvec(rows, rows[0])[0];
+  keep(matvec(rows, std::array{a.residues(), b.residues()}));
   keep(select(equal(a, b), a, b).to_poly(), a == b, inverse(a).has_value());
 }
 

@@ -5,9 +5,9 @@
 // products.
 #pragma once
 
+#include <polymul/arith/roots.hpp>
 #include <polymul/compare.hpp>
 #include <polymul/multiply.hpp>
-#include <polymul/plan/splitting.hpp>
 #include <polymul/spare.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {

@@ -73,8 +73,8 @@ constexpr Int base_cost(const Machine& m, const Prices& p, const Job& job, Form 
   const Int stores = outputs * (p.memory - p.load);
   // Past the registers a codelet spills, and at thousands of instructions it outruns the processor's decoder.
   if (p.z.wraps())
-    return job.count *
-               (each + wrapping_base_cost(m, p, degree, whole) * (degree <= m.tile ? 46 : degree + 32) / 56) +
+    return job.count * (each + wrapping_base_cost(m, p, degree, whole) *
+                                   (degree <= m.tile ? 46 : degree + 32) / (m.line != 0 ? 48 : 56)) +
            stores;
   const Int weighted = paired ? length : length - 1, terms = Int{degree} * job.count;
   if (form == Form::binomial) each += weighted * (job.reuses && m.lanes > 1 ? p.load : p.product);

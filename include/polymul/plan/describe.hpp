@@ -55,7 +55,7 @@ constexpr void describe_pieces(Description& out, const Shape& shape, int count) 
 /// Calls `visit(step, repeats, shape, pieces)` for each run of equal steps that moves data, with what it
 /// leaves.
 template <class Visit>
-constexpr void for_each_run(const Layout& layout, const Visit& visit) {
+constexpr void for_each_step(const Layout& layout, const Visit& visit) {
   int pieces = 1, repeats = 0;
   for (int i = 0; i + 1 < layout.levels.size; ++i) {
     const Level &level = layout.levels[i], &next = layout.levels[i + 1];
@@ -71,7 +71,7 @@ constexpr void describe_channel(Description& out, const Layout& layout, const Ch
   out.write("  mod ", layout.z().q, ", policy ", layout.policy.name);
   if (layout.lost_bits > 0) out.write(", losing ", layout.lost_bits, " of the bits");
   out.write('\n');
-  for_each_run(layout, [&](const Step& step, int repeats, const Shape& shape, int pieces) {
+  for_each_step(layout, [&](const Step& step, int repeats, const Shape& shape, int pieces) {
     out.write("    ", step.name());
     if (repeats > 1) out.write(", ", repeats, " times");
     out.write(" -> ");

@@ -3,6 +3,8 @@
 // other.
 #pragma once
 
+#include <optional>
+
 #include <polymul/plan/pointwise.hpp>
 #include <polymul/plan/splitting.hpp>
 #include <polymul/plan/transform.hpp>
@@ -66,13 +68,27 @@ constexpr int largest_domain_group(const Layout& layout) {
   return multiplies_in_order(layout) ? largest_group(layout) : max_group;
 }
 
+/// True if a sum of products whose right operands and result are coefficients can keep those `Order::lazy`.
+constexpr bool stays_lazy(const Layout& transforms, const Layout& products, int count) {
+  return orders_in_passing(transforms) && multiplies_in_order(products) && count >= 1 &&
+         count <= largest_group(products);
+}
+
+/// Returns the magnitude above which such a right operand is reduced as it is made.
+constexpr Int lazy_limit(const Layout& products, int count) {
+  return wide_limit(products.machine, products.z()) /
+         (Int{count} * products.base_shape().degree * products.z().q);
+}
+
 /// Records argument 0 = Σ left[i]·right[i] for i < count, where the pairs follow as arguments. All are
-/// canonical and in order. Needs `multiplies_in_order`.
-constexpr void record_ordered_products(Routine& routine, const Layout& layout, int count) {
+/// `Order::stored`, unless `lazy` gives the right operands' range: then those and the result are
+/// `Order::lazy`. Needs `multiplies_in_order`.
+constexpr void record_ordered_products(Routine& routine, const Layout& layout, int count,
+                                       std::optional<Range> lazy = {}) {
   const Machine& m = routine.machine = layout.machine;
   const Zq z = layout.z();
-  const Element stored = element_of(coefficient_bytes(z.q), false);
-  const int length = base_length(layout), bytes = m.lanes * bytes_of(stored);
+  const Element stored = element_of(coefficient_bytes(z.q), false), other = lazy ? m.lane() : stored;
+  const int length = base_length(layout);
   const int all = layout.levels[0].shape.degree / (m.lanes * length);
   const int rows =
       largest_divisor(all, (m.fuses() ? m.base_unroll : m.tile / 2) / (base_products(layout) * count));
@@ -85,6 +101,7 @@ constexpr void record_ordered_products(Routine& routine, const Layout& layout, i
   Recorder r(e, z.q, layout.policy);
   Site site(r, layout.base_shape(), family, {}, Side::right);
   const auto address = [&](int argument, int i) {
+    const int bytes = m.lanes * bytes_of(argument % 2 != 0 ? stored : other);
     return Address{e.add_stream({argument, 0, rows * length * bytes, 0}), (site.row * length + i) * bytes};
   };
   for (site.row = 0; site.row < rows; ++site.row) {
@@ -93,13 +110,15 @@ constexpr void record_ordered_products(Routine& routine, const Layout& layout, i
       Value a[max_base] = {}, b[max_base] = {}, none[max_base] = {};
       for (int i = 0; i < length; ++i) {
         a[i] = r.value(e.load(address(2 * term + 1, i), stored, z.canonical()));
-        b[i] = r.value(e.load(address(2 * term + 2, i), stored, z.canonical()));
+        b[i] = r.value(e.load(address(2 * term + 2, i), other, lazy.value_or(z.canonical())));
       }
       product.add(a, b, none);
     }
     for (int k = 0; k < length; ++k) {
-      const Word word = r.canonical(product.finish(k) * product_radix(m, z));
-      e.store(address(0, k), stored, word);
+      const Value sum = product.finish(k);
+      const Word word = lazy ? r.word(sum) : r.canonical(sum * product_radix(m, z));
+      e.store(address(0, k), other, word);
+      routine.output = routine.output | e.range(word);
     }
   }
   e.finish();

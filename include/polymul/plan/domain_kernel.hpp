@@ -20,7 +20,7 @@ class DomainKernel {
   /// Takes a Poly's coefficients, or a Small's if `Centred`. `out` may be `in`.
   template <bool Centred>
   static void forward(void* out, const void* in) {
-    using Steps = ForwardOn<transforms, Centred, ordered>;
+    using Steps = ForwardOn<transforms, Centred, ordered ? Order::stored : Order::own>;
     if constexpr (ordered) {
       run<transform_bytes, Steps>(
           [&](Byte* image) { replay<Backend, Steps>(image, apart(in, out, image), image + spare_at, out); });
@@ -36,7 +36,7 @@ class DomainKernel {
 
   static void inverse(void* out, const void* in) {
     if constexpr (ordered) {
-      using Steps = InverseOn<transforms, Range{}, true>;
+      using Steps = InverseOn<transforms, Range{}, Order::stored>;
       run<transform_bytes, Steps>(
           [&](Byte* image) { replay<Backend, Steps>(out, image, image + spare_at, apart(in, out, image)); });
     } else {
@@ -75,6 +75,33 @@ class DomainKernel {
     clear_padding(arguments[0]);
   }
 
+  /// True if `multiply_rows` takes this many columns.
+  static constexpr bool multiplies_rows(Size columns) {
+    return columns <= max_group && stays_lazy(transforms, products, static_cast<int>(columns));
+  }
+
+  /// Writes the coefficients of Σ entry(i, j)·vector(j) to out(i), for each of the rows. The entries are
+  /// pieces. The vector is coefficients, as for `forward`, and is read first.
+  template <int Columns, bool Centred, class Out, class Entry, class Vector>
+  static void multiply_rows(Size rows, const Out& out, const Entry& entry, const Vector& vector) {
+    using Enter = ForwardOn<transforms, Centred, Order::lazy, lazy_limit(products, Columns)>;
+    using Sum = Lazily<Columns, Enter::routine.output>;
+    using Leave = InverseOn<transforms, Sum::routine.output, Order::lazy>;
+    constexpr Size each = image_bytes<transforms>, columns = Columns;
+    run<transform_bytes + (columns + 1) * each, Enter, Sum, Leave>([&](Byte* image) {
+      void* arguments[2 * columns + 1] = {image + transform_bytes};
+      for (Size j = 0; j < columns; ++j) {
+        arguments[2 * j + 2] = image + transform_bytes + (j + 1) * each;
+        replay<Backend, Enter>(image, vector(j), image + spare_at, arguments[2 * j + 2]);
+      }
+      for (Size i = 0; i < rows; ++i) {
+        for (Size j = 0; j < columns; ++j) arguments[2 * j + 1] = const_cast<void*>(entry(i, j));
+        replay_on<Backend, Sum>(arguments);
+        replay<Backend, Leave>(out(i), image, image + spare_at, arguments[0]);
+      }
+    });
+  }
+
  private:
   static constexpr auto stored_bytes =
       static_cast<Size>(Source::ring.degree * coefficient_bytes(Source::ring.q));
@@ -91,22 +118,26 @@ class DomainKernel {
   static constexpr Size spare_at = image_bytes<transforms>,
                         transform_bytes = spare_at + spare<transforms, transform_moves>;
 
-  template <const Layout& L, bool Centred, bool Ordered = false>
+  template <const Layout& L, bool Centred, Order O = Order::own, Int Limit = int_max>
   struct ForwardOn {
     static constexpr Routine routine = recorded([](Routine& r) {
-      Transform(r, plan, L, Side::left, Ordered)
-          .forward({Source::ring.q / 2, Source::ring.degree, Centred}, int_max);
+      Transform(r, plan, L, Side::left, O).forward({Source::ring.q / 2, Source::ring.degree, Centred}, Limit);
     });
   };
-  template <const Layout& L, Range Input, bool Ordered = false>
+  template <const Layout& L, Range Input, Order O = Order::own>
   struct InverseOn {
     static constexpr Routine routine =
-        recorded([](Routine& r) { Transform(r, plan, L, Side::result, Ordered).inverse(Input, true); });
+        recorded([](Routine& r) { Transform(r, plan, L, Side::result, O).inverse(Input, true); });
   };
   template <int Count>
   struct InOrder {
     static constexpr Routine routine =
         recorded([](Routine& r) { record_ordered_products(r, products, Count); });
+  };
+  template <int Count, Range Right>
+  struct Lazily {
+    static constexpr Routine routine =
+        recorded([](Routine& r) { record_ordered_products(r, products, Count, Right); });
   };
   template <Range Input>
   struct Reordered {

@@ -103,7 +103,7 @@ inline std::string draw_plan(const Plan& plan) {
     drawing.branch([&] {
       const Layout layout = lay_out(plan, c);
       draw_modulus(drawing, plan.switched, layout.z().q, layout.policy.name);
-      for_each_run(layout, [&](const Step& step, int repeats, const Shape& shape, int count) {
+      for_each_step(layout, [&](const Step& step, int repeats, const Shape& shape, int count) {
         Description result;
         describe_pieces(result, shape, count);
         drawing.step(step.name().chars + (repeats > 1 ? Drawing::words(", ", repeats, " times") : ""),

@@ -97,6 +97,13 @@ struct QuotientOf {
   }
 };
 
+/// Returns x^n mod f if that is 1 or -1, and otherwise 0.
+template <class Modulus>
+constexpr int binomial_sign(const QuotientOf<Modulus>& ring) {
+  const Int w = ring.has_only(0) ? ring.coefficient(0) : 0;
+  return w == 1 || w == -1 ? static_cast<int>(w) : 0;
+}
+
 using Quotient = QuotientOf<Int>;
 using WideQuotient = QuotientOf<Huge>;
 

@@ -7,7 +7,6 @@
 #include <polymul/plan/looped_plan.hpp>
 #include <polymul/plan/primes.hpp>
 #include <polymul/plan/shortlist.hpp>
-#include <polymul/plan/splitting.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -130,11 +129,8 @@ class LoopedSearch {
   }
 
   constexpr void offer(const LoopedCandidate& c) {
-    const auto beats = [&](const LoopedCandidate& other) {
-      return request_.least_memory && c.bytes != other.bytes ? c.bytes < other.bytes : c.cost < other.cost;
-    };
     int place = 0;
-    while (place < candidates.size && !beats(candidates[place])) ++place;
+    while (place < candidates.size && !request_.prefers(c.cost, c.bytes, candidates[place])) ++place;
     if (place > max_rank) return;
     candidates.size = smaller(candidates.size, max_rank);
     candidates.insert(place, c);

@@ -65,6 +65,12 @@ struct Request {
   bool floating_point;  ///< True if the policy is that of doubles, which only looped plans have.
   bool least_memory;
   int rank;  ///< 0 for the best plan, 1 for the runner-up, and so on.
+
+  /// True if a candidate of this cost and size goes before the other.
+  template <class Candidate>
+  constexpr bool prefers(Int cost, Int bytes, const Candidate& other) const {
+    return least_memory && bytes != other.bytes ? bytes < other.bytes : cost < other.cost;
+  }
 };
 
 constexpr Ending ending_for(const Quotient& ring, const Start& start) {

@@ -52,7 +52,7 @@ class Shortlist {
   constexpr void enter(const Machine& m, const Start& start, const Steps& steps, const Primes& moduli,
                        bool switched, bool verify, Int cost, Int bytes) {
     int place = 0;
-    while (place < plans.size && !is_better(cost, bytes, plans[place])) ++place;
+    while (place < plans.size && !request_.prefers(cost, bytes, plans[place])) ++place;
     if (place == wanted_) return;
     Plan plan{{}, job_, m, start, switched, {}, ending_for(job_.ring, start), max_capacity, cost, bytes};
     // Channels share a pass's code where only its constants differ. With many, shorter codelets save compile
@@ -76,18 +76,13 @@ class Shortlist {
                         bound.terms, ", and the primes' product must exceed twice that"));
       }
     }
-    plans.size = smaller(plans.size + 1, wanted_);
-    for (int i = plans.size - 1; i > place; --i) plans[i] = plans[i - 1];
-    plans[place] = plan;
+    plans.size = smaller(plans.size, wanted_ - 1);
+    plans.insert(place, plan);
   }
 
   constexpr void note(const Message& refusal) { cause = refusal; }
 
  private:
-  constexpr bool is_better(Int cost, Int bytes, const Plan& other) const {
-    return request_.least_memory && bytes != other.bytes ? bytes < other.bytes : cost < other.cost;
-  }
-
   constexpr bool choose_policy(const Machine& m, Int q, Policy& policy) {
     policy = request_.has_policy ? native(m, request_.policy) : best_policy(m, q);
     if (!request_.has_policy) return true;

@@ -7,16 +7,6 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// Returns the order of a unit mod q.
-constexpr Int order_of(Int unit, Int q) {
-  Int order = totient(q);
-  for (Int rest = order, p = 2; rest > 1; rest /= p) {
-    p = least_factor(rest, p);
-    if (power_mod(unit, order / p, q) == 1) order /= p;
-  }
-  return order;
-}
-
 /// Returns m if f is Φ_m(x^k) for m = 6 or an odd prime, and otherwise 0.
 constexpr int cyclotomic_index(const Start& start) {
   if (start.form == Form::cyclotomic) return start.size;
@@ -36,13 +26,6 @@ constexpr Int natural_root(const Quotient& ring) {
   if (roots.order % index != 0) return 1;
   const int degree = start.degree / (index <= 2 ? 1 : index == 6 ? 2 : index - 1);
   return roots.power(roots.order / (index * gcd(degree, roots.order / index)));
-}
-
-/// Returns x^n mod f if that is 1 or -1, and otherwise 0.
-template <class Modulus>
-constexpr int binomial_sign(const QuotientOf<Modulus>& ring) {
-  const Int w = ring.has_only(0) ? ring.coefficient(0) : 0;
-  return w == 1 || w == -1 ? static_cast<int>(w) : 0;
 }
 
 constexpr Message even_modulus_refusal(Huge q) {

@@ -5,8 +5,14 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// The arguments of a transform. The spare buffer has `spare_bytes`. An ordered transform has its pieces in
-/// the last, canonical and in order, and uses the image only as scratch.
+/// How a transform has its pieces. Those in order are its last argument, and the image is only scratch.
+enum class Order : std::uint8_t {
+  own,     ///< In the image, as the exchanges leave them.
+  stored,  ///< In order and canonical.
+  lazy,    ///< In order, as lanes that are not reduced. The inverse takes them with a product's stray factor.
+};
+
+/// The arguments of a transform. The spare buffer has `spare_bytes`.
 inline constexpr int destination = 0, source = 1, spare_buffer = 2, ordered_pieces = 3;
 
 /// True if a transform can be ordered: its last pass holds every exchange. If that is also its first, its
@@ -22,14 +28,14 @@ constexpr bool orders_in_passing(const Layout& layout) {
 class Transform {
  public:
   constexpr Transform(Routine& routine, const Plan& plan, const Layout& layout, Side side,
-                      bool ordered = false)
+                      Order order = Order::own)
       : routine_(routine),
         plan_(plan),
         ring_(plan.job.ring),
         layout_(layout),
         m_(layout.machine),
         side_(side),
-        ordered_(ordered),
+        order_(order),
         groups_(group_stages(layout, side)) {
     routine.machine = m_;
   }
@@ -60,9 +66,9 @@ class Transform {
         for (int i = 0; i < first; ++i) tile[i] = r.value(load_operand(e, operand, tile, source, 0, i));
         load(r, tile, from, group.first, first, g == 0 ? live_vectors() / trips : tile.size(group.first));
         tile.forward();
-        if (ordered_ && last) {
+        if (order_ != Order::own && last) {
           tile.reorder(true);
-          store(r, tile, group.first, {ordered_pieces, int_max, false, true});
+          store(r, tile, group.first, {ordered_pieces, limit, false, order_ == Order::stored});
         } else {
           store(r, tile, group.last, goal);
         }
@@ -84,8 +90,9 @@ class Transform {
       Emitter e(routine_, group.outer, group.inner);
       Recorder r(e, layout_.z().q, layout_.policy);
       Tile tile(r, layout_, group, side_);
-      if (ordered_ && g + 1 == groups_.size) {
-        for (int i = 0; i < tile.size(group.first); ++i)
+      if (order_ != Order::own && g + 1 == groups_.size) {
+        if (order_ == Order::lazy) load(r, tile, ordered_pieces, group.first, 0, tile.size(group.first));
+        for (int i = 0; order_ == Order::stored && i < tile.size(group.first); ++i)
           tile[i] = r.value(load_operand(e, ring_.any_element(), tile, ordered_pieces, group.first, i));
         tile.reorder(false);
       } else {
@@ -205,7 +212,8 @@ class Transform {
     const int read = back ? group.last : group.first, across = m_.lanes >> grid.exchanges;
     const int inputs = layout_.vectors(read, side_) / grid.rows,
               outputs = layout_.vectors(back ? group.first : group.last, side_) / grid.rows;
-    const int each = m_.fuses() ? largest_divisor(outputs, m_.unroll / 3) : 1, trips = outputs / each;
+    const int each = largest_divisor(outputs, m_.fuses() ? m_.unroll / 3 : m_.tile / 4),
+              trips = outputs / each;
     IndexTable table{mapping_of(layout_, group.first, side_),
                      across,
                      across > 1 ? across : m_.broadcast_width,
@@ -276,9 +284,10 @@ class Transform {
   const Layout& layout_;
   const Machine& m_;
   Side side_;
-  bool ordered_;
+  Order order_;
   Groups groups_;
-  Int inverse_gain_ = inverse_mod(layout_.gain, layout_.z().q);
+  Int inverse_gain_ = multiply_mod(inverse_mod(layout_.gain, layout_.z().q),
+                                   order_ == Order::lazy ? product_radix(m_, layout_.z()) : 1, layout_.z().q);
 };
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -25,14 +25,10 @@ class DomainCheck {
   void run(std::span<const Word64> f, int count, bool small, const VerifyOptions& options) {
     const Layout products = lay_out(plan_, 0);
     if (count > largest_domain_group(products)) count = 1;
-    Variables variables;
     std::vector<Memory> arguments{polynomial()};
-    for (int i = 0; i < 2 * count; ++i) {
-      const bool right = i % 2 != 0, centred = right && small;
-      const Array<int> a = bench_.inputs(n_, centred ? Bounds::centred(q_) : Bounds{0, q_ - 1});
-      Array<int>& side = right ? variables.right : variables.left;
-      side.insert(side.end(), a.begin(), a.end());
-      arguments.push_back(any_residues(forward(bench_.stored(a, q_), centred)));
+    for (int i = 0; i < count; ++i) {
+      arguments.push_back(any_residues(forward(operand(variables_.left, false), false)));
+      arguments.push_back(any_residues(forward(operand(variables_.right, small), small)));
     }
     if (multiplies_in_order(products)) {
       run("base product", arguments, [&](Routine& r) { record_ordered_products(r, products, count); });
@@ -40,11 +36,46 @@ class DomainCheck {
     } else {
       sum_reordered(products, arguments);
     }
-    const Array<int> c = residues(inverse(any_residues(arguments[0])));
-    Identity(bench_.circuit, variables, Reference::of(f, q_, q_, true), findings_).check(c, options);
+    check_identity(f, inverse(any_residues(arguments[0])), options);
+  }
+
+  /// The same where only the left operands are stored pieces, if the kernel has routines of its own for that.
+  void run_lazily(std::span<const Word64> f, int count, bool small, const VerifyOptions& options) {
+    const Layout products = lay_out(plan_, 0);
+    if (!stays_lazy(transforms_, products, count)) return;
+    std::vector<Memory> arguments{image(transforms_)};
+    Range range{};
+    for (int i = 0; i < count; ++i) {
+      arguments.push_back(any_residues(forward(operand(variables_.left, false), false)));
+      arguments.push_back(image(transforms_));
+      range = enter(transforms_, image(transforms_), operand(variables_.right, small), small,
+                    {Order::lazy, arguments.back()}, lazy_limit(products, count));
+    }
+    range = run("base product", arguments,
+                [&](Routine& r) { record_ordered_products(r, products, count, range); });
+    const Memory out = polynomial();
+    leave(transforms_, out, image(transforms_), range, {Order::lazy, arguments[0]});
+    check_identity(f, out, options);
   }
 
  private:
+  /// Where a transform has its pieces, if not in its image.
+  struct InOrder {
+    Order order;
+    Memory memory;
+  };
+
+  Memory operand(Array<int>& side, bool centred) {
+    const Array<int> a = bench_.inputs(n_, centred ? Bounds::centred(q_) : Bounds{0, q_ - 1});
+    side.insert(side.end(), a.begin(), a.end());
+    return bench_.stored(a, q_);
+  }
+
+  void check_identity(std::span<const Word64> f, const Memory& out, const VerifyOptions& options) {
+    const Array<int> c = residues(out);
+    Identity(bench_.circuit, variables_, Reference::of(f, q_, q_, true), findings_).check(c, options);
+  }
+
   Memory polynomial() { return bench_.buffer(Int{padded(n_)} * coefficient_bytes(q_)); }
   void clear_padding(const Memory& out) const {
     out.clear(Int{n_} * coefficient_bytes(q_), Int{padded(n_) - n_} * coefficient_bytes(q_));
@@ -69,25 +100,22 @@ class DomainCheck {
   }
 
   Range enter(const Layout& layout, const Memory& to, const Memory& from, bool centred = false,
-              const Memory* ordered = nullptr) {
-    return run(
-        "forward transform", {to, from, spare(layout), ordered != nullptr ? *ordered : Memory{}},
-        [&](Routine& r) {
-          Transform(r, plan_, layout, Side::left, ordered != nullptr).forward({q_ / 2, n_, centred}, int_max);
-        });
+              const InOrder& pieces = {}, Int limit = int_max) {
+    return run("forward transform", {to, from, spare(layout), pieces.memory}, [&](Routine& r) {
+      Transform(r, plan_, layout, Side::left, pieces.order).forward({q_ / 2, n_, centred}, limit);
+    });
   }
 
   void leave(const Layout& layout, const Memory& to, const Memory& from, Range range,
-             const Memory* ordered = nullptr) {
-    run("inverse transform", {to, from, spare(layout), ordered != nullptr ? *ordered : Memory{}},
-        [&](Routine& r) {
-          Transform(r, plan_, layout, Side::result, ordered != nullptr).inverse(range, true);
-        });
+             const InOrder& pieces = {}) {
+    run("inverse transform", {to, from, spare(layout), pieces.memory},
+        [&](Routine& r) { Transform(r, plan_, layout, Side::result, pieces.order).inverse(range, true); });
   }
 
   Memory forward(const Memory& a, bool centred) {
     const Memory out = polynomial(), work = image(transforms_);
-    const Range range = enter(transforms_, work, a, centred, ordered_ ? &out : nullptr);
+    const Range range =
+        enter(transforms_, work, a, centred, ordered_ ? InOrder{Order::stored, out} : InOrder{});
     ordered_ ? clear_padding(out) : leave(moves_of(transforms_, 1), out, work, range);
     return out;
   }
@@ -95,7 +123,7 @@ class DomainCheck {
   Memory inverse(const Memory& a) {
     const Memory out = polynomial(), work = image(transforms_);
     leave(transforms_, out, work, ordered_ ? Range{} : enter(moves_of(transforms_, 1), work, a),
-          ordered_ ? &a : nullptr);
+          ordered_ ? InOrder{Order::stored, a} : InOrder{});
     return out;
   }
 
@@ -118,6 +146,7 @@ class DomainCheck {
   int n_;
   Findings& findings_;
   Workbench bench_;
+  Variables variables_;
   Layout transforms_ = transform_layout(plan_);
   bool ordered_ = orders_in_passing(transforms_);
 };

@@ -1,0 +1,104 @@
+// Inverts a transformed element, piece by piece.
+#pragma once
+
+#include <array>
+
+#include <polymul/arith/euler.hpp>
+#include <polymul/compare.hpp>
+#include <polymul/pieces.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// `Domain` is the `Pieces` of R.
+template <class R, class Domain>
+class Piecewise {
+  using P = Poly<R>;
+  using Stored = typename R::Coefficient;
+  using Mod = Secret<modulus_of<R>>;
+
+  static constexpr std::size_t degree = Domain::degree, count = Domain::count;
+
+ public:
+  /// True if `invert` applies: its cost grows with the cube of the degree, and it divides by the numbers
+  /// below that.
+  static constexpr bool applies =
+      Domain::valid && degree <= 8 && factors_of<modulus_of<R>>()[0].prime >= degree;
+
+  /// The Faddeev–LeVerrier recurrence gives each piece a cofactor whose product with it is a constant. Those
+  /// constants are inverted together, by Euler's theorem.
+  static Mask invert(P& out, const P& a) {
+    Spare<R> first, second;
+    P &cofactor = *first, &product = *second;
+    clear(cofactor), product = a;
+    for (std::size_t i = 0; i < count; ++i) Access::data(cofactor)[i * degree] = 1;
+    for (std::size_t k = 1; k < degree; ++k) {
+      cofactor = product;
+      for (std::size_t i = 0; i < count; ++i) {
+        auto& c = Access::data(cofactor)[i * degree];
+        c = static_cast<Stored>(Mod::multiply(c, trace_factors[k]));
+      }
+      Domain::multiply(product, a, cofactor);
+    }
+    const Mask good = invert_constants(product);
+    Domain::multiply(out, cofactor, product);
+    clear(product);
+    select(out, good, out, product);
+    return good;
+  }
+
+ private:
+  /// The trace of a piece is `degree` times its constant, and round k takes a k-th of that away.
+  static constexpr std::array<WordOf<R>, 8> trace_factors = [] {
+    std::array<WordOf<R>, 8> factors{};
+    for (std::size_t k = 1; applies && k < degree; ++k) {
+      const auto over_k = static_cast<Huge>(wide::inverse_mod(static_cast<Huge>(k), Domain::ring.q));
+      factors[k] =
+          static_cast<WordOf<R>>(wide::residue(1 - static_cast<Huge>(degree) * over_k, Domain::ring.q));
+    }
+    return factors;
+  }();
+
+  /// Inverts pieces that are constants. The verdict is true if all are units.
+  static Mask invert_constants(P& a)
+    requires(!is_large<R>)
+  {
+    constexpr int length = padded(static_cast<int>(count));
+    using Constants = std::array<Stored, static_cast<std::size_t>(length)>;
+    Constants x{};
+    for (std::size_t i = 0; i < count; ++i) x[i] = Access::data(a)[i * degree];
+    Constants power = x;
+    const auto times = [](Constants& out, const Constants& b) {
+      elementwise<R, Elementwise::multiply, element_of(sizeof(b[0]), false), length>(out.data(), out.data(),
+                                                                                     b.data());
+    };
+    constexpr Int exponent = totient(R::modulus) - 1;
+    for (int bit = floor_log2(exponent) - 1; bit >= 0; --bit) {
+      times(power, power);
+      if ((exponent >> bit & 1) != 0) times(power, x);
+    }
+    times(x, power);
+    std::uint32_t difference = 0;
+    for (std::size_t i = 0; i < count; ++i) difference |= x[i] ^ 1U, Access::data(a)[i * degree] = power[i];
+    return Access::mask(zero_mask(difference));
+  }
+
+  /// With so many pieces, or so long an exponent, Montgomery's trick is faster than powers in vectors.
+  static Mask invert_constants(P& a)
+    requires is_large<R>
+  {
+    Spare<R> spare;
+    Stored *const x = Access::data(a), *const before = Access::data(*spare);
+    WordOf<R> running = 1;
+    for (std::size_t i = 0; i < count; ++i)
+      before[i] = static_cast<Stored>(running), running = Mod::multiply(running, x[i * degree]);
+    const std::uint32_t good = invert_residue<modulus_of<R>>(running);
+    for (std::size_t i = count; i-- > 0;) {
+      const WordOf<R> c = x[i * degree];
+      x[i * degree] = static_cast<Stored>(Mod::multiply(running, before[i]));
+      running = Mod::multiply(running, c);
+    }
+    return Access::mask(good);
+  }
+};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA
