@@ -87,15 +87,15 @@ struct Explained<Pair, Backend> {
 /// Reads the arguments of `explain`: up to two operand types, and then options.
 template <class R, class... Arguments>
 struct ExplainedPairing {
-  using Pair = Pairing<Poly<R>, Poly<R>, 1, false, Arguments...>;
+  using Pair = PairingFor<Poly<R>, Poly<R>, 1, false, false, Arguments...>;
 };
 template <class R, Multiplicand B, class... Options>
 struct ExplainedPairing<R, B, Options...> {
-  using Pair = Pairing<Poly<R>, B, 1, false, Options...>;
+  using Pair = PairingFor<Poly<R>, B, 1, false, false, Options...>;
 };
 template <class R, Multiplicand A, Multiplicand B, class... Options>
 struct ExplainedPairing<R, A, B, Options...> {
-  using Pair = Pairing<A, B, 1, false, Options...>;
+  using Pair = PairingFor<A, B, 1, false, false, Options...>;
 };
 
 }  // namespace detail::inline POLYMUL_ISA

@@ -99,7 +99,7 @@ auto one_for_each([[maybe_unused]] const Rows& rows) {
 template <class... Options, class R, class Rows, class V, std::size_t Size>
 void multiply_matrix(Poly<R>* out, const Rows& rows, const V& v, Lent<Size> workspace) {
   constexpr std::size_t count = common_extent<EntryOf<Rows>, V>();
-  using Pair = Pairing<EntryOf<EntryOf<Rows>>, EntryOf<V>, count, true, Options...>;
+  using Pair = PairingFor<EntryOf<EntryOf<Rows>>, EntryOf<V>, count, true, Size != 0, Options...>;
   check_sum_stack<Pair, count, Size != 0>();
   dispatch<typename Pair::Backend>([&]<class Backend>(Backend) {
     using Sum = Summation<Pair, Backend, count>;

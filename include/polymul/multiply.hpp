@@ -10,7 +10,7 @@ namespace detail::inline POLYMUL_ISA {
 template <class A, class B, std::size_t Count, class... Options, class GetA, class GetB, std::size_t Size>
 void sum_products(Poly<typename A::ring>& out, std::size_t count, const GetA& a, const GetB& b,
                   Lent<Size> workspace) {
-  using Pair = Pairing<A, B, Count, false, Options...>;
+  using Pair = PairingFor<A, B, Count, false, Size != 0, Options...>;
   check_sum_stack<Pair, Count, Size != 0>();
   dispatch<typename Pair::Backend>([&]<class Backend>(Backend) {
     using Sum = Summation<Pair, Backend, Count>;

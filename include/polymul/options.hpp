@@ -137,7 +137,8 @@ struct RunnerUp {
   static constexpr void add_to(detail::Request& request) { detail::add_rank(request, Rank); }
 };
 
-/// Makes it a compile error for the operation to need more stack than this. It leaves the plan as it is.
+/// Makes it a compile error for the operation to need more stack than this. It leaves a plan that fits as it
+/// is.
 template <std::size_t Bytes>
 struct StackBudget : detail::BudgetOption<Bytes> {};
 

@@ -96,12 +96,21 @@ void add_restoring(Dossier& dossier) {
     dossier.add_sums<Pairing<T, typename Traits<T>::Partner, 1, false>>("restoring a Prepared");
 }
 
+/// Adds an operation as it runs with a Workspace, and without one if that differs.
+template <class Budgeted>
+void add_operation(Dossier& dossier, const char* name) {
+  dossier.add_sums<typename Budgeted::Best>(name);
+  if constexpr (Budgeted::falls_back) dossier.add_sums<typename Budgeted::Other>(name);
+}
+
 template <class Left, class Right, std::size_t Count, class... Options>
 void add_products(Dossier& dossier) {
   using Pair = Pairing<Left, Right, Count, false, Options...>;
   add_restoring<typename Pair::First>(dossier), add_restoring<typename Pair::Second>(dossier);
-  dossier.add_sums<Pair>(Count == 1 ? "multiply" : "dot");
-  if constexpr (Count != 1) dossier.add_sums<Pairing<Left, Right, Count, true, Options...>>("matvec");
+  add_operation<WithinBudget<Left, Right, Count, false, Options...>>(dossier,
+                                                                     Count == 1 ? "multiply" : "dot");
+  if constexpr (Count != 1)
+    add_operation<WithinBudget<Left, Right, Count, true, Options...>>(dossier, "matvec");
 }
 
 }  // namespace detail::inline POLYMUL_ISA

@@ -34,6 +34,30 @@ constexpr std::size_t sum_stack() {
   });
 }
 
+struct WithoutWindows {
+  static constexpr void add_to(Request& request) { request.no_windows = true; }
+};
+
+/// The pairing for an operation whose scratch is on the stack. A plan that multiplies by windows may take
+/// more than the best other, which stands in if only that fits the budget.
+template <class A, class B, std::size_t Count, bool SharedB, class... Options>
+struct WithinBudget {
+  using Best = Pairing<A, B, Count, SharedB, Options...>;
+  using Other = Pairing<A, B, Count, SharedB, Options..., WithoutWindows>;
+
+  static constexpr bool falls_back = [] {
+    if constexpr (Best::budget != no_budget && Polynomial<A> && Polynomial<B>) {
+      if constexpr (sum_stack<Best, Count>() > Best::budget) return sum_stack<Other, Count>() <= Best::budget;
+    }
+    return false;
+  }();
+  using Pair = std::conditional_t<falls_back, Other, Best>;
+};
+
+template <class A, class B, std::size_t Count, bool SharedB, bool HasWorkspace, class... Options>
+using PairingFor = std::conditional_t<HasWorkspace, Pairing<A, B, Count, SharedB, Options...>,
+                                      typename WithinBudget<A, B, Count, SharedB, Options...>::Pair>;
+
 template <class Pair, std::size_t Count, bool HasWorkspace>
 constexpr void check_sum_stack() {
   if constexpr (Pair::budget != no_budget)
@@ -60,8 +84,8 @@ template <RingType R, detail::MultiplicandIn<R> Left = Poly<R>, detail::Multipli
           std::size_t Columns = 1, detail::Option... Options>
   requires(Columns >= 1)
 inline constexpr std::size_t stack_bytes = detail::larger(
-    detail::sum_stack<detail::Pairing<Left, Right, Columns, false, Options...>, Columns>(),
-    detail::sum_stack<detail::Pairing<Left, Right, Columns, (Columns > 1), Options...>, Columns>());
+    detail::sum_stack<detail::PairingFor<Left, Right, Columns, false, false, Options...>, Columns>(),
+    detail::sum_stack<detail::PairingFor<Left, Right, Columns, (Columns > 1), false, Options...>, Columns>());
 
 /// Scratch for `multiply`, `prepare`, `dot`, `matvec` and `Accumulator` on a Left, prepared or not, and a
 /// Right, with vectors of `Columns` entries. One thread may use it at a time.

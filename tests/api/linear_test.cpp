@@ -190,6 +190,21 @@ TEST(LinearDeathTest, LengthsThatDifferNameTheirCause) {
   EXPECT_DEATH(pm::matvec(pm::transposed(ragged), two), "rows of one length");
 }
 
+#if defined(__x86_64__)
+TEST(StackBudget, TakesAPlanWithoutWindowsIfOnlyThatFits) {
+  using Ring = pm::Ring<4591, "x^761 - x - 1">;
+  using Element = pm::Poly<Ring>;
+  using Tight = pm::goal::StackBudget<14000>;
+  static_assert(pm::stack_bytes<Ring, Element, Element, 1, pm::simd::Avx2> > 14000);
+  static_assert(pm::stack_bytes<Ring, Element, Element, 1, pm::simd::Avx2, Tight> <= 14000);
+  if (!pm::simd::Avx2::available()) GTEST_SKIP() << "needs AVX2";
+  Element a, c;
+  a.set(381, 1);
+  pm::multiply<pm::simd::Avx2, Tight>(c, a, a);
+  EXPECT_TRUE(c == Element::from({0, 1, 1}));
+}
+#endif
+
 TEST(StackBudget, LeavesAPreparedAsItIsAndCountsAWorkspaceOut) {
   using Q = pm::Ring<7681, "x^256 + 1">;
   constexpr std::size_t need = pm::stack_bytes<Q, pm::Prepared<Q>>;

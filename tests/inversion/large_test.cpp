@@ -154,6 +154,10 @@ void check_domain() {
   const std::vector<std::vector<N>> rows(1, std::vector<N>(u.rbegin(), u.rend()));
   pm::matvec(t, rows, u);
   EXPECT_TRUE(back(t[0]) == ring.add(ab, ab));
+  std::vector<pm::Poly<R>> v(2);
+  v[0].assign(a), v[1].assign(b);
+  pm::matvec(std::span(v).first(1), rows, v);
+  EXPECT_TRUE(values(v[0]) == ring.add(ab, ab));
 
   std::vector<pm::Small<R, 1>> s(1);
   ASSERT_TRUE(pm::declassify(s[0].assign({-1, 0, 1})));

@@ -50,6 +50,7 @@ TEST(Search, ChoosesByWhatTheProcessorDoesWell) {
 
   const engine::Job ntru = job_for(binomial(2048, 677, -1), 1);
   EXPECT_EQ(engine::lay_out(plan_for(ntru, engine::Neon::machine), 0).together, 8) << "Toeplitz, by lane";
+  EXPECT_TRUE(engine::lay_out(plan_for(ntru, engine::Avx2::machine), 0).windows());
   EXPECT_TRUE(plan_for(ntru, engine::CortexM4::machine).switched);
 
   const engine::Plan wide = plan_for(job_for(binomial(8380417, 256, 1)), engine::CortexM3::machine);

@@ -1,7 +1,7 @@
 // Roots of unity mod q, and roots of a ring's constant, kept as exponents of one generator.
 #pragma once
 
-#include <polymul/arith/modular.hpp>
+#include <polymul/arith/cyclotomic.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 

@@ -117,6 +117,8 @@ struct JobOf {
   int right_share;  ///< How many of those are on the right, in halves.
   bool reuses;      ///< True if one operand of each product is an image that was made for many.
   bool symmetric;   ///< True if an image must serve as either operand.
+
+  constexpr bool is_for_prepared() const { return forwards == 1; }
 };
 
 using Job = JobOf<Int>;

@@ -64,7 +64,8 @@ struct Request {
   Policy policy;
   bool floating_point;  ///< True if the policy is that of doubles, which only looped plans have.
   bool least_memory;
-  int rank;  ///< 0 for the best plan, 1 for the runner-up, and so on.
+  bool no_windows;  ///< True if the machine is taken to have no base product by windows.
+  int rank;         ///< 0 for the best plan, 1 for the runner-up, and so on.
 
   /// True if a candidate of this cost and size goes before the other.
   template <class Candidate>

@@ -33,7 +33,7 @@ constexpr Range running_range(Zq z) {
 constexpr Int reuse_limit(const Layout& layout, const Job& job) {
   const Zq z = layout.z();
   const Int partner =
-      job.forwards == 1 ? z.q : smaller(z.q * (layout.levels.size + 1) * 2 / 3, two_to(z.bits - 1));
+      job.is_for_prepared() ? z.q : smaller(z.q * (layout.levels.size + 1) * 2 / 3, two_to(z.bits - 1));
   return wide_limit(layout.machine, z) / (Int{job.count} * layout.base_shape().degree * partner);
 }
 

@@ -22,6 +22,8 @@ class Search {
     }
     for (const int bits : {16, 32}) {
       m_ = target(bits);
+      // Windows may take more scratch, and under a stack budget no other plan can stand in for a Prepared's.
+      if (request.no_windows || job.is_for_prepared()) m_.line = 0;
       bool fits = Zq{ring_.q, bits}.fits();
       for (const Int p : request.primes) fits = fits && Zq{p, bits}.fits();
       if (fits) request.has_steps ? try_named(job, request, m_, list) : try_recipes();
@@ -86,8 +88,7 @@ class Search {
     }
   }
 
-  /// A Toeplitz matrix is one side's alone, so an image that must serve as either cannot be one.
-  constexpr bool has_windows() const { return m_.line != 0 && !job_.symmetric; }
+  constexpr bool has_windows() const { return m_.line != 0; }
   constexpr int longest() const { return has_windows() ? max_window_degree : 24; }
 
   /// Ends a transform with a matrix if windows can multiply it. Returns false if its pieces are too long.
