@@ -122,7 +122,7 @@ class Emitter {
     const Op op{kind, 1, 0, a.id,
                 b.id, 0, 0, or_any(kind == Primitive::add ? range(a) + range(b) : range(a) - range(b)),
                 0};
-    return machine.fuses() ? shared(op) : push(op);
+    return machine.registers > 0 ? shared(op) : push(op);
   }
   constexpr Word mul_low(Word a, Word b) { return apply(Primitive::mul_low, a, b); }
   constexpr Word mul_nearest(Word a, Word b) { return apply(Primitive::mul_nearest, a, b); }
