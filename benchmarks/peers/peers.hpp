@@ -13,7 +13,8 @@ void add_ntru_races(race::Races& races);
 void add_ntru_prime_races(race::Races& races);
 void add_general_races(race::Races& races);
 
-/// A peer's polynomial. Its length keeps neighbours in one struct at different offsets within a page.
+/// A peer's polynomial, or a gap. Gaps and odd lengths keep the buffers of one struct at different offsets
+/// within a page, where loads would otherwise wait on unrelated stores.
 template <class T, std::size_t N>
 struct alignas(32) Buffer : std::array<T, N> {};
 

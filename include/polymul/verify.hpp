@@ -107,10 +107,10 @@ template <class Left, class Right, std::size_t Count, class... Options>
 void add_products(Dossier& dossier) {
   using Pair = Pairing<Left, Right, Count, false, Options...>;
   add_restoring<typename Pair::First>(dossier), add_restoring<typename Pair::Second>(dossier);
-  add_operation<WithinBudget<Left, Right, Count, false, Options...>>(dossier,
-                                                                     Count == 1 ? "multiply" : "dot");
+  add_operation<WithinBudget<Left, Right, Count, false, false, Options...>>(dossier,
+                                                                            Count == 1 ? "multiply" : "dot");
   if constexpr (Count != 1)
-    add_operation<WithinBudget<Left, Right, Count, true, Options...>>(dossier, "matvec");
+    add_operation<WithinBudget<Left, Right, Count, true, false, Options...>>(dossier, "matvec");
 }
 
 }  // namespace detail::inline POLYMUL_ISA

@@ -38,15 +38,15 @@ struct WithoutWindows {
   static constexpr void add_to(Request& request) { request.no_windows = true; }
 };
 
-/// The pairing for an operation whose scratch is on the stack. A plan that multiplies by windows may take
-/// more than the best other, which stands in if only that fits the budget.
-template <class A, class B, std::size_t Count, bool SharedB, class... Options>
+/// A plan that multiplies by windows may take more scratch than the best other, which stands in if only that
+/// fits the budget.
+template <class A, class B, std::size_t Count, bool SharedB, bool HasWorkspace, class... Options>
 struct WithinBudget {
   using Best = Pairing<A, B, Count, SharedB, Options...>;
   using Other = Pairing<A, B, Count, SharedB, Options..., WithoutWindows>;
 
   static constexpr bool falls_back = [] {
-    if constexpr (Best::budget != no_budget && Polynomial<A> && Polynomial<B>) {
+    if constexpr (Best::budget != no_budget && !HasWorkspace && !Best::job.is_for_prepared()) {
       if constexpr (sum_stack<Best, Count>() > Best::budget) return sum_stack<Other, Count>() <= Best::budget;
     }
     return false;
@@ -55,8 +55,7 @@ struct WithinBudget {
 };
 
 template <class A, class B, std::size_t Count, bool SharedB, bool HasWorkspace, class... Options>
-using PairingFor = std::conditional_t<HasWorkspace, Pairing<A, B, Count, SharedB, Options...>,
-                                      typename WithinBudget<A, B, Count, SharedB, Options...>::Pair>;
+using PairingFor = typename WithinBudget<A, B, Count, SharedB, HasWorkspace, Options...>::Pair;
 
 template <class Pair, std::size_t Count, bool HasWorkspace>
 constexpr void check_sum_stack() {

@@ -1,4 +1,5 @@
-// Products in long rings, which must compile within the default limits on constant evaluation.
+// Products in long rings, and one with the longest base product, which must compile within the default limits
+// on constant evaluation.
 #include <polymul/polymul.hpp>
 
 namespace {
@@ -15,4 +16,6 @@ int main() {
   square_in_place<12289, 1024>();
   square_in_place<1073479681, 4096>();
   square_in_place<1152921504606584833, 32768>();
+  static polymul::Poly<polymul::Ring<2013265921, "x^192 - 1">> a;
+  polymul::multiply<polymul::Plan<polymul::fft::CooleyTukey<2, 3>>>(a, a, a);
 }

@@ -57,6 +57,17 @@ TEST(Search, ChoosesByWhatTheProcessorDoesWell) {
   EXPECT_STREQ(wide.channels[0].policy.name, "approximate Barrett");
 }
 
+TEST(Search, LeastMemoryDoesNotDoubleAnImageForSpeed) {
+  const engine::Job job = job_for(binomial(3329, 256, 1));
+  const auto windows = [&](const char* request) {
+    return engine::lay_out(plan_for(job, engine::Avx2::machine, request), 0).windows();
+  };
+  EXPECT_TRUE(windows("Speed"));
+  EXPECT_TRUE(windows("CooleyTukey<2, 2>, Toeplitz"));
+  const engine::Plan least = plan_for(job, engine::Avx2::machine, "LeastMemory");
+  EXPECT_EQ(engine::footprint_of(least).image_of(engine::Side::right), 512U);
+}
+
 TEST(Search, ASmallOperandMakesASwitchedPlanCheaper) {
   const oracle::Ring ring = binomial(10007, 256, 1);
   for (const auto& [name, target] : targets()) {

@@ -16,7 +16,7 @@ enum class Form : std::uint8_t {
   whole,       ///< No modulus. The result has 2·degree coefficients.
   toeplitz,    ///< A matrix times the left side. The right side is its diagonals, from -degree up.
   quotient,    ///< Mod x^size - `linear`·x - `scale`, padded to `degree`.
-  strided,     ///< As `whole`, over coefficients that are polynomials mod y^size - `scale`.
+  strided,     ///< As `whole`, over coefficients that are polynomials mod y^size - w.
   chunked,     ///< Mod y^k - w, over coefficients that are polynomials mod x^size + 1.
 };
 

@@ -97,7 +97,7 @@ constexpr void spell(Description& out, const Plan& plan) {
   for (int i = 0; plan.switched && i < plan.channels.size; ++i)
     part(i == 0 ? "Switch<" : "", plan.channels[i].q, i + 1 == plan.channels.size ? ">" : "");
   const Start& start = plan.start;
-  if (start.form == Form::whole || start.form == Form::quotient) part("Pad<", start.degree, ">");
+  if (start.pads()) part("Pad<", start.degree, ">");
   if (start.form == Form::binomial && start.embedded)
     start.weight == 1 ? part("Embed<", start.degree, ">")
                       : part("Embed<", start.degree, ", ", start.weight, ">");
@@ -140,7 +140,7 @@ constexpr void describe_job(Description& out, const JobOf<Modulus>& job, const c
 constexpr void describe_start(Description& out, const Plan& plan) {
   const Job& job = plan.job;
   describe_job(out, job, plan.machine.name, plan.machine.lanes, plan.machine.bits);
-  if (plan.start.form == Form::whole || plan.start.form == Form::quotient) {
+  if (plan.start.pads()) {
     out.write("  pad to length ", plan.start.degree, '\n');
   } else if (plan.start.embedded) {
     out.write("  embed in length ", plan.start.degree, '\n');

@@ -96,7 +96,7 @@ inline void draw_modulus(Drawing& drawing, bool switched, Huge q, const char* po
 inline std::string draw_plan(const Plan& plan) {
   using enum Drawing::Look;
   Drawing drawing(plan.job, plan.machine.name, plan.machine.lanes, plan.machine.bits);
-  const bool pads = plan.start.form == Form::whole || plan.start.form == Form::quotient;
+  const bool pads = plan.start.pads();
   if (pads || plan.start.embedded)
     drawing.step(pads ? "pad" : "embed", Drawing::words("length ", plan.start.degree), ring);
   for (int c = 0; c < plan.channels.size; ++c) {

@@ -3,7 +3,7 @@
 // The data is a matrix of vectors, with a row for each piece. At first a vector's lanes are neighbouring
 // coefficients. When a step needs to cut finer than that, an exchange zips two rows into one that is twice as
 // long, so that each vector holds half as many coefficients of twice as many pieces. By the base product
-// every lane, or pair of lanes, has a piece of its own, unless the machine multiplies by lane.
+// every lane, or pair of lanes, has a piece of its own, unless the machine multiplies by lane or by windows.
 #pragma once
 
 #include <polymul/fft/base_product.hpp>

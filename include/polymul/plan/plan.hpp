@@ -17,6 +17,15 @@ struct Start {
   Int linear = 0;
   RootGroup group{};  ///< If its order is not 0, the roots to use in place of the planner's,
   Int exponent = 0;   ///< and a binomial's weight as a power of their generator.
+
+  /// True if the operands are only padded, and there is no modulus to split.
+  constexpr bool pads() const { return form == Form::whole || form == Form::quotient; }
+
+  /// Returns m if this is Φ_m(x^k) for m = 6 or an odd prime, and otherwise 0.
+  constexpr int cyclotomic_index() const {
+    if (form == Form::cyclotomic) return size;
+    return form == Form::trinomial && weight == -1 && absolute(linear) == 1 ? (linear == 1 ? 6 : 3) : 0;
+  }
 };
 
 /// The work under one coefficient modulus.
@@ -64,7 +73,7 @@ struct Request {
   Policy policy;
   bool floating_point;  ///< True if the policy is that of doubles, which only looped plans have.
   bool least_memory;
-  bool no_windows;  ///< True if the machine is taken to have no base product by windows.
+  bool no_windows;  ///< True if a base product by windows is the last resort.
   int rank;         ///< 0 for the best plan, 1 for the runner-up, and so on.
 
   /// True if a candidate of this cost and size goes before the other.

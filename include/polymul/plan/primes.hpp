@@ -14,10 +14,8 @@ struct ProductBound {
 constexpr ProductBound product_bound(const Job& job, const Start& start) {
   // A cyclotomic f divides a binomial x^m ± 1, and reducing from there subtracts one more coefficient.
   const Int w = absolute(start.weight), a = absolute(start.linear);
-  const bool cyclotomic =
-      start.form == Form::cyclotomic || (start.form == Form::trinomial && a == 1 && start.weight == -1);
   Int growth = start.form == Form::trinomial ? saturating_product(1 + a, 1 + a + w) : larger<Int>(w, 1) + a;
-  if (cyclotomic || start.embedded) growth = start.embedded ? 1 : 2;
+  if (start.cyclotomic_index() != 0 || start.embedded) growth = start.embedded ? 1 : 2;
   if (growth > 256) return {int_max, 1};
   return {job.left.bound * job.right.bound, larger(smaller(job.left.weight, job.right.weight), 1) * growth};
 }

@@ -22,7 +22,7 @@ class OptionReader {
 
   struct Entry {
     std::string_view name;
-    int least;  ///< How many numbers it takes. A second that is left out is 1.
+    int least;  ///< How many numbers it takes. One that is left out is 1.
     int most;
     void (*add)(Request& request, int a, int b);
   };

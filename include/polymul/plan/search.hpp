@@ -22,8 +22,9 @@ class Search {
     }
     for (const int bits : {16, 32}) {
       m_ = target(bits);
-      // Windows may take more scratch, and under a stack budget no other plan can stand in for a Prepared's.
-      if (request.no_windows || job.is_for_prepared()) m_.line = 0;
+      // Windows may take more scratch, and under a stack budget no other plan can stand in for a Prepared's
+      // or for that of a division.
+      if (request.no_windows || job.is_for_prepared() || (ring_.dense && !ring_.all_ones)) m_.line = 0;
       bool fits = Zq{ring_.q, bits}.fits();
       for (const Int p : request.primes) fits = fits && Zq{p, bits}.fits();
       if (fits) request.has_steps ? try_named(job, request, m_, list) : try_recipes();
@@ -62,8 +63,7 @@ class Search {
       return;
     }
     if (const Start own = own_start(ring_); own.degree != 0 && own.degree % m_.lanes == 0) {
-      const bool third = own.form == Form::trinomial && own.weight == -1 && absolute(own.linear) == 1;
-      if (own.form != Form::trinomial || third) try_start(own, third ? (own.linear == 1 ? 6 : 3) : own.size);
+      if (own.form != Form::trinomial || own.cyclotomic_index() != 0) try_start(own, own.cyclotomic_index());
     }
     if (request_.primes.size == 0 && (ring_.q % 2 != 0 || is_power_of_two(ring_.q))) {
       for (const int m : {0, 5, 7, 13, 17}) {
@@ -94,7 +94,8 @@ class Search {
   /// Ends a transform with a matrix if windows can multiply it. Returns false if its pieces are too long.
   constexpr bool choose_base(Recipe& recipe) const {
     const int degree = recipe.base_degree();
-    recipe.toeplitz = has_windows() && takes_windows(m_, Form::toeplitz, degree);
+    // The matrix is twice the size of the piece.
+    recipe.toeplitz = takes_windows(m_, Form::toeplitz, degree) && (degree > 24 || !request_.least_memory);
     return recipe.toeplitz || degree <= 24;
   }
 
@@ -219,6 +220,11 @@ constexpr Plan choose_plan(const Job& job, Target target, const Request& request
   const Search search(job, target, request, request.rank + 1);
   const Shortlist& list = search.list;
   if (list.plans.size > request.rank) return list.plans[request.rank];
+  if (request.no_windows) {
+    Request any = request;
+    any.no_windows = false;
+    return choose_plan(job, target, any);
+  }
   Plan none{};
   none.refusal = list.plans.size == 0 ? list.cause
                                       : say("there is no runner-up ", request.rank, ": the planner found ",

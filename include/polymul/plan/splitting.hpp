@@ -7,19 +7,11 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// Returns m if f is Φ_m(x^k) for m = 6 or an odd prime, and otherwise 0.
-constexpr int cyclotomic_index(const Start& start) {
-  if (start.form == Form::cyclotomic) return start.size;
-  return start.form == Form::trinomial && start.weight == -1 && absolute(start.linear) == 1
-             ? (start.linear == 1 ? 6 : 3)
-             : 0;
-}
-
 /// Returns a root that splits f as far as any does, or 1.
 constexpr Int natural_root(const Quotient& ring) {
   const Start start = own_start(ring);
   const RootGroup roots = roots_of_unity(ring.q);
-  const int index = start.form == Form::binomial ? (start.weight == 1 ? 1 : 2) : cyclotomic_index(start);
+  const int index = start.form == Form::binomial ? (start.weight == 1 ? 1 : 2) : start.cyclotomic_index();
   if (start.degree == 0 || index == 0 || ring.q % 2 == 0) return 1;
   if (start.form == Form::binomial && absolute(start.weight) != 1)
     return adjoin(roots, residue(start.weight, ring.q)).group.generator;
@@ -48,7 +40,7 @@ struct Splitting {
     recipe.start = own_start(ring);
     const Int q = ring.q;
     const bool binomial = recipe.start.degree != 0 && recipe.start.form == Form::binomial;
-    recipe.cyclotomic = cyclotomic_index(recipe.start);
+    recipe.cyclotomic = recipe.start.cyclotomic_index();
     root = residue(root, q);
     refusal =
         q % 2 == 0 ? even_modulus_refusal(q)

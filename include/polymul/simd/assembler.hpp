@@ -19,7 +19,8 @@ class Assembler {
     place_constants();
     if (m_.fuses()) Fusion(g_).run();
     const Ordering ordering(g_);
-    if (m_.registers > 0) {
+    allocates_ = m_.fuses() || (m_.registers > 0 && routine_.ops.size + ordering.count <= max_allocated);
+    if (allocates_) {
       allocate(ordering);
     } else {
       append(ordering.order.data, ordering.count, g_.size, g_.ops, g_.indexed);
@@ -28,6 +29,10 @@ class Assembler {
   }
 
  private:
+  /// Where the compiler can allocate too, a routine leaves it all past so many operations. Allocating those
+  /// could exceed clang's limit on a constant expression.
+  static constexpr int max_allocated = 1200;
+
   /// Lays out an iteration's entries, whole vectors first so that they stay aligned.
   constexpr void place_columns() {
     Table& table = pass_.table;
@@ -118,15 +123,19 @@ class Assembler {
     }
     const Int trips = Int{pass_.outer} * pass_.inner, rounds = pass_.inner > 1 ? pass_.outer : 1;
     const int table_lanes = pass_.table.lanes() + pass_.indices.lanes() + pass_.literal_count;
+    // `frame_bytes` trusts such a machine's count, but a compiler may keep two copies of a value.
+    const int frame =
+        m_.registers > 0 && !allocates_ ? 2 * pass_.slots + m_.registers : pass_.slots + pass_.spills;
     routine_.tally += {body * trips + (before + m_.loop) * rounds,
                        (pass_.op_count - pass_.hoisted) * trips + pass_.hoisted * rounds, reductions * trips,
-                       Int{table_lanes} * m_.lane_bytes(), pass_.slots + pass_.spills};
+                       Int{table_lanes} * m_.lane_bytes(), frame};
   }
 
   Routine& routine_;
   Graph g_;
   const Machine& m_;
   Pass& pass_;
+  bool allocates_ = false;
 };
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

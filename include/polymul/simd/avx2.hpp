@@ -25,6 +25,7 @@ struct Avx2 {
     m.set_common_costs(4);
     m.set_cost(seek, 2);
     m.set_cost(load, 2);
+    m.set_cost(unspill, 2);
     m.set_cost(broadcast, 1);
     m.set_cost(literal, 1);
     m.set_cost(mul_low, narrow ? 6 : 8);
@@ -71,7 +72,7 @@ struct Avx2 {
     } else if constexpr (Kind == bit_and) {
       result = _mm256_and_si256(a, b);
     } else if constexpr (Kind == zip_low || Kind == zip_high) {
-      result = zip < (Bits << Variant), Kind == zip_high > (a, b);
+      result = zip<(Bits << Variant), (Kind == zip_high)>(a, b);
     } else if constexpr (Bits == 16) {
       result = compute16<Kind>(a, b, static_cast<int>(immediate));
     } else {

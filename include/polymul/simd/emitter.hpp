@@ -71,7 +71,8 @@ class Emitter {
       op.variant |= form::kept;
     return w;
   }
-  /// Loads two lanes into every two. Needs a `broadcast_width` of 2.
+  /// Loads two lanes into every two. Needs a `broadcast_width` of 2, and a place that the pass does not
+  /// write.
   constexpr Word load_pair(Address at, Range range) {
     return push({Primitive::broadcast, 0, 0, 0, 0, at.stream, at.offset, range, 0});
   }

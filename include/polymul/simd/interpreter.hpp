@@ -36,7 +36,7 @@ class Interpreter {
   template <class Observer>
   Message run(const std::vector<Bytes>& arguments, const Observer& observe) {
     fault_ = {};
-    for (int p = 0; p < routine_.passes.size && fault_.empty(); ++p) {
+    for (int p = 0; p < routine_.passes.size; ++p) {
       run_pass(p, arguments, observe);
       if (!fault_.empty()) return say("pass ", p, ": ", fault_);
     }

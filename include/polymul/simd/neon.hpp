@@ -99,8 +99,8 @@ struct Neon {
   }
 
   // The products are assembly because compilers split `mla` and `mls`, or move a lane out first. Only the
-  // first 16 registers can give a 16-bit lane. NOLINTBEGIN(bugprone-macro-parentheses): the text of an
-  // instruction cannot stand in parentheses
+  // first 16 registers can give a 16-bit lane.
+  // NOLINTBEGIN(bugprone-macro-parentheses): the text of an instruction cannot stand in parentheses
 #define POLYMUL_PRODUCT_FORM(TEXT, LANE_CLASS)                                    \
   if constexpr ((Variant & (form::adds | form::subtracts)) != 0) {                \
     __asm__(TEXT : "+w"(r) : "w"(a), LANE_CLASS(b), "n"(Variant & form::number)); \
@@ -125,8 +125,8 @@ struct Neon {
     constexpr bool adds = (Variant & form::adds) != 0, upper = (Variant & form::upper) != 0;
     if constexpr (Kind == mul_high || (Kind == mul_round && Variant == 1)) {
       // `sqdmulh` and `sqrdmulh` would saturate on (-R/2)².
-      r = exact_high < Kind ==
-          mul_round > (multiply<mul_half, 0>(a, b, r), multiply<mul_half, form::upper>(a, b, r));
+      r = exact_high<(Kind == mul_round)>(multiply<mul_half, 0>(a, b, r),
+                                          multiply<mul_half, form::upper>(a, b, r));
     } else if constexpr (Kind == mul_round) {
       POLYMUL_PRODUCT("sqrdmulh", "8h", "8h", "4s", "4s")
     } else if constexpr (Kind == mul_low && adds) {
@@ -199,7 +199,7 @@ struct Neon {
     } else if constexpr (Kind == greater) {
       return (V)(a > b);
     } else if constexpr (Kind == zip_low || Kind == zip_high) {
-      return transpose < (Bits << Variant), Kind == zip_high > (a, b);
+      return transpose<(Bits << Variant), (Kind == zip_high)>(a, b);
     } else if constexpr (Kind == lane) {
       return V{} + a[Variant];
     } else if constexpr (Kind == extract) {
