@@ -125,7 +125,8 @@ bool ends_reduction(const Routine& routine, const Op& op) {
 TEST(WorstCases, RevealADroppedReductionThatRandomInputsMiss) {
   const int trials = 1000;
   const oracle::Ring ring = compiled::ring(10753, {{256, 1}, {0, 1}});
-  const engine::Plan plan = interpreted::plan_for(interpreted::job_for(ring), engine::Avx2::machine);
+  const engine::Plan plan =
+      interpreted::plan_for(interpreted::job_for(ring), engine::Avx2::machine, "CooleyTukey<2, 5>");
   const engine::Recording recording(plan, engine::Usage::of(plan.job));
   // With no range stated, only a wrong product gives a fault away.
   for (Routine* routine : interpreted::routines_of(plan, recording)) {

@@ -11,7 +11,7 @@ constexpr bool needs_finish(const Plan& plan) { return plan.switched || plan.end
 
 /// The most vectors that an iteration takes.
 constexpr int finish_unroll(const Machine& m) {
-  return m.fuses() ? smaller(storage_multiple / m.lanes, 8) : m.lanes > 1 ? 4 : 1;
+  return m.fuses() ? smaller(storage_multiple / m.lanes, 8) : m.registers > 0 ? 4 : 1;
 }
 
 /// The room for one channel's result. Unaligned loads may run an iteration past its end.

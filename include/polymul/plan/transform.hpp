@@ -212,7 +212,9 @@ class Transform {
     const int read = back ? group.last : group.first, across = m_.lanes >> grid.exchanges;
     const int inputs = layout_.vectors(read, side_) / grid.rows,
               outputs = layout_.vectors(back ? group.first : group.last, side_) / grid.rows;
-    const int each = largest_divisor(outputs, m_.fuses() ? m_.unroll / 3 : m_.tile / 4),
+    const int each = largest_divisor(outputs, m_.fuses()         ? m_.unroll / 3
+                                              : m_.registers > 0 ? 4
+                                                                 : 1),
               trips = outputs / each;
     IndexTable table{mapping_of(layout_, group.first, side_),
                      across,
