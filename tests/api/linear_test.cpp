@@ -188,6 +188,8 @@ TEST(LinearDeathTest, LengthsThatDifferNameTheirCause) {
   EXPECT_DEATH(pm::matvec(ragged, two), "every row to be as long as the vector");
   EXPECT_DEATH(pm::matvec(out, ragged, two), "one output for each row");
   EXPECT_DEATH(pm::matvec(pm::transposed(ragged), two), "rows of one length");
+  const std::vector<std::vector<pm::Ntt<K>>> transformed(2, std::vector<pm::Ntt<K>>(3));
+  EXPECT_DEATH(pm::matvec(transformed, two), "every row to be as long as the vector");
 }
 
 #if defined(__x86_64__)

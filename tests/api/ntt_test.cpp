@@ -178,11 +178,5 @@ TEST(Ntt, AMatrixTakesAndGivesCoefficients) {
   check_matrix_on_coefficients<Kem, pm::Small<Kem::ring, 2>, 9>();
 }
 
-TEST(Ntt, AMatrixRefusesCoefficientsOfAnotherLength) {
-  const std::vector<std::vector<Kem>> a(2, std::vector<Kem>(3));
-  const std::vector<pm::Poly<Kem::ring>> v(2);
-  EXPECT_DEATH(pm::matvec(a, v), "every row to be as long as the vector");
-}
-
 }  // namespace
 }  // namespace compiled
