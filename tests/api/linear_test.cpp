@@ -196,9 +196,9 @@ TEST(LinearDeathTest, LengthsThatDifferNameTheirCause) {
 TEST(StackBudget, TakesAPlanWithoutWindowsIfOnlyThatFits) {
   using Ring = pm::Ring<4591, "x^761 - x - 1">;
   using Element = pm::Poly<Ring>;
-  using Tight = pm::goal::StackBudget<14000>;
-  static_assert(pm::stack_bytes<Ring, Element, Element, 1, pm::simd::Avx2> > 14000);
-  static_assert(pm::stack_bytes<Ring, Element, Element, 1, pm::simd::Avx2, Tight> <= 14000);
+  using Tight = pm::goal::StackBudget<13500>;
+  static_assert(pm::stack_bytes<Ring, Element, Element, 1, pm::simd::Avx2> > 13500);
+  static_assert(pm::stack_bytes<Ring, Element, Element, 1, pm::simd::Avx2, Tight> <= 13500);
   if (!pm::simd::Avx2::available()) GTEST_SKIP() << "needs AVX2";
   Element a, c;
   a.set(381, 1);
