@@ -126,13 +126,18 @@ class Estimator {
 
   constexpr void toom_step(int parts) {
     exchange(grid_.exchanges_for({parts, 2 * parts - 1}, total_));
+    // Without a rounding product a shift estimates the quotient. For a q near the lane's limit that is often
+    // too rough, and the reduction is then a whole product. The shortest rings are still best served by Toom.
+    const bool rough =
+        m_.wide == WideProduct::even_odd && 3 * p_.z.q > p_.limit && !p_.tight() && recipe_.start.degree > 32;
+    const Int reduction = rough ? (p_.product + p_.reduction) / 2 : p_.reduction;
     const auto side = [&](Side s) {
       Work w = Toom::work(parts, form_, s);
       // Half of these products are shifts, which tells where they are much cheaper.
       if (m_.fuses() && p_.z.wraps() && (p_.product > 2 * p_.sum || m_.has(Primitive::add_shifted)))
         w.products = w.products * 2 / 5;
       const Int reductions =
-          p_.z.wraps() ? 0 : w.sums * p_.reduction * smaller<Int>(3 * p_.fresh, 2 * p_.limit) / p_.limit;
+          p_.z.wraps() ? 0 : w.sums * reduction * smaller<Int>(3 * p_.fresh, 2 * p_.limit) / p_.limit;
       return p_.of(w) + reductions +
              width_of(form_, s) *
                  (parts * p_.load + (2 * parts - 1) * (p_.memory - p_.load) *
