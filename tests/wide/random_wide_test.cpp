@@ -69,7 +69,7 @@ std::vector<engine::LoopedPlan> plans_for(const Problem& problem, std::mt19937_6
 }
 
 void check_random_rings(Wide (*modulus)(std::mt19937_64&), int rings, std::size_t least_methods) {
-  if (!Backend::available()) return;
+  if (!Backend::available()) GTEST_SKIP() << "needs the tuned back end";
   std::mt19937_64 random(static_cast<Word>(rings));
   std::set<std::pair<engine::Arithmetic, int>> seen;
   for (int r = 0; r < rings; ++r) {
@@ -108,7 +108,7 @@ TEST(RandomWideRings, SoDoNarrowModuliOnLoopedPlans) {
 
 // In a cyclic ring, coefficients of one sign at their limit make the largest sum.
 TEST(RandomWideRings, ThePrimesHoldAsManyProductsAsThePlanSays) {
-  if (!Backend::available()) return;
+  if (!Backend::available()) GTEST_SKIP() << "needs the tuned back end";
   for (int bits = 20; bits <= 64; ++bits) {
     const wide_oracle::Ring ring = wide_oracle::ring(two_to(bits), {{64, 1}, {0, -1}});
     for (const engine::Target target : {Backend::machine, engine::Portable::machine}) {

@@ -66,17 +66,25 @@ struct Policy {
 
 template <class P>
 constexpr Policy make_policy() {
-  Policy policy{P::name, P::refusal, P::precompute, P::range, P::template multiply<Emitter, Word>,
-                P::template multiply<CostCounter, Word>, !requires {P::custom;
-}
-, requires { P::wide_constant; }, false, nullptr, nullptr
-};  // namespace polymul::detail::inline POLYMUL_ISA
-if constexpr (requires { P::reduced_range(Zq{}, Range{}); }) {
-  policy.reduces = true;
-  policy.reduced_range = P::reduced_range;
-  policy.reduce = P::template reduce<Emitter, Word>;
-}
-return policy;
+  constexpr bool custom = requires { P::custom; };
+  constexpr bool wide_constant = requires { P::wide_constant; };
+  Policy policy{P::name,
+                P::refusal,
+                P::precompute,
+                P::range,
+                P::template multiply<Emitter, Word>,
+                P::template multiply<CostCounter, Word>,
+                !custom,
+                wide_constant,
+                false,
+                nullptr,
+                nullptr};
+  if constexpr (requires { P::reduced_range(Zq{}, Range{}); }) {
+    policy.reduces = true;
+    policy.reduced_range = P::reduced_range;
+    policy.reduce = P::template reduce<Emitter, Word>;
+  }
+  return policy;
 }
 
 template <class P>
