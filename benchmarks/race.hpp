@@ -36,6 +36,7 @@ struct Race {
   Timer theirs;
   std::function<bool()>
       agree;  ///< Compares the results of the last runs. Empty if they are not meant to agree.
+  int rounds = 301;
 };
 
 using Races = std::vector<Race>;
@@ -52,7 +53,6 @@ struct Result {
 };
 
 inline Result run(const Race& race) {
-  constexpr int rounds = 301;
   constexpr double round_ns = 200'000;
   const auto repeats = [](const Timer& side) {
     side(3);
@@ -60,7 +60,7 @@ inline Result run(const Race& race) {
   };
   const int our_repeats = repeats(race.ours), their_repeats = repeats(race.theirs);
   std::vector<double> ours, theirs, ratios;
-  for (int round = 0; round < rounds; ++round) {
+  for (int round = 0; round < race.rounds; ++round) {
     ours.push_back(race.ours(our_repeats));
     theirs.push_back(race.theirs(their_repeats));
     ratios.push_back(theirs.back() / ours.back());
