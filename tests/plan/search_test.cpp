@@ -57,6 +57,14 @@ TEST(Search, ChoosesByWhatTheProcessorDoesWell) {
   EXPECT_STREQ(wide.channels[0].policy.name, "approximate Barrett");
 }
 
+TEST(Search, PrefersOtherPrimesToToomWhereEachReductionIsAProduct) {
+  const auto switches = [](Int q) {
+    return plan_for(job_for(binomial(q, 64, 1)), engine::Avx2::machine).switched;
+  };
+  EXPECT_TRUE(switches(1000000007));
+  EXPECT_FALSE(switches(536870923)) << "a shift estimates this quotient well";
+}
+
 TEST(Search, LeastMemoryDoesNotDoubleAnImageForSpeed) {
   const engine::Job job = job_for(binomial(3329, 256, 1));
   const auto windows = [&](const char* request) {
