@@ -67,5 +67,5 @@ struct Failure {
 #define ASSERT_TRUE(condition) POLYMUL_CHECK(condition, #condition, return)
 #define EXPECT_EQ(a, b) POLYMUL_CHECK((a) == (b), #a " == " #b, )
 #define ASSERT_EQ(a, b) POLYMUL_CHECK((a) == (b), #a " == " #b, return)
-#define GTEST_SKIP() POLYMUL_CHECK(false, "no test is skipped on a board", return)
+#define GTEST_SKIP() return ::testing::Failure{__FILE__, __LINE__, "no skipping"} & ::testing::Message()
 #define SCOPED_TRACE(message) const ::testing::Trace scoped_trace(message)
