@@ -61,11 +61,11 @@ struct Failure {
     if (condition) {                          \
     } else                                    \
       leave ::testing::Failure{__FILE__, __LINE__, text} & ::testing::Message()
+#define GTEST_SKIP() return ::testing::Failure{__FILE__, __LINE__, "no skipping"} & ::testing::Message()
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define EXPECT_TRUE(condition) POLYMUL_CHECK(condition, #condition, )
 #define ASSERT_TRUE(condition) POLYMUL_CHECK(condition, #condition, return)
 #define EXPECT_EQ(a, b) POLYMUL_CHECK((a) == (b), #a " == " #b, )
 #define ASSERT_EQ(a, b) POLYMUL_CHECK((a) == (b), #a " == " #b, return)
-#define GTEST_SKIP() return ::testing::Failure{__FILE__, __LINE__, "no skipping"} & ::testing::Message()
 #define SCOPED_TRACE(message) const ::testing::Trace scoped_trace(message)
