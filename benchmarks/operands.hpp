@@ -1,9 +1,11 @@
 // Seeded operands for the benchmarks.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <random>
+#include <span>
 #include <vector>
 
 #include <polymul/polymul.hpp>
@@ -24,8 +26,11 @@ void randomize(polymul::Poly<R>& a) {
 
 template <class R, std::int64_t Bound, std::size_t Weight>
 void randomize(polymul::Small<R, Bound, Weight>& a) {
-  std::vector<std::int64_t> integers(Weight);
-  for (auto& x : integers) x = std::uniform_int_distribution<std::int64_t>(-Bound, Bound)(generator());
+  std::vector<std::int64_t> integers(R::degree);
+  for (auto& x : std::span(integers).first(Weight))
+    x = std::uniform_int_distribution<std::int64_t>(-Bound, Bound)(generator());
+  // A peer's time may depend on the operand's degree.
+  std::shuffle(integers.begin(), integers.end(), generator());
   a.assign(integers);
 }
 
