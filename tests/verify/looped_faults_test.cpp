@@ -53,12 +53,14 @@ TEST(LoopedFaults, AreNamedWithTheirPlace) {
             "overflow: the inverse transform" + mod + "a result is not fully reduced\n");
 }
 
+struct Lossy : proof::PlainAvx2Carryless {
+  template <class Block>
+  static void multiply(Block* out, const Block* a, const Block* b, std::size_t blocks) {
+    proof::PlainAvx2Carryless::multiply(out, a, b, blocks), out->bits[0] ^= a->bits[0] & b->bits[0] & 1;
+  }
+};
+
 TEST(LoopedFaults, OneWrongTermOfACarrylessProductIsCaught) {
-  struct Lossy : proof::PlainAvx2Carryless {
-    static void multiply(Word* out, const Word* a, const Word* b, std::size_t blocks) {
-      proof::PlainAvx2Carryless::multiply(out, a, b, blocks), out[0] ^= a[0] & b[0] & 1;
-    }
-  };
   const Planned planned(binomial(2, 512, -1), engine::Avx2::machine);
   EXPECT_EQ(verdict_with<std::uint16_t>(
                 planned, [](auto& steps) { steps.multiply = engine::CarrylessSteps<Lossy>::multiply; }),

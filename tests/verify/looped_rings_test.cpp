@@ -85,6 +85,10 @@ TEST(LoopedCheck, PassesEachMethodOfEachBackEndAtItsLargestModulus) {
   }
 }
 
+TEST(LoopedCheck, PassesProductsMod2ThatAreSplitAndFoldedAsBits) {
+  expect_holds_everywhere(wide_oracle::ring(2, {{1700, 1}, {1001, 1}, {64, 1}, {0, 1}}));
+}
+
 wide_oracle::Ring seeded_ring(std::mt19937_64& random) {
   const int bits = 32 + static_cast<int>(random() % 33);
   const Wide near = two_to(bits) - (random() % 2 == 0 ? 1 : random() % two_to(bits - 2));
@@ -146,6 +150,7 @@ TEST(LoopedCheck, RefusesAPlanThatIsNotOfTheRing) {
 
 #ifdef POLYMUL_AVX2
 static_assert(engine::Carryless<engine::Avx2>::most_blocks == proof::PlainAvx2Carryless::most_blocks);
+static_assert(engine::Carryless<engine::Avx2>::takes_two == proof::PlainAvx2Carryless::takes_two);
 #endif
 
 }  // namespace

@@ -106,6 +106,30 @@ TEST(RandomWideRings, SoDoNarrowModuliOnLoopedPlans) {
   check_random_rings(narrow_modulus, seeded_rings / 3, 5);
 }
 
+// The degrees pass through every number of blocks up to `most`, and lie around the ends of words.
+TEST(RandomWideRings, Mod2EveryLengthAndShiftOfBitsIsRight) {
+  if (!Backend::available()) GTEST_SKIP() << "needs the tuned back end";
+  constexpr std::size_t most = longest_twos > 6 ? 80 : 4;
+  std::mt19937_64 random(2);
+  for (std::size_t words = 1; words <= 2 * most; ++words) {
+    for (const std::size_t n : {64 * words - 1, 64 * words, 64 * words - random() % 62}) {
+      const std::size_t middle = words % 3 == 0 && n > 128 ? n / 128 * 64 : 1 + random() % (n * 2 / 3);
+      const wide_oracle::Ring ring = wide_oracle::ring(2, {{n, 1}, {middle, 1}, {0, 1}});
+      const Problem problem(ring, 0, static_cast<int>(n), words % 2 == 0 ? 1 : 3);
+      engine::Request request{};
+      while (problem.plan(request).method.arithmetic != engine::Arithmetic::carryless)
+        ASSERT_LE(++request.rank, engine::max_rank);
+      const engine::LoopedPlan plan = problem.plan(request);
+      const Words a = wide_oracle::sample(random, oracle::Pattern::random, 2, n, 2, n),
+                  b = wide_oracle::sample(random, oracle::Pattern::random, 2, n, 2, n);
+      Words expected = ring.multiply(a, b);
+      expected.resize(plan.stored);
+      ASSERT_TRUE(plan.folds_bits() && problem.sum(plan, a, b) == expected)
+          << "x^" << n << " + x^" << middle << " + 1";
+    }
+  }
+}
+
 // In a cyclic ring, coefficients of one sign at their limit make the largest sum.
 TEST(RandomWideRings, ThePrimesHoldAsManyProductsAsThePlanSays) {
   if (!Backend::available()) GTEST_SKIP() << "needs the tuned back end";

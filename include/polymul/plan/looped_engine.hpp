@@ -136,11 +136,14 @@ struct CarrylessSteps {
   static void multiply(const ChannelView& view, Byte* total, const Byte* a, const Byte* b, bool adds,
                        Byte* spare) {
     const std::size_t blocks = view.plan.length;
-    auto *const product = reinterpret_cast<Word64*>(spare), *const sum = reinterpret_cast<Word64*>(total);
-    binary_karatsuba<Base>(product, reinterpret_cast<const Word64*>(a), reinterpret_cast<const Word64*>(b),
-                           blocks, product + 4 * blocks);
-    if (adds) return add_blocks(sum, sum, product, 2 * blocks);
-    std::memcpy(sum, product, view.plan.image_bytes);
+    auto *const product = reinterpret_cast<TwoBlocks*>(spare), *const sum =
+                                                                   reinterpret_cast<TwoBlocks*>(total);
+    binary_product<Base>(reinterpret_cast<const BitBlock*>(a), reinterpret_cast<const BitBlock*>(b), blocks,
+                         product);
+    if (!adds) return static_cast<void>(std::memcpy(sum, product, view.plan.image_bytes));
+    Base::run([=] {
+      for (std::size_t i = 0; i < blocks; ++i) sum[i].bits ^= product[i].bits;
+    });
   }
 
   static void inverse(const ChannelView& /*view*/, std::uint16_t* out, Byte* total, std::size_t count) {

@@ -48,9 +48,14 @@ struct LoopedPlan {
                : channels[0].tree.table_lanes() * static_cast<Size>(method.bits >> 3);
   }
 
+  /// True if it reduces mod f before the bits are unpacked.
+  constexpr bool folds_bits() const {
+    return method.arithmetic == Arithmetic::carryless && ending == Ending::fold;
+  }
+
   /// The scratch for a sum of products, given that for a division by f, or 0.
   constexpr Size sum_bytes(Size count, Size division) const {
-    const Size ending_bytes = ending == Ending::none ? 0 : 2 * poly_bytes + division;
+    const Size ending_bytes = ending == Ending::none || folds_bits() ? 0 : 2 * poly_bytes + division;
     return images_bytes() + larger((count > 1 ? 2 : 1) * image_bytes + spare_bytes, ending_bytes);
   }
 

@@ -62,6 +62,10 @@ struct LoopedProduct {
   template <class Divide>
   void settle(Coefficient* out, Byte* sums, Byte* scratch, const Divide& divide) const {
     if (plan->ending == Ending::none) return invert(out, sums);
+    if (sizeof(Coefficient) == 2 && plan->folds_bits()) {
+      fold_bits(*plan, reinterpret_cast<Word64*>(sums), reinterpret_cast<Word64*>(scratch));
+      return engine->inverse(view(0), out, sums, plan->stored);
+    }
     auto* const whole = reinterpret_cast<Coefficient*>(scratch);
     invert(whole, sums);
     if (plan->ending == Ending::divide) return divide(out, whole, scratch + 2 * plan->poly_bytes);

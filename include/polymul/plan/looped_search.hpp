@@ -159,7 +159,7 @@ class LoopedSearch {
     if (c.method.arithmetic == Arithmetic::carryless) {
       plan.channels.push({});
       plan.image_bytes = 32 * plan.length;
-      plan.spare_bytes = plan.image_bytes + 8 * karatsuba_words(plan.length);
+      plan.spare_bytes = binary_product_bytes(plan.length);
       return plan;
     }
     plan.image_bytes = round_up<Size>(plan.length * static_cast<Size>(c.method.bits / 8), 32);

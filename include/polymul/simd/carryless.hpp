@@ -2,21 +2,44 @@
 #pragma once
 
 #include <cstring>
+#include <type_traits>
 
-#include <polymul/simd/avx2.hpp>
+#include <polymul/simd/avx2_lanes.hpp>
 #include <polymul/simd/neon.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
+/// 128 coefficients, the lowest in bit 0 of word 0.
+struct __attribute__((may_alias, aligned(16))) BitBlock {
+  std::uint64_t bits __attribute__((vector_size(16)));
+};
+
+/// A block of one string, and beside it the same block of another.
+struct __attribute__((may_alias, aligned(32))) TwoBlocks {
+  std::uint64_t bits __attribute__((vector_size(32)));
+};
+
+POLYMUL_INLINE BitBlock* sides_of(TwoBlocks* two) { return reinterpret_cast<BitBlock*>(two); }
+POLYMUL_INLINE const BitBlock* sides_of(const TwoBlocks* two) {
+  return reinterpret_cast<const BitBlock*>(two);
+}
+
 /// Has `pack`, which takes 16 coefficients, each 0 or ±1, for each of `count` outputs; `unpack`, its
-/// inverse; and `multiply`, which writes the product of two strings of up to `most_blocks` blocks.
+/// inverse; and `multiply`, which writes the product of two strings of up to `most_blocks` blocks, and also
+/// takes `TwoBlocks` if `takes_two`. `run(task)` calls a task that is compiled for the back end's vectors.
 template <class Backend>
 struct Carryless;
 
 #ifdef POLYMUL_AVX2
 template <>
 struct Carryless<Avx2> {
-  static constexpr std::size_t most_blocks = 5;
+  static constexpr std::size_t most_blocks = 6;
+  static constexpr bool takes_two = true;
+
+  template <class Task>
+  static void run(const Task& task) {
+    Avx2Vectors::run(task);
+  }
 
   POLYMUL_AVX2 static void pack(unsigned char* bits, const std::uint16_t* from, std::size_t count) {
     const auto* const vectors = reinterpret_cast<const __m256i*>(from);
@@ -41,11 +64,19 @@ struct Carryless<Avx2> {
     }
   }
 
-  template <std::size_t Blocks = most_blocks>
-  static void multiply(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b,
-                       std::size_t blocks) {
-    if (blocks == Blocks) return by_pairs<Blocks>(out, a, b);
-    if constexpr (Blocks > 1) multiply<Blocks - 1>(out, a, b, blocks);
+  /// Later processors multiply both halves of a vector in the time of one.
+  static POLYMUL_INLINE bool has_wide_product() { return __builtin_cpu_supports("vpclmulqdq"); }
+
+  template <class Block>
+  static void multiply(Block* out, const Block* a, const Block* b, std::size_t blocks,
+                       bool at_once = has_wide_product()) {
+    if constexpr (std::is_same_v<Block, TwoBlocks>) {
+      if (at_once) return by_size(out, a, b, blocks, 1);
+      for (int side = 0; side < 2; ++side)
+        by_size(sides_of(out) + side, sides_of(a) + side, sides_of(b) + side, blocks, 2);
+    } else {
+      by_size(out, a, b, blocks, 1);
+    }
   }
 
  private:
@@ -54,37 +85,63 @@ struct Carryless<Avx2> {
     return _mm256_movemask_epi8(_mm256_slli_epi16(_mm256_permute4x64_epi64(bytes, 0xD8), 7));
   }
 
+  template <std::size_t Blocks = most_blocks, class Block>
+  static POLYMUL_INLINE void by_size(Block* out, const Block* a, const Block* b, std::size_t blocks,
+                                     std::size_t step) {
+    if (blocks == Blocks) return by_pairs<Blocks>(out, a, b, step);
+    if constexpr (Blocks > 1) by_size<Blocks - 1>(out, a, b, blocks, step);
+  }
+
+  /// In each block, the product of word I of x and word J of y. An intrinsic for two blocks would need a
+  /// target, and so a function, of its own.
+  template <int I, int J, class V>
+  POLYMUL_AVX2 static POLYMUL_INLINE V product(const V& x, const V& y) {
+    V result;
+    __asm__("vpclmulqdq {%3, %2, %1, %0|%0, %1, %2, %3}" : "=x"(result) : "x"(x), "x"(y), "i"(I + 16 * J));
+    return result;
+  }
+
+  /// In each block, word I of x and then word J of y.
+  template <int I, int J, class V>
+  POLYMUL_AVX2 static POLYMUL_INLINE V words(const V& x, const V& y) {
+    if constexpr (sizeof(V) == sizeof(BitBlock)) {
+      return V(_mm_shuffle_pd(__m128d(x), __m128d(y), I + 2 * J));
+    } else {
+      return V(_mm256_shuffle_pd(__m256d(x), __m256d(y), 5 * (I + 2 * J)));
+    }
+  }
+
   /// Two blocks take three products by Karatsuba's method, and its cross terms serve each pair of blocks too:
   /// term k is the sum of (x[i] + x[j])(y[i] + y[j]) for i + j = k and i < j, and of each x[i]·y[i] in reach.
-  template <std::size_t Blocks>
-  __attribute__((target("avx2,pclmul"))) static void by_pairs(std::uint64_t* out, const std::uint64_t* a,
-                                                              const std::uint64_t* b) {
-    __m128i x[Blocks], y[Blocks], folded[Blocks], squares[Blocks][3];
-    __m128i window[3] = {}, carry = _mm_setzero_si128();
-#pragma GCC unroll 10
+  /// A string's blocks lie `step` apart.
+  template <std::size_t Blocks, class Block>
+  POLYMUL_AVX2 static void by_pairs(Block* out, const Block* a, const Block* b, std::size_t step) {
+    using V = decltype(Block::bits);
+    V x[Blocks], y[Blocks], folded[Blocks], squares[Blocks][3];
+    V window[3] = {}, carry{}, last_middle{};
+#pragma GCC unroll 12
     for (std::size_t k = 0; k < 2 * Blocks - 1; ++k) {
       if (k < Blocks) {
-        x[k] = _mm_loadu_si128(reinterpret_cast<const __m128i*>(a) + k);
-        y[k] = _mm_loadu_si128(reinterpret_cast<const __m128i*>(b) + k);
-        folded[k] = _mm_unpacklo_epi64(x[k], y[k]) ^ _mm_unpackhi_epi64(x[k], y[k]);
-        squares[k][0] = _mm_clmulepi64_si128(x[k], y[k], 0x00);
-        squares[k][1] = _mm_clmulepi64_si128(folded[k], folded[k], 0x10);
-        squares[k][2] = _mm_clmulepi64_si128(x[k], y[k], 0x11);
+        x[k] = a[k * step].bits, y[k] = b[k * step].bits;
+        folded[k] = words<0, 0>(x[k], y[k]) ^ words<1, 1>(x[k], y[k]);
+        squares[k][0] = product<0, 0>(x[k], y[k]);
+        squares[k][1] = product<0, 1>(folded[k], folded[k]);
+        squares[k][2] = product<1, 1>(x[k], y[k]);
       }
-      const __m128i* const changed = squares[k < Blocks ? k : k - Blocks];
-      __m128i low = window[0] ^= changed[0], middle = window[1] ^= changed[1], high = window[2] ^= changed[2];
-#pragma GCC unroll 5
+      const V* const changed = squares[k < Blocks ? k : k - Blocks];
+      V low = window[0] ^= changed[0], middle = window[1] ^= changed[1], high = window[2] ^= changed[2];
+#pragma GCC unroll 6
       for (std::size_t j = 1; j < Blocks; ++j) {
         if (k - j >= j) continue;
-        const __m128i u = x[k - j] ^ x[j], v = y[k - j] ^ y[j], w = folded[k - j] ^ folded[j];
-        low ^= _mm_clmulepi64_si128(u, v, 0x00), high ^= _mm_clmulepi64_si128(u, v, 0x11);
-        middle ^= _mm_clmulepi64_si128(w, w, 0x10);
+        const V u = x[k - j] ^ x[j], v = y[k - j] ^ y[j], w = folded[k - j] ^ folded[j];
+        low ^= product<0, 0>(u, v), high ^= product<1, 1>(u, v);
+        middle ^= product<0, 1>(w, w);
       }
       middle ^= low ^ high;
-      _mm_storeu_si128(reinterpret_cast<__m128i*>(out) + k, carry ^ low ^ _mm_slli_si128(middle, 8));
-      carry = high ^ _mm_srli_si128(middle, 8);
+      out[k * step].bits = carry ^ low ^ words<1, 0>(last_middle, middle);
+      carry = high, last_middle = middle;
     }
-    _mm_storeu_si128(reinterpret_cast<__m128i*>(out) + 2 * Blocks - 1, carry);
+    out[(2 * Blocks - 1) * step].bits = carry ^ words<1, 0>(last_middle, V{});
   }
 };
 #endif
@@ -94,6 +151,12 @@ struct Carryless<Avx2> {
 template <>
 struct Carryless<Neon> {
   static constexpr std::size_t most_blocks = 1;
+  static constexpr bool takes_two = false;
+
+  template <class Task>
+  static void run(const Task& task) {
+    task();
+  }
 
   static void pack(unsigned char* bits, const std::uint16_t* from, std::size_t count) {
     for (std::size_t i = 0; i < 2 * count; ++i)
@@ -106,9 +169,8 @@ struct Carryless<Neon> {
   }
 
   /// Horner's rule on b's bytes.
-  static void multiply(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b,
-                       std::size_t /*blocks*/) {
-    const poly8x16_t x = vreinterpretq_p8_u64(vld1q_u64(a));
+  static void multiply(BitBlock* out, const BitBlock* a, const BitBlock* b, std::size_t /*blocks*/) {
+    const poly8x16_t x = vld1q_p8(reinterpret_cast<const poly8_t*>(a));
     uint8x16_t done = vdupq_n_u8(0), running = done;
     for (int j = 0; j < 16; ++j) {
       const poly8x16_t y = vld1q_dup_p8(reinterpret_cast<const poly8_t*>(b) + j);
@@ -118,7 +180,8 @@ struct Carryless<Neon> {
       done = vextq_u8(done, running, 1);
       running = vextq_u8(running, vdupq_n_u8(0), 1) ^ vuzp2q_u8(first, second);
     }
-    vst1q_u64(out, vreinterpretq_u64_u8(done)), vst1q_u64(out + 2, vreinterpretq_u64_u8(running));
+    vst1q_u8(reinterpret_cast<std::uint8_t*>(out), done);
+    vst1q_u8(reinterpret_cast<std::uint8_t*>(out + 1), running);
   }
 
  private:

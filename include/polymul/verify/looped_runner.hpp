@@ -64,6 +64,7 @@ class LoopedRunnerOf final : public LoopedRunner {
   }
 
   Residues end(const Residues& whole) override {
+    if (plan_.folds_bits()) return end_on_bits(whole);
     std::vector<C> c = stored(whole, false), out(plan_.stored);
     plan_.ending == Ending::divide ? divider()(out.data(), c.data(), scratch_.data)
                                    : fold_whole(plan_, c.data());
@@ -85,6 +86,15 @@ class LoopedRunnerOf final : public LoopedRunner {
 
  private:
   LoopedDivision<C> divider() const { return {whole_->product_, images_.data}; }
+
+  Residues end_on_bits(const Residues& whole) const {
+    std::vector<Word64> c(plan_.image_bytes / sizeof(Word64));
+    for (std::size_t i = 0; i < whole.size(); ++i) c[i / 64] |= whole[i] << i % 64;
+    fold_bits(plan_, c.data(), reinterpret_cast<Word64*>(scratch_.data));
+    Residues result(plan_.stored);
+    for (std::size_t i = 0; i < result.size(); ++i) result[i] = c[i / 64] >> i % 64 & 1;
+    return result;
+  }
 
   std::vector<C> stored(const Residues& a, bool centred) const {
     std::vector<C> x(2 * plan_.stored);

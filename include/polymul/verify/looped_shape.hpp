@@ -84,7 +84,7 @@ inline const char* shape_flaw(const LoopedPlan& plan, StepsFor steps, std::span<
   } else if (q != 2 || plan.switched || plan.channels.size != 1) {
     return "carry-less products are only mod 2";
   } else if (128 * plan.length < plan.stored || plan.image_bytes != 32 * plan.length ||
-             plan.spare_bytes < plan.image_bytes + 8 * karatsuba_words(plan.length)) {
+             plan.spare_bytes < binary_product_bytes(plan.length)) {
     return "the blocks of bits are too few";
   }
   return ending_flaw(plan, f);

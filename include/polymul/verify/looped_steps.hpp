@@ -66,9 +66,15 @@ inline constexpr CheckedSteps checked_steps =
     make_checked_steps<P>(std::make_integer_sequence<int, max_looped_piece>());
 
 /// What a `Carryless` computes, a bit at a time.
-template <std::size_t MostBlocks>
+template <std::size_t MostBlocks, bool TakesTwo>
 struct PlainCarryless {
   static constexpr std::size_t most_blocks = MostBlocks;
+  static constexpr bool takes_two = TakesTwo;
+
+  template <class Task>
+  static void run(const Task& task) {
+    task();
+  }
 
   static void pack(Byte* bits, const std::uint16_t* from, std::size_t count) {
     std::memset(bits, 0, 2 * count);
@@ -79,23 +85,29 @@ struct PlainCarryless {
     for (std::size_t i = 0; i < 16 * count; ++i) to[i] = bits[i / 8] >> i % 8 & 1;
   }
 
-  static void multiply(Word64* out, const Word64* a, const Word64* b, std::size_t blocks) {
-    std::memset(out, 0, 32 * blocks);
-    for (std::size_t i = 0; i < 2 * blocks; ++i) {
-      UnsignedHuge multiples[16] = {};
-      for (int k = 1; k < 16; ++k) multiples[k] = multiples[k / 2] << 1 ^ (k % 2 == 1 ? a[i] : 0);
-      for (std::size_t j = 0; j < 2 * blocks; ++j) {
-        UnsignedHuge product = 0;
-        for (int bit = 60; bit >= 0; bit -= 4) product = product << 4 ^ multiples[b[j] >> bit & 15];
-        out[i + j] ^= low_word(product), out[i + j + 1] ^= high_word(product);
+  template <class Block>
+  static void multiply(Block* out, const Block* a, const Block* b, std::size_t blocks) {
+    std::fill_n(out, 2 * blocks, Block{});
+    for (std::size_t side = 0; side < sizeof(Block) / sizeof(Word64); side += 2) {
+      for (std::size_t i = 0; i < 2 * blocks; ++i) {
+        const Word64 x = a[i / 2].bits[side + i % 2];
+        UnsignedHuge multiples[16] = {};
+        for (int k = 1; k < 16; ++k) multiples[k] = multiples[k / 2] << 1 ^ (k % 2 == 1 ? x : 0);
+        for (std::size_t j = 0, k = i; j < 2 * blocks; ++j, ++k) {
+          const Word64 y = b[j / 2].bits[side + j % 2];
+          UnsignedHuge product = 0;
+          for (int bit = 60; bit >= 0; bit -= 4) product = product << 4 ^ multiples[y >> bit & 15];
+          out[k / 2].bits[side + k % 2] ^= low_word(product);
+          out[(k + 1) / 2].bits[side + (k + 1) % 2] ^= high_word(product);
+        }
       }
     }
   }
 };
 
 /// A back end's own lanes exist only on its processor, so their limits are restated here.
-using PlainAvx2Carryless = PlainCarryless<5>;
-using PlainNeonCarryless = PlainCarryless<1>;
+using PlainAvx2Carryless = PlainCarryless<6, true>;
+using PlainNeonCarryless = PlainCarryless<1, false>;
 
 template <class Backend, int I = 0>
 const CheckedSteps* checked_steps_on(const LoopedMethod& wanted) {
