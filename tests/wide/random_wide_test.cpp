@@ -118,7 +118,7 @@ TEST(RandomWideRings, Mod2EveryLengthAndShiftOfBitsIsRight) {
       const Problem problem(ring, 0, static_cast<int>(n), words % 2 == 0 ? 1 : 3);
       engine::Request request{};
       while (problem.plan(request).method.arithmetic != engine::Arithmetic::carryless)
-        ASSERT_LE(++request.rank, engine::max_rank);
+        ASSERT_TRUE(++request.rank <= engine::max_rank);
       const engine::LoopedPlan plan = problem.plan(request);
       const Words a = wide_oracle::sample(random, oracle::Pattern::random, 2, n, 2, n),
                   b = wide_oracle::sample(random, oracle::Pattern::random, 2, n, 2, n);
