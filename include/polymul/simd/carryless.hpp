@@ -64,7 +64,7 @@ struct Carryless<Avx2> {
     }
   }
 
-  /// Later processors multiply both halves of a vector in the time of one.
+  /// Later processors multiply both halves of a vector with one instruction.
   static POLYMUL_INLINE bool has_wide_product() { return __builtin_cpu_supports("vpclmulqdq"); }
 
   template <class Block>
