@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# One compiler takes up to about 1 GB, so more jobs than this help little and can exhaust memory.
+# One compiler takes up to about 1.5 GB, so more jobs than this help little and can exhaust memory.
 jobs=$(nproc)
 ((jobs <= 8)) || jobs=8
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}

@@ -134,7 +134,8 @@ class CheckedAtRandom : public testing::TestWithParam<std::size_t> {};
 
 /// In the sample, the back ends take turns.
 TEST_P(CheckedAtRandom, RingsPass) {
-  for (std::size_t seed = 500 * GetParam(); seed < 500 * (GetParam() + 1); ++seed) {
+  const std::size_t count = suite::is_whole() ? 500 : 150;
+  for (std::size_t seed = count * GetParam(); seed < count * (GetParam() + 1); ++seed) {
     SCOPED_TRACE(seed);
     const auto [ring, job, running] = RingSource(seed).problem();
     for (std::size_t turn = seed; const auto& [name, target] : targets()) {
