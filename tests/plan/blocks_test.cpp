@@ -214,6 +214,8 @@ TEST(Refusals, NameTheStepAndTheMissingCondition) {
                  "Rader<17> needs a 17th root of unity, and 17 does not divide q - 1");
   expect_refused(prime, "Rader<9>", "Rader<9> needs an odd prime");
   expect_refused(prime, "CooleyTukey<2, 2>", "pieces of degree 64, and the base product takes at most 24");
+  expect_refused(prime, "CooleyTukey<2>, Toeplitz",
+                 "degree 128, and the base product takes at most 24, or 64 in whole vectors");
   expect_refused(prime, "CooleyTukey<2, 4>, Karatsuba<1>", "Toom<2> needs a whole product");
   expect_refused(prime, "GoodThomas<CooleyTukey<2>, CooleyTukey<2>>",
                  "GoodThomas<2, 2> needs pieces mod x^m - 1");

@@ -221,6 +221,9 @@ constexpr Layout lay_out(const Plan& plan, int index) {
   if (shape.degree > max_base_length(shape.z) && !layout.windows()) {
     layout.refusal = say("the steps leave pieces of degree ", shape.degree,
                          ", and the base product takes at most ", max_base_length(shape.z));
+    if (shape.form == Form::toeplitz)
+      layout.refusal =
+          say(layout.refusal, ", or ", max_window_degree, " in whole vectors where the back end has windows");
   }
   for (const Level& level : layout.levels) {
     // An index table's entries are lanes.
