@@ -60,9 +60,8 @@ class POLYMUL_LAYOUT Accumulator {
         detail::goes_left(detail::Traits<Left>::operand, detail::Traits<Right>::operand);
     using First = detail::Entry<std::conditional_t<a_is_left, A, B>, true>;
     using Second = detail::Entry<std::conditional_t<a_is_left, B, A>, true>;
-    static constexpr detail::Input left{detail::Side::left, First::operand, First::use,
-                                        First::use == detail::Use::prepared},
-        right{detail::Side::right, Second::operand, Second::use, Second::use == detail::Use::prepared};
+    static constexpr detail::Input left = First::on(detail::Side::left),
+                                   right = Second::on(detail::Side::right);
   };
 
   template <std::size_t Size, class Task>

@@ -46,26 +46,10 @@ constexpr bool covers(const Operand& wide, const Operand& narrow) {
   return narrow.bound <= wide.bound && narrow.weight <= wide.weight;
 }
 
-/// Products commute, so a job always has the larger operand on the left.
-constexpr bool goes_left(const Operand& a, const Operand& b) {
-  return a.bound != b.bound     ? a.bound > b.bound
-         : a.weight != b.weight ? a.weight > b.weight
-                                : !a.centred || b.centred;
-}
-
-template <class R>
-constexpr auto job_of(const Operand& a, const Operand& b, int count, bool shares_b) {
-  const bool left = goes_left(a, b);
-  const int b_forwards = shares_b ? 1 : count;
-  return JobOf<decltype(RingFacts<R>::quotient.q)>{
-      RingFacts<R>::quotient,          left ? a : b, left ? b : a, count, count + b_forwards,
-      2 * (left ? b_forwards : count), shares_b,     false};
-}
-
 /// The job that a Prepared is made for: a row of a typical matrix, with one transform to share.
 template <class R>
 constexpr auto reuse_job(const Operand& a, const Operand& b) {
-  auto job = job_of<R>(a, b, 4, true);
+  auto job = job_of(RingFacts<R>::quotient, a, b, 4, true);
   job.forwards = job.right_share = 1;
   job.symmetric = a == b;
   return job;
@@ -111,6 +95,8 @@ struct Entry {
   static constexpr Operand operand =
       restored ? Traits<Poly<typename Traits<T>::Ring>>::operand : Traits<T>::operand;
 
+  static constexpr Input on(Side side) { return {side, operand, use, use == Use::prepared}; }
+
   static POLYMUL_INLINE decltype(auto) view(const T& a) {
     if constexpr (restored) {
       return Restored<typename T::ring>(a);
@@ -155,15 +141,14 @@ struct Pairing {
   }
 
   static constexpr int terms = Count == 0 ? 4 : static_cast<int>(smaller<std::size_t>(Count, max_group));
-  static constexpr auto job =
-      rebuilt(a_leads || b_leads ? reuse_job<R>(planned(true), planned(false))
-                                 : job_of<R>(planned(true), planned(false), terms, SharedB));
+  static constexpr auto job = rebuilt(
+      a_leads || b_leads ? reuse_job<R>(planned(true), planned(false))
+                         : job_of(RingFacts<R>::quotient, planned(true), planned(false), terms, SharedB));
 
   // Between equals, the Prepared that leads is on the left.
   static constexpr bool a_is_left =
       b_leads ? !goes_left(planned(false), planned(true)) : goes_left(planned(true), planned(false));
-  static constexpr Input first{a_is_left ? Side::left : Side::right, First::operand, First::use,
-                               First::use == Use::prepared};
+  static constexpr Input first = First::on(a_is_left ? Side::left : Side::right);
   static constexpr Input second{a_is_left ? Side::right : Side::left, Second::operand,
                                 (SharedB && Second::use == Use::once) ? Use::reused : Second::use,
                                 Second::use == Use::prepared || (SharedB && First::use != Use::prepared)};

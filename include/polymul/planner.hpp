@@ -96,7 +96,7 @@ struct Inquiry {
     const Operand small{
         smaller(question.bound, ring.any_element().bound),
         static_cast<int>(question.weight == 0 ? degree : smaller<Int>(question.weight, degree)), true};
-    job = {ring, ring.any_element(), question.bound == 0 ? ring.any_element() : small, 1, 2, 2, false, false};
+    job = job_of(ring, ring.any_element(), question.bound == 0 ? ring.any_element() : small);
     const OptionReader reader(question.options, request);
     return {};
   }

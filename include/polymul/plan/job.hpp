@@ -142,11 +142,28 @@ constexpr JobOf<To> rebuilt(const JobOf<Modulus>& j) {
   return job;
 }
 
+/// Products commute, so a job always has the larger operand on the left.
+constexpr bool goes_left(const Operand& a, const Operand& b) {
+  return a.bound != b.bound     ? a.bound > b.bound
+         : a.weight != b.weight ? a.weight > b.weight
+                                : !a.centred || b.centred;
+}
+
+/// The job of summing `count` products of an `a` and a `b`. `shares_b` says that each b serves many sums.
+template <class Modulus>
+constexpr JobOf<Modulus> job_of(const QuotientOf<Modulus>& ring, const Operand& a, const Operand& b,
+                                int count = 1, bool shares_b = false) {
+  const bool left = goes_left(a, b);
+  const int b_forwards = shares_b ? 1 : count;
+  return {ring,     left ? a : b, left ? b : a, count, count + b_forwards, 2 * (left ? b_forwards : count),
+          shares_b, false};
+}
+
 /// The products that a division by a dense f takes.
 template <class Modulus>
 constexpr JobOf<Modulus> division_job(Modulus q, int degree) {
   const QuotientOf<Modulus> ring{q, degree, true, 0, {}};
-  return {ring, ring.any_element(), ring.any_element(), 1, 2, 2, false, false};
+  return job_of(ring, ring.any_element(), ring.any_element());
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

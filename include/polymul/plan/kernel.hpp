@@ -46,7 +46,7 @@ struct Kernel<Backend, J, Chosen, Divisor, std::integer_sequence<int, C...>> {
 
   /// True if `sum` takes this many products.
   static constexpr bool sums_at_once(Size count) {
-    return count >= 1 && count <= size<std::min({capacity, largest_group(P::template layout<C>)...})>;
+    return count >= 1 && count <= size<std::min({largest_sum(P::plan, P::template layout<C>)...})>;
   }
 
   static constexpr Size sum_bytes(Use left, Use right, Size count) {

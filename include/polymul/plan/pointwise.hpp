@@ -22,6 +22,11 @@ constexpr int largest_group(const Layout& layout) {
   return larger(1, smaller(max_group, (layout.z().wraps() ? 800 : 400) / base_products(layout)));
 }
 
+/// Returns how many products a channel of a plan sums in one pass. More go through a running sum.
+constexpr int largest_sum(const Plan& plan, const Layout& layout) {
+  return smaller(plan.capacity, largest_group(layout));
+}
+
 /// The range that a running sum of images keeps.
 constexpr Range running_range(Zq z) {
   if (z.wraps()) return lane_range(z.bits);

@@ -48,7 +48,7 @@ struct Recording {
       footprint.add(layout);
       left_bytes += static_cast<std::size_t>(image_bytes_of(layout, usage.left));
       right_bytes += static_cast<std::size_t>(image_bytes_of(layout, usage.right));
-      if (usage.count > smaller(plan.capacity, largest_group(layout))) usage.count = 0;
+      if (usage.count > largest_sum(plan, layout)) usage.count = 0;
     }
     left_stride = term_stride(footprint, left_bytes, usage.left, group());
     right_stride = term_stride(footprint, right_bytes, usage.right, group());
