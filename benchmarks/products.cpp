@@ -36,6 +36,10 @@ struct Preparation : Product<R> {
   void run() { pm::prepare(c, this->a); }
 };
 
+void wipe_64_kib_of_stack(benchmark::State& state) {
+  for ([[maybe_unused]] const auto iteration : state) pm::wipe_stack_after<std::size_t{64} * 1024>([] {});
+}
+
 BENCHMARK(time<Product<MlKem>>);
 BENCHMARK(time<Sum<MlKem>>);
 BENCHMARK(time<Preparation<MlKem>>);
@@ -47,6 +51,7 @@ BENCHMARK(time<Product<NtruPrime>>);
 BENCHMARK(time<Product<NtruPrime, pm::Small<NtruPrime, 1>>>);
 BENCHMARK(time<Product<Ntru, pm::Small<Ntru, 1>>>);
 BENCHMARK(time<MatrixProduct<Saber, 3, 3, false, pm::Small<Saber, 4>>>);
+BENCHMARK(wipe_64_kib_of_stack);
 
 }  // namespace
 
