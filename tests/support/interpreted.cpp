@@ -52,14 +52,8 @@ engine::Job job_for(const oracle::Ring& ring, Int right_bound, int right_weight,
   for (const Int x : ring.f) f.append(static_cast<std::uint64_t>(oracle::mod(x, ring.q)));
   const engine::Quotient quotient = engine::Quotient::of(ring.q, n, runs.data());
   const engine::Operand small{std::min(right_bound, ring.q / 2), right_weight == 0 ? n : right_weight, true};
-  return {quotient,
-          quotient.any_element(),
-          right_bound == 0 ? quotient.any_element() : small,
-          count,
-          count > 1 ? count + 1 : 2,
-          2,
-          count > 1,
-          false};
+  const engine::Operand any = quotient.any_element();
+  return engine::job_of(quotient, any, right_bound == 0 ? any : small, count, count > 1);
 }
 
 engine::Plan plan_for(const engine::Job& job, engine::Target target, std::string_view options) {

@@ -13,7 +13,8 @@ namespace polymul::detail::inline POLYMUL_ISA {
 
 constexpr Plan domain_plan(const Quotient& ring, const Recipe& recipe, Target target) {
   const Machine m = target(Zq{ring.q, 16}.fits() ? 16 : 32);
-  const Job job{ring, ring.any_element(), ring.any_element(), 1, 2, 2, false, true};
+  Job job = job_of(ring, ring.any_element(), ring.any_element());
+  job.symmetric = true;
   return {
       {}, job, m, recipe.start, false, {{{ring.q, best_policy(m, ring.q), recipe.steps()}}, 1}, Ending::none,
       1,  0,   0};
