@@ -1,6 +1,7 @@
 polymul_find(GTest)
 polymul_find(fmt)
 find_package(Threads REQUIRED)
+find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
 include(GoogleTest)
 
 # Parsing these takes a third of a short test's compile time.
@@ -101,14 +102,16 @@ if(NOT POLYMUL_SANITIZED)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     polymul_thorough_test(avx512_test
       simd/avx512_test.cpp simd/primitives_test.cpp simd/carryless_test.cpp looped/random_wide_test.cpp looped/pointwise_test.cpp
-      operations/bit_strings_test.cpp operations/sweep_test.cpp operations/default_root_test.cpp verify/looped/facts_test.cpp)
+      operations/bit_strings_test.cpp operations/sweep_test.cpp operations/default_root_test.cpp verify/looped/facts_test.cpp
+      schemes/keccak_test.cpp ../examples/schemes/keccak.cpp)
     target_compile_options(avx512_test PRIVATE -mavx2)
-    target_link_libraries(avx512_test PRIVATE polymul_gmp)
+    target_link_libraries(avx512_test PRIVATE polymul_gmp OpenSSL::Crypto)
     set_tests_properties(Thorough.avx512_test PROPERTIES SKIP_REGULAR_EXPRESSION "has no AVX-512")
   endif()
   polymul_thorough_test(verify_test verify/recorded/recorded_test.cpp verify/recorded/mutants_test.cpp $<TARGET_OBJECTS:prelude>)
   target_sources(verify_test PRIVATE
-    verify/looped/rings_test.cpp verify/looped/mutants_test.cpp verify/looped/faults_test.cpp verify/looped/facts_test.cpp)
+    verify/looped/rings_test.cpp verify/looped/mutants_test.cpp verify/looped/faults_test.cpp verify/looped/facts_test.cpp
+    products/sections_test.cpp)
   set_target_properties(verify_test PROPERTIES UNITY_BUILD ON)
   add_test(NAME Thorough.LoopedLemmasHoldInZ3 COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/verify/looped/facts.sh)
   polymul_thorough_test(wipe_test values/wipe_test.cpp values/wipe_heap_test.cpp)
@@ -142,8 +145,12 @@ endif()
 if(TARGET polymul_kat)
   polymul_test(schemes_test
     schemes/kem_test.cpp schemes/ml_dsa_test.cpp schemes/falcon_test.cpp schemes/key_exchange_test.cpp
-    schemes/newhope_test.cpp schemes/ntru_headers_test.cpp)
-  target_link_libraries(schemes_test PRIVATE polymul_schemes)
+    schemes/newhope_test.cpp schemes/ntru_headers_test.cpp schemes/keccak_test.cpp)
+  target_link_libraries(schemes_test PRIVATE polymul_schemes OpenSSL::Crypto)
+  # A sanitizer has its own ways with the stack.
+  if(NOT POLYMUL_SANITIZED)
+    target_sources(schemes_test PRIVATE schemes/traces_test.cpp)
+  endif()
   add_test(NAME Kat.ReadsGoodFilesAndNamesBadLines COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/schemes/kat.sh $<TARGET_FILE:polymul_kat>)
   add_test(NAME Kat.EveryPublishedVectorPasses COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/schemes/vectors.sh $<TARGET_FILE:polymul_kat>)
   set_tests_properties(Kat.EveryPublishedVectorPasses PROPERTIES SKIP_RETURN_CODE 77)

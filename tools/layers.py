@@ -11,7 +11,7 @@ HEADERS = ROOT / "include" / "polymul"
 # A folder includes only itself and those before it. docs/design.md says what each is for.
 ORDER = [
     *("support", "arith", "ring", "codelet", "simd", "sweep", "fft", "plan"),
-    *("recorded", "looped", "binary", "engine"),
+    *("recorded", "looped", "binary", "sectioned", "engine"),
     *("options", "values", "products", "invert", "operations"),
     *("verify", "constant_time", "schemes"),
 ]

@@ -17,6 +17,7 @@
 #include <polymul/operations/rounding.hpp>
 #include <polymul/operations/sampling.hpp>
 #include <polymul/operations/sorting.hpp>
+#include <polymul/operations/stack_bounds.hpp>
 #include <polymul/options/blocks.hpp>
 #include <polymul/options/custom_block.hpp>
 #include <polymul/options/custom_policy.hpp>

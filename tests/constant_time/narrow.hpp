@@ -24,7 +24,7 @@ inline void narrow_coefficients(Secrets secret) {
 template <class R>
 void jumps(Secrets secret) {
   pm::Poly<R> a = secret.element<R>();
-  keep(pm::invert(a, a), ct::Jumps<ct::PortableJumps<R::modulus>, R>::invert(a, a), a);
+  keep(pm::invert(a, a), ct::Jumps<ct::PortableJumps<R::modulus>, R>::invert(a, a, ct::Lent<0>{}), a);
 }
 
 inline void narrow_products(Secrets secret) {
@@ -32,6 +32,13 @@ inline void narrow_products(Secrets secret) {
   // and Hensel lifting.
   using Composite = pm::Ring<3000, "x^45 - x - 1">;
   ct::exercise_inversion<Composite>(secret);
+  using AllOnes = pm::Ring<2, pm::cyclotomic(37)>;
+  auto bits = secret.element<AllOnes>();
+  keep(ct::FrobeniusAbove<AllOnes>::invert(bits, bits, ct::Lent<0>{}), bits);
+  using Ternary = pm::Ring<3, "x^45 - x - 1">;
+  auto digits = secret.element<Ternary>();
+  pm::Workspace<Ternary, pm::Inversion> workspace;
+  keep(pm::invert(digits, digits, workspace), digits);
   ct::exercise_shifts<Composite>(secret);
   ct::exercise_prepared<Composite>(secret);
   ct::exercise_views<pm::Ring<97, "x^32 + 1">>(secret);

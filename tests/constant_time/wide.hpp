@@ -31,6 +31,8 @@ inline void wide_products(Secrets secret) {
   ct::exercise_product<pm::Ring<0xFFFFFFFF00000001, "x^4 + 1">, pm::simd::Portable>(secret);
   ct::exercise_product<pm::Ring<pm::pow2(32), "x^127 - 3x - 1">, pm::policy::Barrett>(secret);
   ct::exercise_views<pm::Ring<2, "x^4099 - 1">>(secret);
+  // A product in sections.
+  ct::exercise_product<pm::Ring<3329, "x^4100 + 1">>(secret);
   keep(pm::lift<Split>(secret.element<Switched>()));
 }
 
@@ -42,7 +44,7 @@ inline void wide_inversions(Secrets secret) {
   // Powers, which `invert` keeps for rings that are slower to check.
   using Binomial = pm::Ring<p, "x^5 + 1">;
   auto a = secret.element<Binomial>();
-  keep(ct::Frobenius<Binomial>::invert(a, a), a);
+  keep(ct::Frobenius<Binomial>::invert(a, a, ct::Lent<0>{}), a);
 
   // Every step of the transformed domain, on vectors.
   ct::exercise_domain<pm::Ntt<pm::Ring<0xffffee001, "x^48 + 1">>>(secret);

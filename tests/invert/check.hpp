@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <bit>
+
 #include <polymul/invert/inverse.hpp>
 #include <polymul/values/compare.hpp>
 
@@ -132,6 +134,47 @@ void check_method(int rounds, const Method& method) {
 template <class R>
 void check(int rounds = 12) {
   check_method<R>(rounds, [](pm::Poly<R>& out, const pm::Poly<R>& a) { return pm::invert(out, a); });
+}
+
+/// The same in a workspace, for one element and for batches, which must agree with that.
+template <class R>
+void check_in_workspace(int rounds) {
+  using P = pm::Poly<R>;
+  static pm::Workspace<R, pm::Inversion> workspace;
+  check_method<R>(rounds, [](P& out, const P& a) {
+    static P batch[3];
+    batch[0] = batch[2] = a, batch[1] = P::from({1});
+    const pm::Mask all = pm::invert(batch, batch, workspace), good = pm::invert(out, a, workspace);
+    EXPECT_TRUE(pm::declassify(all) == pm::declassify(good) && batch[0] == out && batch[2] == out);
+    return good;
+  });
+}
+
+/// Whole inversions almost never reach the largest sums, so this feeds them to the product directly.
+template <class Kernel, Int P>
+void check_extreme_product(Int entry, Int coefficient) {
+  using Lane = typename Kernel::Lane;
+  constexpr std::size_t length = 96, reach = Kernel::reach;
+  const auto product = [](Int x, Int y, std::size_t terms, std::size_t period) {
+    const auto signed_by = [&](Int value, std::size_t i) {
+      const auto lane =
+          static_cast<Lane>(std::is_signed_v<Lane> && std::popcount(i & period) % 2 != 0 ? -value : value);
+      return typename Kernel::Pair{lane, lane};
+    };
+    typename Kernel::Matrix matrix{};
+    for (std::size_t t = 0; t < terms; ++t) matrix.column[0][t] = matrix.column[1][t] = signed_by(x, t);
+    std::vector<typename Kernel::Pair> data(length + reach + 1), spare(Kernel::spare_pairs(length));
+    for (std::size_t i = 0; i < data.size(); ++i) data[i] = signed_by(y, i);
+    Kernel::apply(matrix, false, data.data(), length, spare.data());
+    EXPECT_EQ(data[0].top, data[0].bottom);
+    return Int{Kernel::decode(data[0].top, {})};
+  };
+  const Int twice_unit = product(1, 1, 1, 0);
+  const Int expected = oracle::mod(oracle::Wide{entry} * coefficient * Kernel::steps * twice_unit, P);
+  EXPECT_TRUE(twice_unit != 0);
+  // The second pattern of signs makes Karatsuba's differences largest.
+  EXPECT_EQ(product(entry, coefficient, Kernel::steps, 0), expected) << P;
+  EXPECT_EQ(product(entry, coefficient, Kernel::steps, 24), expected) << P;
 }
 
 }  // namespace inversion

@@ -1,6 +1,4 @@
 // Inversion mod a prime, by each form of the division step.
-#include <bit>
-
 #include <polymul/operations/ntt_sums.hpp>
 
 #include "check.hpp"
@@ -39,8 +37,15 @@ TEST(Bitsliced, IsRightOnBothSidesOfAVectorsLength) {
 
 TEST(Bitsliced, IsRightInLongRings) {
   check<pm::Ring<3, "x^761 - x - 1">>(4);
-  check<pm::Ring<2, pm::cyclotomic(821)>>(4);
+  check_in_workspace<pm::Ring<2, "x^821 + x^2 + 1">>(4);
   check<pm::Ring<3, "x^4096 + x^77 + 1">>(1);
+}
+
+TEST(Powers, AreTakenInTheRingAboveAnFOfAllOnes) {
+  check_in_workspace<pm::Ring<2, pm::cyclotomic(821)>>(4);
+  using Splitting = pm::Ring<7, pm::cyclotomic(251)>;
+  static_assert(detail::takes_powers_above<Splitting>());
+  check<Splitting>(2);
 }
 
 TEST(Transform, InvertsWhereTheRingSplits) {
@@ -48,7 +53,7 @@ TEST(Transform, InvertsWhereTheRingSplits) {
   check_exhaustively<pm::Ring<5, "x^4 - 1">>();
   check_exhaustively<pm::Ring<7, "x^4 - x^2 + 1">>();
   check<pm::Ring<12289, "x^512 + 1">>(40);
-  check<pm::Ring<17 * 97, "x^64 + 1">>();
+  check_in_workspace<pm::Ring<17 * 97, "x^64 + 1">>(12);
 }
 
 TEST(Divsteps, AreRightOnEveryElementOfSmallRings) {
@@ -70,7 +75,7 @@ template <class R>
 void check_jumps(int rounds) {
   const auto with = [&]<class Kernel>(Kernel) {
     check_method<R>(rounds, [](pm::Poly<R>& out, const pm::Poly<R>& a) {
-      return pm::Mask::from(detail::Jumps<Kernel, R>::invert(out, a));
+      return pm::Mask::from(detail::Jumps<Kernel, R>::invert(out, a, detail::Lent<0>{}));
     });
   };
   with(detail::PortableJumps<R::modulus>{});
@@ -85,33 +90,6 @@ TEST(Jumps, AreRightWhereZerosAreCommon) { check_jumps<pm::Ring<5, "x^156 + x^3"
 TEST(Jumps, AreRightWithADensePolynomial) { check_jumps<RandomRing<7681, 93>>(12); }
 TEST(Jumps, AreRightWhenTheyMustBeShort) { check_jumps<pm::Ring<16381, pm::cyclic(128)>>(12); }
 TEST(Jumps, AreRightModAWidePrime) { check_jumps<pm::Ring<2013265921, pm::cyclic(64)>>(12); }
-
-/// Whole inversions almost never reach the largest sums, so this feeds them to the product directly.
-template <class Kernel, Int P>
-void check_extreme_product(Int entry, Int coefficient) {
-  using Lane = typename Kernel::Lane;
-  constexpr std::size_t length = 96, reach = Kernel::reach;
-  const auto product = [](Int x, Int y, std::size_t terms, std::size_t period) {
-    const auto signed_by = [&](Int value, std::size_t i) {
-      const auto lane =
-          static_cast<Lane>(std::is_signed_v<Lane> && std::popcount(i & period) % 2 != 0 ? -value : value);
-      return typename Kernel::Pair{lane, lane};
-    };
-    typename Kernel::Matrix matrix{};
-    for (std::size_t t = 0; t < terms; ++t) matrix.column[0][t] = matrix.column[1][t] = signed_by(x, t);
-    std::vector<typename Kernel::Pair> data(length + reach + 1), spare(Kernel::spare_pairs(length));
-    for (std::size_t i = 0; i < data.size(); ++i) data[i] = signed_by(y, i);
-    Kernel::apply(matrix, false, data.data(), length, spare.data());
-    EXPECT_EQ(data[0].top, data[0].bottom);
-    return Int{Kernel::decode(data[0].top, {})};
-  };
-  const Int twice_unit = product(1, 1, 1, 0);
-  const Int expected = oracle::mod(oracle::Wide{entry} * coefficient * Kernel::steps * twice_unit, P);
-  EXPECT_NE(twice_unit, 0);
-  // The second pattern of signs makes Karatsuba's differences largest.
-  EXPECT_EQ(product(entry, coefficient, Kernel::steps, 0), expected) << P;
-  EXPECT_EQ(product(entry, coefficient, Kernel::steps, 24), expected) << P;
-}
 
 template <Int... P>
 void check_extreme_products() {

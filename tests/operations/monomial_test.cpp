@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include <polymul/operations/monomial.hpp>
+#include <polymul/products/lift.hpp>
 
 #include "support.hpp"
 

@@ -100,6 +100,57 @@ void check_views() {
   }
 }
 
+/// Sums and packing sweep the integers where they lie.
+template <class R, class T, int Bits>
+void check_swept_views() {
+  constexpr std::size_t n = R::degree;
+  std::mt19937_64 random(n);
+  for (int round = 0; round < 4; ++round) {
+    const int slack = std::array{0, 1, -1, 3}[static_cast<std::size_t>(round)];
+    Guarded<T, n> a(slack), c(slack);
+    a.set(any_integers<T>(random, n, round));
+    const auto x = element<R>(a.get());
+    std::array<std::uint8_t, pm::packed_bytes<R, Bits>> bytes, expected;
+    const auto expect_same = [&](pm::Mask ours, pm::Mask theirs) {
+      EXPECT_TRUE(pm::declassify(ours) == pm::declassify(theirs) && bytes == expected)
+          << n << ", round " << round;
+    };
+    expect_same(pm::pack_compressed<Bits>(bytes, pm::view<R>(a.span())),
+                pm::pack_compressed<Bits>(expected, x));
+    expect_same(pm::pack_centered<Bits, 1>(bytes, pm::view<R>(a.span())),
+                pm::pack_centered<Bits, 1>(expected, x));
+    expect_same(pm::pack<Bits>(bytes, pm::view<R>(a.span())), pm::pack<Bits>(expected, x));
+
+    for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random());
+    expected = bytes;
+    pm::Poly<R> y;
+    const auto out = result_view<R>(c.span());
+    expect_same(pm::unpack<Bits>(out, bytes), pm::unpack<Bits>(y, bytes));
+    EXPECT_TRUE(c.get() == coefficients<T>(y));
+    expect_same(pm::unpack_centered<Bits, 1>(out, bytes), pm::unpack_centered<Bits, 1>(y, bytes));
+    EXPECT_TRUE(c.get() == coefficients<T>(y));
+    expect_same(pm::unpack_decompressed<Bits>(out, bytes), pm::unpack_decompressed<Bits>(y, bytes));
+    pm::subtract(out, out, pm::view<R>(a.span()));
+    EXPECT_TRUE(c.get() == coefficients<T>(y - x));
+
+    // The result starts one integer above an operand.
+    std::vector<T> both = a.get();
+    both.push_back(0);
+    pm::add(result_view<R>(std::span<T, n>(both.data() + 1, n)), pm::view<R>(std::span(both).first(n)), y);
+    EXPECT_TRUE(std::vector(both.begin() + 1, both.end()) == coefficients<T>(x + y));
+  }
+}
+
+TEST(Views, AreSummedAndPackedWhereTheyLie) {
+  check_swept_views<pm::Ring<3457, "x^96 - x^48 + 1">, std::int16_t, 12>();
+  check_swept_views<pm::Ring<8380417, "x^37 + 1">, std::uint64_t, 23>();
+  check_swept_views<pm::Ring<128, "x^45 + 1">, std::int8_t, 3>();
+  std::uint16_t integers[8] = {};
+  using R = pm::Ring<3329, "x^8 + 1">;
+  EXPECT_DEATH(pm::pack<12>({reinterpret_cast<std::uint8_t*>(integers), 12}, pm::view<R>(integers)),
+               "must not overlap");
+}
+
 using std::int16_t, std::int32_t, std::int64_t, std::int8_t, std::uint16_t, std::uint32_t, std::uint64_t,
     std::uint8_t;
 using Split = pm::Ring<3329, "x^256 + 1">;
@@ -227,7 +278,7 @@ void check_domain_in_place() {
     std::array<N, 2> column;
     const auto draw = [&](T(&integers)[n], N& value) {
       for (T& x : integers)
-        x = extreme ? std::numeric_limits<T>::max() - static_cast<T>(&x == integers)
+        x = extreme ? static_cast<T>(std::numeric_limits<T>::max() - (&x == integers ? 1 : 0))
                     : static_cast<T>(random());
       value.residues().assign(integers);
     };

@@ -21,6 +21,7 @@ TEST(LargeRings, AreCleanAfterProducts) {
   check_product<pm::Ring<1152921504606584833, "x^96 + 1">>();
   check_product<pm::Ring<UINT64_MAX - 58, "x^32 + x^31 + 7">>();
   check_product<pm::Ring<2, "x^57637 - 1">>();
+  check_product<pm::Ring<3329, "x^4100 + 1">>();
 }
 
 TEST(LargeRings, AreCleanAfterInversions) {

@@ -46,6 +46,7 @@ TEST(DeadStack, IsCleanAfterFormsThatReturnAnOptional) {
 TEST(DeadStack, IsCleanAfterInversions) {
   check_inversion<Field>();
   check_inversion<pm::Ring<3000, "x^45 - x - 1">>();
+  check_inversion_in_workspace<Field>();
 }
 
 TEST(DeadStack, IsCleanInTheTransformedDomain) { check_domain<pm::Ntt<Split, 17, 7>>(); }

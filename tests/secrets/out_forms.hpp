@@ -1,9 +1,10 @@
-// Runs each form that writes into an argument, and holds it to two promises: it leaves no secret on the
-// stack, and it fits a thread of 128 KiB.
+// Runs each form that writes into an argument, and holds it to three promises: it leaves no secret on the
+// stack, it fits a thread of 128 KiB, and it takes no more than `stack_bytes` says.
 #pragma once
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <bit>
 #include <ranges>
 
@@ -64,10 +65,25 @@ struct Values {
   }
 };
 
+/// While one exists, the stack is also held to its bound. The test's own frames take a little more.
+struct Bounded {
+  static inline std::size_t bytes = most_stack;
+
+  explicit Bounded([[maybe_unused]] std::size_t bound) {
+#ifdef __OPTIMIZE__
+    bytes = std::min(bound + 256, most_stack);
+#endif
+  }
+  Bounded(const Bounded&) = delete;
+  Bounded& operator=(const Bounded&) = delete;
+  ~Bounded() { bytes = most_stack; }
+};
+
 inline void expect_clean(const char* form, void (*renew)(), void (*task)()) {
   const dead_stack::Findings found = dead_stack::examine(renew, task);
   EXPECT_TRUE(found.traces <= most_traces) << form << " left " << found.traces << " bytes";
-  EXPECT_TRUE(found.depth <= most_stack) << form << " took " << found.depth << " bytes";
+  EXPECT_TRUE(found.depth <= Bounded::bytes)
+      << form << " took " << found.depth << " bytes of " << Bounded::bytes;
 }
 
 /// Needs a `V` in scope that has `renew`.
@@ -152,6 +168,7 @@ void check_strings() {
 template <class R>
 void check_shifts() {
   using V = Values<R>;
+  const Bounded bounded(pm::stack_bytes<R, pm::CoefficientOperations>);
   EXPECT_CLEAN(pm::shift(V::c, V::a, 3));
   EXPECT_CLEAN(pm::shift(V::c, V::s, 100));
   EXPECT_CLEAN(pm::shift_secret(V::c, V::a, static_cast<std::uint16_t>(V::factor)));
@@ -160,6 +177,7 @@ void check_shifts() {
 
 template <class R>
 void check_coefficient_operations() {
+  const Bounded bounded(pm::stack_bytes<R, pm::CoefficientOperations>);
   check_conversions<R>();
   check_sums<R>();
   check_rounding<R>();
@@ -180,6 +198,9 @@ void check_views() {
   static typename R::Centered integers[R::degree];
   EXPECT_CLEAN(pm::multiply(pm::centered_view<R>(integers), pm::view<R>(std::span(V::words, R::degree)),
                             pm::view<R>(V::digits)));
+  EXPECT_CLEAN(pm::add(pm::centered_view<R>(integers), pm::view<R>(V::digits), V::a));
+  EXPECT_CLEAN(pm::pack_compressed<8>(V::template first_bytes<R::degree>(),
+                                      pm::view<R>(std::span(V::words, R::degree))));
 }
 
 /// Makes the entries of a list on demand.
@@ -215,9 +236,22 @@ void check_unprepared_matrix() {
 template <class R>
 void check_inversion() {
   using V = Values<R>;
-  EXPECT_CLEAN(verdict = pm::invert(V::c, V::s));
-  EXPECT_CLEAN(verdict = pm::invert(V::results, V::smalls));
   EXPECT_CLEAN(verdict = pm::invert(V::pair, V::pair));
+  const Bounded batch(pm::stack_bytes<R, pm::Inversion, pm::Poly<R>, 2>);
+  EXPECT_CLEAN(verdict = pm::invert(V::results, V::smalls));
+  const Bounded single(pm::stack_bytes<R, pm::Inversion>);
+  EXPECT_CLEAN(verdict = pm::invert(V::c, V::s));
+}
+
+/// A workspace takes the place of the stack, and is left zero.
+template <class R>
+void check_inversion_in_workspace() {
+  using V = Values<R>;
+  static pm::Workspace<R, pm::Inversion> workspace;
+  const Bounded bounded(pm::detail::inversion_bytes<pm::detail::Counted::frames, R, 0>());
+  EXPECT_CLEAN(verdict = pm::invert(V::c, V::a, workspace));
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(&workspace);
+  EXPECT_TRUE(std::all_of(bytes, bytes + sizeof workspace, [](std::uint8_t byte) { return byte == 0; }));
 }
 
 template <class N>
@@ -237,6 +271,9 @@ struct TransformedValues : Values<typename N::ring> {
 template <class N>
 void check_domain() {
   using V = TransformedValues<N>;
+  EXPECT_CLEAN(pm::matvec(V::vector, V::matrix, V::vector));
+  EXPECT_CLEAN(pm::matvec(V::results, pm::transposed(V::matrix), std::span(V::smalls, 2)));
+  const Bounded bounded(pm::stack_bytes<typename N::ring, N, N, 2>);
   EXPECT_CLEAN(pm::to_ntt(V::z, V::s));
   EXPECT_CLEAN(pm::from_ntt(V::c, V::vector[0]));
   EXPECT_CLEAN(pm::to_ntt(V::vector[0], V::vector[0].residues()));
@@ -246,9 +283,7 @@ void check_domain() {
   EXPECT_CLEAN(pm::multiply_add(V::z, V::vector[0], V::vector[1], V::z));
   EXPECT_CLEAN(pm::automorphism(V::vector[0], V::vector[0], -1));
   EXPECT_CLEAN(pm::dot(V::z, V::matrix[0], V::vector));
-  EXPECT_CLEAN(pm::matvec(V::vector, V::matrix, V::vector));
   EXPECT_CLEAN(pm::matvec(V::results, V::matrix, V::smalls));
-  EXPECT_CLEAN(pm::matvec(V::results, pm::transposed(V::matrix), std::span(V::smalls, 2)));
   EXPECT_CLEAN(verdict = pm::invert(V::z, V::vector[0]));
 }
 

@@ -41,6 +41,19 @@ struct Fraction {
     return {slope.quotient + (rounds_up ? 1 : 0), added, shift};
   }
 
+  /// The same for any offset. Where `exact` cannot show one, it tries every x, so `highest` must be small.
+  constexpr ScaledQuotient by_trial(int shift) const {
+    if (const ScaledQuotient shown = exact(shift, 1); shown.shift >= 0) return shown;
+    const WideModulus::Division slope = scaled(part, shift);
+    const Word64 factor = slope.quotient + (2 * slope.remainder > divisor ? 1 : 0);
+    Int least = 0, most = two_to(shift) - 1;
+    for (Word64 x = 0; x <= highest && least <= most; ++x) {
+      const auto needed = static_cast<Int>(((x * part + offset) / divisor << shift) - x * factor);
+      least = larger(least, needed), most = smaller(most, needed + two_to(shift) - 1);
+    }
+    return least <= most ? ScaledQuotient{factor, static_cast<Word64>(least), shift} : ScaledQuotient{};
+  }
+
   /// Returns one whose product and sum fit a lane of so many bits.
   constexpr ScaledQuotient by_low_product(int bits) const {
     for (int shift = 0; shift < bits; ++shift) {
@@ -84,6 +97,10 @@ class ConstantDivision {
   static constexpr int bits =
       larger(unsigned_lane_bits(larger(Highest, highest_quotient)), signed_lane_bits(Divisor));
 
+  static constexpr Huge whole = Factor / Divisor, part = Factor % Divisor;
+  static constexpr Fraction fraction{static_cast<Word64>(Highest), static_cast<Word64>(part),
+                                     static_cast<Word64>(Offset), static_cast<Word64>(Divisor)};
+
   template <class W>
   struct Result {
     W quotient;
@@ -109,10 +126,6 @@ class ConstantDivision {
   }
 
  private:
-  static constexpr Huge whole = Factor / Divisor, part = Factor % Divisor;
-  static constexpr Fraction fraction{static_cast<Word64>(Highest), static_cast<Word64>(part),
-                                     static_cast<Word64>(Offset), static_cast<Word64>(Divisor)};
-
   /// Returns floor((x·part + Offset)/Divisor).
   template <class W>
   static POLYMUL_INLINE W part_of(const W& x) {

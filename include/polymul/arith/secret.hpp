@@ -6,6 +6,12 @@
 
 #include <polymul/arith/modular.hpp>
 
+/// Called with the address and size of a verdict as it becomes public. A constant-time checker may define it,
+/// in every file alike, before any polymul header.
+#ifndef POLYMUL_DECLASSIFY
+#define POLYMUL_DECLASSIFY(address, size) static_cast<void>(0)
+#endif
+
 namespace polymul::detail::inline POLYMUL_ISA {
 
 /// Returns x, hiding from the optimizer what it knows of it. Clang turns a mask that it recognizes into a

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <utility>
 
 #include <polymul/arith/secret64.hpp>
 
@@ -20,7 +21,10 @@ using IntegerOfBits =
 
 /// Ordinary registers.
 struct ScalarUnit {
-  static constexpr int least_bits = 32;
+  /// Of its narrowest lanes, and of the narrowest that one instruction multiplies.
+  static constexpr int least_bits = 32, product_bits = 32;
+  /// The vectors in a round of a sweep, and those that it holds at once.
+  static constexpr std::size_t round = 8, together = 4;
   /// It has `keep_lesser(x, y)`, without a sign, for lanes of up to so many bits.
   static constexpr int lesser_bits = 0;
 
@@ -68,7 +72,8 @@ struct LanesOf {
 /// The language's own vectors. `Own` is the unit that derives from this, and replaces what it can do better.
 template <std::size_t Bytes, class Own>
 struct VectorUnit {
-  static constexpr int least_bits = 16, lesser_bits = 0;
+  static constexpr int least_bits = 16, product_bits = 16, lesser_bits = 0;
+  static constexpr std::size_t round = 2, together = 1;
 
   template <class T>
   using Raw = typename LanesOf<T, Bytes / sizeof(T)>::Type;
@@ -88,6 +93,14 @@ struct VectorUnit {
     typename LanesOf<To, Bytes / sizeof(T)>::Type narrowed;
     convert<To, T, Bytes / sizeof(T)>(narrowed, x);
     std::memcpy(to, &narrowed, sizeof narrowed);
+  }
+  /// Stores the lower halves of the lanes of a and then of b, as one vector.
+  template <class To, class V, std::size_t... K>
+  static POLYMUL_INLINE void store_halves(void* to, const V& a, const V& b,
+                                          std::index_sequence<K...> /*lanes*/) {
+    constexpr std::size_t lower = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+    const Raw<To> halves = __builtin_shufflevector(Raw<To>(a), Raw<To>(b), (2 * K + lower)...);
+    std::memcpy(to, &halves, sizeof halves);
   }
 
   template <class T>
@@ -140,6 +153,7 @@ class Words {
   using Lane = UnsignedOfBits<bits>;
   using Raw = typename Unit::template Raw<Lane>;
   static constexpr std::size_t count = 8 * sizeof(Raw) / bits;
+  static constexpr bool takes_lesser = bits <= Unit::lesser_bits;
 
   POLYMUL_INLINE Words() {}  // NOLINT(modernize-use-equals-default): `= default` would zero some
   /// The low bits of x, in every lane.
@@ -162,6 +176,11 @@ class Words {
   template <class To>
   POLYMUL_INLINE void store(void* to) const {
     Unit::template store<Lane, To>(to, raw_);
+  }
+  /// Stores this vector and the next at once, in integers of half the lanes' width.
+  template <class To>
+  POLYMUL_INLINE void store_with(const Words& next, void* to) const {
+    Unit::template store_halves<To>(to, raw_, next.raw_, std::make_index_sequence<2 * count>());
   }
 
   // NOLINTBEGIN(bugprone-macro-parentheses): the argument is an operator
@@ -205,15 +224,41 @@ class Words {
     return result;
   }
 
-  /// Returns x + m where x is negative. Needs -m ≤ x < m, and m at most half the lanes' range.
-  friend POLYMUL_INLINE Words raised_if_negative(const Words& x, const Words& m) {
-    if constexpr (bits <= Unit::lesser_bits) {
-      // Without a sign, a negative lane exceeds every other.
-      Words result = x + m;
-      Unit::keep_lesser(result.raw_, x.raw_);
+  /// Returns m where x is negative, and otherwise zero.
+  friend POLYMUL_INLINE Words if_negative(const Words& x, const Words& m) {
+    if constexpr (requires(Raw own) { Unit::keep_if_negative(own, x.raw_); }) {
+      Words result = m;
+      Unit::keep_if_negative(result.raw_, x.raw_);
       return result;
     } else {
-      return x + (m & sign_of(x));
+      return m & sign_of(x);
+    }
+  }
+
+  /// True if the unit multiplies such lanes by 32 bits in one instruction.
+  static constexpr bool has_long_factors = requires(Raw& x) { Unit::scale(x, 0, 0, 0); };
+
+  /// Then this returns floor((x·factor + offset·2^16) / 2^32) & mask, for x < 2^15 and factor < 2^31.
+  POLYMUL_INLINE Words scaled(std::int32_t factor, std::int32_t offset, std::uint32_t mask) const {
+    Words result = *this;
+    Unit::scale(result.raw_, factor, offset, mask);
+    return result;
+  }
+
+  /// Compares without a sign. Needs `takes_lesser`.
+  friend POLYMUL_INLINE Words lesser_of(const Words& a, const Words& b) {
+    Words result = a;
+    Unit::keep_lesser(result.raw_, b.raw_);
+    return result;
+  }
+
+  /// Returns x + m where x is negative. Needs -m ≤ x < m, and m at most half the lanes' range.
+  friend POLYMUL_INLINE Words raised_if_negative(const Words& x, const Words& m) {
+    if constexpr (takes_lesser) {
+      // Without a sign, a negative lane exceeds every other.
+      return lesser_of(x + m, x);
+    } else {
+      return x + if_negative(x, m);
     }
   }
 
@@ -290,12 +335,16 @@ POLYMUL_INLINE W difference_mod(const W& a, const W& b) {
 
 template <Huge Q, class W>
 POLYMUL_INLINE W sum_mod(const W& a, const W& b) {
+  if constexpr (W::takes_lesser && (Q - 1) >> (W::bits - 1) == 0 && !wide::is_power_of_two(Q)) {
+    const W sum = a + b;
+    return lesser_of(sum - Q, sum);
+  }
   return difference_mod<Q>(a, Q - b);
 }
 
 template <Huge Q, class W>
 POLYMUL_INLINE W centered_residue(const W& a) {
-  return a - (sign_of((Q - 1) / 2 - a) & Q);
+  return a - if_negative((Q - 1) / 2 - a, W(Q));
 }
 
 template <class W>

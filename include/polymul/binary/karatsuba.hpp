@@ -110,9 +110,12 @@ void binary_thirds(BitBlock* out, const BitBlock* a, const BitBlock* b, std::siz
   }
 }
 
+/// Rounds up, with no division even in an unoptimized build. Needs fewer than 2^15 blocks.
+constexpr std::size_t third_of(std::size_t blocks) { return (blocks + 2) * 43691 >> 17; }
+
 /// The bytes of scratch that `binary_product` takes, if its base has so many `sides`.
 constexpr std::size_t binary_product_bytes(std::size_t blocks, std::size_t sides) {
-  const std::size_t third = divide_up<std::size_t>(blocks, 3);
+  const std::size_t third = third_of(blocks);
   const std::size_t bytes = sides == 1
                                 ? sizeof(BitBlock) * (2 * blocks + karatsuba_scratch(blocks))
                                 : sizeof(TwoBlocks) * (11 * third + 1 + sides / 2 * karatsuba_scratch(third));
@@ -125,7 +128,7 @@ template <class Base>
 void binary_product(const BitBlock* a, const BitBlock* b, std::size_t blocks, TwoBlocks* scratch) {
   BitBlock* const out = sides_of(scratch);
   if constexpr (Base::sides > 1) {
-    const std::size_t third = divide_up<std::size_t>(blocks, 3);
+    const std::size_t third = third_of(blocks);
     if (blocks <= Base::most_blocks) return Base::multiply(out, a, b, blocks);
     Base::run([=] { binary_thirds<Base>(out, a, b, third, scratch + 3 * third); });
   } else {

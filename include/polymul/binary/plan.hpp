@@ -30,7 +30,9 @@ struct BinaryPlan {
   Size blocks = divide_up<Size>(stored, block_bits);  ///< Of an operand.
 
   constexpr Size degree() const { return static_cast<Size>(job.ring.degree); }
-  constexpr Size images_bytes() const { return round_up(2 * blocks * sizeof(BitBlock), sizeof(FourBlocks)); }
+  constexpr Size images_bytes() const {
+    return (2 * blocks * sizeof(BitBlock) + sizeof(FourBlocks) - 1) & ~(sizeof(FourBlocks) - 1);
+  }
   static constexpr bool works_in_place() { return false; }
   /// What a product of two images takes besides.
   constexpr Size spare_bytes() const { return binary_product_bytes(blocks, method.sides); }

@@ -137,8 +137,8 @@ void exercise_strings(Secrets secret) {
   auto integers = secret(std::array<std::int32_t, R::degree>{});
   polymul::sort(integers);
   keep(noise, a, s, integers);
-  // Its bytes are public; it is here for the scan for divisions.
-  keep(sample_uniform<bits>(a, std::array<std::uint8_t, 3 * bits>{}));
+  // Which candidates it rejects becomes public.
+  keep(sample_uniform<bits>(a, secret.bytes<8 * bits>()), a);
 }
 
 /// Takes products unless x has an order.

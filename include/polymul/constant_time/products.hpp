@@ -20,7 +20,11 @@ void exercise_views(Secrets secret) {
   auto a = secret(std::array<typename R::Centered, R::degree>{});
   const auto b = secret(std::array<typename R::Coefficient, R::degree>{});
   multiply<Times<3>, Options...>(centered_view<R>(a), view<R>(a), view<R>(b));
-  keep(a);
+  constexpr int width = std::bit_width(static_cast<std::uint64_t>(modulus_of<R> - 1));
+  std::array<std::uint8_t, packed_bytes<R, width>> bytes;
+  add(centered_view<R>(a), view<R>(a), view<R>(b));
+  pack<width>(bytes, view<R>(a));
+  keep(unpack<width>(centered_view<R>(a), bytes), a);
   if constexpr (modulus_of<R> == 2) {
     auto bits = secret.bytes<packed_bytes<R, 1>>();
     multiply<Options...>(bit_view<R>(bits), bit_view<R>(bits), bit_view<R>(bits));

@@ -5,10 +5,11 @@
 #include <polymul/looped/search.hpp>
 #include <polymul/looped/splitting.hpp>
 #include <polymul/plan/search.hpp>
+#include <polymul/sectioned/plan.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-enum class Engine : std::uint8_t { recorded, looped, binary };
+enum class Engine : std::uint8_t { recorded, looped, binary, sectioned };
 
 struct Decision {
   Engine engine;
@@ -37,6 +38,12 @@ constexpr bool has_contenders(const WideJob& job, const Target& target, const Re
          request.rank == 0 && job.ring.degree >= shortest && (job.ring.q == 2 || job.ring.q > roomy);
 }
 
+/// True if a long ring should see whether sections are cheaper than loops.
+constexpr bool may_take_sections(const WideJob& job, const Request& request) {
+  return job.ring.q > 2 && job.ring.q <= max_narrow_modulus && !names_a_method(request) &&
+         !request.least_memory && request.rank == 0;
+}
+
 /// Returns how many looped candidates go before a binary plan.
 constexpr int binary_rank(const BinaryPlan& plan, const LoopedSearch& loops, const Request& request) {
   int rank = 0;
@@ -51,7 +58,8 @@ constexpr Decision decide(const WideJob& job, const Target& target, const Reques
   const bool takes_binary = takes_binary_plan(job, request);
   if (records && !has_contenders(job, target, request)) return {Engine::recorded, request.rank};
   if (takes_binary && target.limits().modulus_bits < 64) return {Engine::binary, 0};
-  if (!records && !takes_binary) return {Engine::looped, request.rank};
+  const bool takes_sections = !records && may_take_sections(job, request);
+  if (!records && !takes_binary && !takes_sections) return {Engine::looped, request.rank};
 
   const LoopedSearch loops(job, find_binary_root(job.ring.q), target, request);
   Decision best{Engine::looped, request.rank};
@@ -64,6 +72,8 @@ constexpr Decision decide(const WideJob& job, const Target& target, const Reques
   }
   if (records && choose_plan(rebuilt<Huge, Int>(job), target, request).cost <= cost)
     return {Engine::recorded, 0};
+  if (takes_sections && sectioned_cost(job, choose_plan(section_job(job), target)) < cost)
+    return {Engine::sectioned, 0};
   return best;
 }
 

@@ -1,4 +1,4 @@
-// A looped or binary plan in words.
+// A looped, binary or sectioned plan in words.
 #pragma once
 
 #include <polymul/engine/decision.hpp>
@@ -23,6 +23,8 @@ constexpr Tally modelled_tally(Int cost) {
 }
 
 constexpr Tally tally_of(const BinaryPlan& plan) { return modelled_tally(plan.cost()); }
+
+constexpr Tally tally_of(const SectionedPlan& plan) { return modelled_tally(plan.cost); }
 
 constexpr Tally tally_of(const LoopedPlan& plan) {
   Tally tally = modelled_tally(plan.cost);
@@ -63,7 +65,20 @@ constexpr void describe_candidate(Description& out, const LoopedCandidate& c) {
                 : out.write(" mod ", c.primes, c.primes == 1 ? " prime\n" : " primes\n");
 }
 
-/// Writes a plan of either kind, and the leading candidates of both.
+constexpr void describe_looped(Description& out, const SectionedPlan& plan, BinaryRoot root,
+                               const Target& target, const Request& request, std::size_t scratch_bytes) {
+  const Plan inner = choose_plan(section_job(plan.job), target);
+  describe_job(out, plan.job, plan.back_end, plan.lanes, plan.bits);
+  out.write("  cut into ", Word64{plan.count}, " sections of length ", Word64{plan.length},
+            ", and multiply each pair by ");
+  spell(out, inner);
+  out.write('\n');
+  describe_end(out, plan.ending, plan.job.ring.degree, tally_of(plan), static_cast<Int>(scratch_bytes));
+  out.write("  the planner's estimate for loops:\n    ");
+  describe_candidate(out, LoopedSearch(plan.job, root, target, request).candidates[0]);
+}
+
+/// Writes a looped or a binary plan, and the leading candidates of both kinds.
 template <class AnyPlan>
 constexpr void describe_looped(Description& out, const AnyPlan& plan, BinaryRoot root, const Target& target,
                                const Request& request, std::size_t scratch_bytes) {

@@ -7,6 +7,7 @@
 #include <polymul/binary/plan.hpp>
 #include <polymul/engine/describe.hpp>
 #include <polymul/looped/plan.hpp>
+#include <polymul/sectioned/plan.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -123,6 +124,17 @@ inline std::string draw_plan(const BinaryPlan& plan) {
   drawing.branch([&] {
     drawing.step("pack", Drawing::words(Word64{plan.blocks}, " blocks of bits"), pieces);
     drawing.step("Karatsuba", "carry-less products", products);
+  });
+  return drawing.finish(false, plan.ending);
+}
+
+inline std::string draw_plan(const SectionedPlan& plan) {
+  using enum Drawing::Look;
+  Drawing drawing(plan.job, plan.back_end, plan.lanes, plan.bits);
+  drawing.branch([&] {
+    drawing.step("cut", Drawing::words(Word64{plan.count}, " sections of length ", Word64{plan.length}),
+                 pieces);
+    drawing.step("a recorded plan", "whole products of sections", products);
   });
   return drawing.finish(false, plan.ending);
 }

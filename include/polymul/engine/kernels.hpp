@@ -6,6 +6,7 @@
 #include <polymul/engine/on_bits.hpp>
 #include <polymul/looped/kernel.hpp>
 #include <polymul/recorded/kernel.hpp>
+#include <polymul/sectioned/kernel.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -50,13 +51,17 @@ concept DomainKernel =
       // True if it takes any `Passing`, at any address. Any other takes Polys, and a Small to transform.
       { K::takes_views } -> std::convertible_to<bool>;
 
-      K::template forward<Passing{}, true>(out, in);
-      K::template inverse<Passing{}, true>(out, in);
+      K::template forward<Passing{}, true>(out, in, Lent<0>{});
+      K::template inverse<Passing{}, true>(out, in, Lent<0>{});
 
       // Writes Σ a(i)·b(i) for i < count, plus the last argument unless that is nullptr. The first template
       // argument is the count, or 0 if that is not a constant.
       K::template sum<1, Passing{}, true>(out, count, term, term, in);
       { K::sums_at_once(count) } -> std::same_as<bool>;
+
+      // Count the memory of a transform, and of sums and rows of so many terms.
+      { K::template transform_bytes<Counted::scratch, Passing{}>() } -> std::same_as<std::size_t>;
+      { K::template sum_bytes<Counted::scratch, 1, Passing{}>() } -> std::same_as<std::size_t>;
 
       // True if it has a `multiply_rows` for so many columns, which is faster than one sum after another.
       { K::multiplies_rows(Order::lazy, count) } -> std::same_as<bool>;
@@ -86,6 +91,11 @@ struct KernelFor<Backend, Facts, J, Chosen, Engine::looped> {
 template <class Backend, class Facts, auto J, class Chosen>
 struct KernelFor<Backend, Facts, J, Chosen, Engine::binary> {
   using Type = BinaryKernel<Backend, widened<J>, std::conditional_t<J.ring.dense, Facts, void>>;
+};
+
+template <class Backend, class Facts, auto J, class Chosen>
+struct KernelFor<Backend, Facts, J, Chosen, Engine::sectioned> {
+  using Type = SectionedKernel<Backend, widened<J>, std::conditional_t<J.ring.dense, Facts, void>>;
 };
 
 /// The same, on polynomials as they are stored.

@@ -4,10 +4,17 @@
 #include <string>
 
 #include <polymul/engine/decision.hpp>
+#include <polymul/recorded/recording.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
 inline std::string refusal_text(const Message& cause) { return std::string("polymul: ") + cause.chars; }
+
+inline SectionedPlan sectioned_plan(const WideJob& job, const Target& target) {
+  const Plan inner = choose_plan(section_job(job), target);
+  const Routines routines(inner);
+  return {job, inner, ProductPrograms(inner, routines.layouts.data(), true)};
+}
 
 /// Returns `use(plan, division)`, or `refuse(cause)`. The plan is of the type that its engine has. `division`
 /// points to the plan of the whole products if it divides by f, and is otherwise null.
@@ -23,6 +30,9 @@ auto with_plan(const WideJob& job, const Target& target, const Request& request,
   if (decision.engine == Engine::binary)
     return with_division(BinaryPlan(job, target),
                          [&](const WideJob& whole) { return BinaryPlan(whole, target); });
+  if (decision.engine == Engine::sectioned)
+    return with_division(sectioned_plan(job, target),
+                         [&](const WideJob& whole) { return sectioned_plan(whole, target); });
   if (decision.engine == Engine::looped) {
     const BinaryRoot root = find_binary_root(job.ring.q);
     const LoopedPlan plan = LoopedSearch(job, root, target, request).plan(decision.rank);

@@ -70,8 +70,16 @@ class BaseProduct {
   /// Returns b·w, the part of a binomial's matrix that has wrapped round.
   static constexpr Value weighted(Site& site, Value b) { return b * site.twiddle() * site.shape.scale; }
 
-  /// Adds a·b. `wrapped` is `weighted` of b if that is stored, and otherwise zeros.
-  constexpr void add(const Value* a, const Value* b, const Value* wrapped) {
+  /// Where a piece is one pair of lanes, only the second of them wraps round. This returns all that such a
+  /// product needs beside b.
+  static constexpr Value weighted_pair(Site& site, Value b) {
+    return site.recorder.shuffle(Primitive::blend, b, weighted(site, b));
+  }
+
+  /// Adds a·b. `wrapped` is `weighted` of b if that is stored, and otherwise zeros. If `paired`, it is the
+  /// `weighted_pair`.
+  constexpr void add(const Value* a, const Value* b, const Value* wrapped, bool paired = false) {
+    paired_ = paired;
     const int n = length_, term = added_++, sweep = r_.e.machine.sweep;
     make_room(a, b);
     if (form_ == Form::trinomial) return add_trinomial(a, b);
@@ -112,7 +120,7 @@ class BaseProduct {
 
   /// Adds two coefficients times a square of the matrix, whose lower diagonals are `d[0]`.
   constexpr void add_pair(ProductSum& sum, Value a, const Value* d) {
-    sum.add_pairs(r_, 0, a, r_.shuffle(Primitive::blend, d[0], d[-1]));
+    sum.add_pairs(r_, 0, a, paired_ ? d[-1] : r_.shuffle(Primitive::blend, d[0], d[-1]));
     sum.add_pairs(r_, 1, r_.shuffle(Primitive::swap_pairs, a, a), d[0]);
   }
 
@@ -227,6 +235,7 @@ class BaseProduct {
   int count_;
   int outputs_;
   int added_ = 0;
+  bool paired_ = false;
   Buffer<Value> operands_;
   Buffer<ProductSum> sums_;
   Buffer<Value> totals_;

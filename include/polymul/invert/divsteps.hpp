@@ -88,26 +88,38 @@ class Stepper {
   Lane hidden_p_ = opaque(p), hidden_zero_ = opaque(Lane{0});
 };
 
-/// out = 1/a, or zero. Returns all ones if there is an inverse. Needs an odd prime modulus.
+/// For an odd prime modulus.
 template <class R>
-std::uint32_t invert_by_divsteps(Poly<R>& out, const Poly<R>& a) {
-  using DivisionStep = Stepper<modulus_of<R>>;
-  using Lane = typename DivisionStep::Lane;
-  // Each array ends in a zero, and has a spare chunk before it.
-  constexpr std::size_t n = R::degree, stride = round_up(n + 2, DivisionStep::chunk) + DivisionStep::chunk;
-  constexpr std::size_t bytes = 4 * stride * sizeof(Lane);
-  return with_scratch<bytes>(Lent<0>{}, [&](Byte* scratch) {
-    std::memset(scratch, 0, bytes);
+class SingleSteps {
+  using Step = Stepper<modulus_of<R>>;
+  using Lane = typename Step::Lane;
+  /// Each array ends in a zero, and has a spare chunk before it.
+  static constexpr std::size_t n = R::degree, stride = round_up(n + 2, Step::chunk) + Step::chunk;
+
+ public:
+  template <Counted What>
+  static constexpr std::size_t bytes() {
+    return holding(What, 4 * stride * sizeof(Lane), scaling_bytes<R>(What));
+  }
+
+  /// out = 1/a, or zero. Returns all ones if there is an inverse.
+  template <std::size_t Size>
+  static std::uint32_t invert(Poly<R>& out, const Poly<R>& a, Lent<Size> workspace) {
+    return with_array<Lane, 4 * stride>([&](Lane* arrays) { return run(out, a, arrays); }, workspace);
+  }
+
+ private:
+  static std::uint32_t run(Poly<R>& out, const Poly<R>& a, Lane* arrays) {
+    clear_elements(arrays, 4 * stride);
     // The cofactors are stored from x^n down, which is the order of the result.
-    Lane *const f = reinterpret_cast<Lane*>(scratch) + DivisionStep::chunk, *const g = f + stride,
-                *const v = g + stride, *const r = v + stride;
+    Lane *const f = arrays + Step::chunk, *const g = f + stride, *const v = g + stride, *const r = v + stride;
     for_each_reversed_term<R>([&](std::size_t i, WordOf<R> c) { f[i] = static_cast<Lane>(c); });
     for (std::size_t i = 0; i < n; ++i) g[i] = Access::data(a)[n - 1 - i];
     r[n] = 1;
     const std::uint32_t good = vectorized([=] {
       std::uint32_t delta = 1;
       for (std::size_t done = 0; done < 2 * n - 1; ++done) {
-        const DivisionStep step(delta, f[0], g[0]);
+        const Step step(delta, f[0], g[0]);
         step.template apply<false>(f, g, 0, smaller(n + 2, 2 * n - done));
         step.template apply<true>(v, r, n - smaller(n, done), n + 2);
       }
@@ -115,10 +127,9 @@ std::uint32_t invert_by_divsteps(Poly<R>& out, const Poly<R>& a) {
     });
     for (std::size_t i = 0; i < stored_length<R>; ++i)
       Access::data(out)[i] = static_cast<typename R::Coefficient>(v[i]);
-    scale(out, out,
-          reciprocal_mod<modulus_of<R>>(f[0]) & static_cast<WordOf<R>>(static_cast<std::int32_t>(good)));
+    scale(out, out, reciprocal_mod<modulus_of<R>>(f[0]) & resized_mask<WordOf<R>>(good));
     return good;
-  });
-}
+  }
+};
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

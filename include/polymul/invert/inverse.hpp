@@ -4,35 +4,42 @@
 #include <optional>
 
 #include <polymul/invert/batch.hpp>
-#include <polymul/invert/crt.hpp>
-#include <polymul/invert/hensel.hpp>
-#include <polymul/invert/norms.hpp>
-#include <polymul/invert/piecewise.hpp>
 
 namespace polymul {
 namespace detail::inline POLYMUL_ISA {
 
-/// Chooses the method for a ring. Each leaves zero on failure, and allows `out` to be `a`.
-template <class R>
-Mask invert_element(Poly<R>& out, const Poly<R>& a) {
-  using Domain = Pieces<R, default_root<R>, default_layers<R, default_root<R>>>;
-  if constexpr (Piecewise<R, Domain>::applies && Domain::count > 1) {
-    Domain::forward(out, a);
-    const Mask good = Piecewise<R, Domain>::invert(out, out);
-    Domain::inverse(out, out);
-    return good;
-  } else if constexpr (norms_pay<R>) {
-    return invert_by_norms(out, a,
-                           [](auto& result, const auto& norm) { return invert_element(result, norm); });
-  } else if constexpr (wide::is_prime(modulus_of<R>)) {
-    return Access::mask(invert_mod_prime(out, a));
+/// Counts an inversion, of views too. A batch has room to copy so many elements, if its arrays overlap.
+template <Counted What, class R, std::size_t Batch>
+constexpr std::size_t inversion_bytes() {
+  if constexpr (Batch != 0) return holding(What, Batch * sizeof(Poly<R>), batch_bytes<What, R>());
+  return holding(What, sizeof(Poly<R>), element_bytes<What, R>());
+}
+
+template <class R, class Right, std::size_t Columns>
+struct MemoryFor<R, Inversion, Right, Columns> {
+  static constexpr std::size_t stack() {
+    return inversion_bytes<Counted::both, R, (Columns > 1 ? Columns : 0)>();
+  }
+  static constexpr std::size_t workspace() {
+    return larger(inversion_bytes<Counted::scratch, R, Columns>() + 2 * scratch_alignment,
+                  MemoryFor<R, Poly<R>, Right, 1>::workspace());
+  }
+};
+
+/// Returns the bytes of a workspace, if they are enough. If not, the refusal is the only error.
+template <class R, bool Batch, std::size_t Size>
+POLYMUL_INLINE auto room_to_invert(Lent<Size> workspace) {
+  if constexpr (has_budget)
+    require_stack<inversion_bytes<stack_with<Size>, R, Batch ? 1 : 0>(), build_budget, Size == 0>();
+  if constexpr (Size == 0) {
+    return workspace;
+  } else if constexpr (Size < inversion_bytes<Counted::scratch, R, 1>() + 2 * scratch_alignment) {
+    static_assert(
+        require<unless(Size == 0,
+                       "the Workspace is too small; an inversion takes a Workspace<R, Inversion>")>());
+    return Lent<0>{};
   } else {
-    return with_temporaries<Poly<R>>([&](Poly<R>& b) {
-      const std::uint32_t good = invert_mod_factors(b, a);
-      hensel_lift(b, a);
-      out = b;
-      return Access::mask(good);
-    });
+    return workspace;
   }
 }
 
@@ -40,24 +47,32 @@ Mask invert_element(Poly<R>& out, const Poly<R>& a) {
 
 /// out = 1/a, for a Poly or Small. If there is no inverse, the verdict is false and `out` is zero. `out` may
 /// be `a`.
-template <RingType R, detail::PolynomialIn<R> A>
-POLYMUL_TAGGED Mask invert(Poly<R>& out, const A& a) {
+template <RingType R, detail::PolynomialIn<R> A, class... W>
+  requires detail::OptionalWorkspace<W...>
+POLYMUL_TAGGED Mask invert(Poly<R>& out, const A& a, W&... workspace) {
+  const auto room = detail::room_to_invert<R, false>(detail::lend(workspace...));
   if constexpr (std::same_as<A, Poly<R>>) {
-    return detail::invert_element(out, a);
+    return detail::invert_element(out, a, room);
   } else {
-    out = a;
-    return detail::invert_element(out, out);
+    return detail::invert_element(out, out = a, room);
   }
 }
 
 /// The same with a view in the place of either. They may overlap.
-template <class Out, class A, RingType R = typename std::remove_cvref_t<Out>::ring>
+template <class Out, class A, class... W, RingType R = typename std::remove_cvref_t<Out>::ring>
   requires(detail::AnyView<std::remove_cvref_t<Out>> || detail::AnyView<A>) && detail::Takes<Out, Poly<R>> &&
-          detail::CoefficientsIn<A, R>
-POLYMUL_TAGGED Mask invert(Out&& out, const A& a) {
-  Mask good;
-  detail::through_result(out, a, [&](Poly<R>& result, const auto& value) { good = invert(result, value); });
-  return good;
+          detail::CoefficientsIn<A, R> && detail::OptionalWorkspace<W...>
+POLYMUL_TAGGED Mask invert(Out&& out, const A& a, W&... workspace) {
+  const auto room = detail::room_to_invert<R, false>(detail::lend(workspace...));
+  return detail::with_temporaries<Poly<R>>(room, [&](auto rest, Poly<R>& value) {
+    if constexpr (detail::AnyView<A>)
+      detail::read_view(value, a);
+    else
+      value = a;
+    const Mask good = detail::invert_element(value, value, rest);
+    detail::store_value(out, value);
+    return good;
+  });
 }
 
 /// Returns 1/a, if it exists. Whether it does becomes public.
@@ -69,13 +84,14 @@ template <detail::Polynomial A>
 /// out[i] = 1/in[i], for arrays, spans or vectors of one length, which may overlap. If any element has no
 /// inverse, the verdict is false and every output is zero.
 template <detail::Contiguous Out, detail::Contiguous In,
-          detail::Polynomial A = std::remove_cvref_t<decltype(*std::data(std::declval<const In&>()))>>
-  requires std::same_as<decltype(std::data(std::declval<Out&>())), Poly<typename A::ring>*>
-POLYMUL_TAGGED Mask invert(Out&& out, const In& in) {
-  using P = Poly<typename A::ring>;
+          detail::Polynomial A = std::remove_cvref_t<decltype(*std::data(std::declval<const In&>()))>,
+          class... W>
+  requires std::same_as<decltype(std::data(std::declval<Out&>())), Poly<typename A::ring>*> &&
+           detail::OptionalWorkspace<W...>
+POLYMUL_TAGGED Mask invert(Out&& out, const In& in, W&... workspace) {
   if (std::size(out) != std::size(in)) detail::fail("invert needs one output for each input");
   return detail::invert_batch(std::data(out), std::data(in), std::size(in),
-                              [](P& result, const P& a) { return detail::invert_element(result, a); });
+                              detail::room_to_invert<typename A::ring, true>(detail::lend(workspace...)));
 }
 
 }  // namespace polymul

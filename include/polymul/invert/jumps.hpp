@@ -15,15 +15,22 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// `Kernel` is `PortableJumps` or `Avx2Jumps`, for R's modulus.
+/// `Kernel` is `PortableJumps` or a back end's own, for R's modulus.
 template <class Kernel, class R>
 class Jumps {
  public:
+  template <Counted What>
+  static constexpr std::size_t bytes() {
+    return holding(What, sizeof(Jumps),
+                   larger(counted(What, 0, kernel_frames + sweep_frames), product_bytes<What, R>()));
+  }
+
   /// out = 1/a, or zero. Returns all ones if there is an inverse. Needs a degree of at least 2.
-  static std::uint32_t invert(Poly<R>& out, const Poly<R>& a) {
+  template <std::size_t Size>
+  static std::uint32_t invert(Poly<R>& out, const Poly<R>& a, Lent<Size> workspace) {
     std::uint32_t good = 0;
-    with_scratch<sizeof(Jumps), true, max_stack_above_product>(Lent<0>{}, [&](Byte* scratch, Depth& depth) {
-      good = (new (scratch) Jumps)->run(out, a);
+    with_scratch<sizeof(Jumps), true, max_stack_above_product>(workspace, [&](Byte* scratch, Depth& depth) {
+      good = (new (scratch) Jumps)->run(out, a, workspace.template after<sizeof(Jumps)>());
       depth.reach(Depth::here(kernel_frames));
     });
     return good;
@@ -45,7 +52,8 @@ class Jumps {
                                fg_start = most_jumps * reach - n + 2,
                                margin = reach + Kernel::block + storage_multiple + 1;
 
-  std::uint32_t run(Poly<R>& out, const Poly<R>& a) {
+  template <std::size_t Size>
+  std::uint32_t run(Poly<R>& out, const Poly<R>& a, Lent<Size> rest) {
     std::uint32_t delta = 1;
     start(first_, 1, a);
     const std::uint32_t f0 = decide(delta, n - 1);
@@ -54,8 +62,8 @@ class Jumps {
     // Read backwards and mod the ring's polynomial, f and g are a times their cofactors.
     read<&Pair::top, true>(first_, vr + 1);
     read<&Pair::bottom, true>(second_, vr);
-    multiply(first_, first_, a);
-    multiply(second_, second_, a);
+    multiply(first_, first_, a, rest);
+    multiply(second_, second_, a, rest);
     start(first_, f0, second_);
     read<&Pair::top, false>(first_, vr);
     read<&Pair::bottom, false>(second_, vr);
@@ -65,9 +73,9 @@ class Jumps {
 
     // The sum is v/x. Its degree is below n, so the ring's reduction leaves it alone.
     read<&Pair::top, false>(out, row + 1);
-    multiply(first_, first_, out);
+    multiply(first_, first_, out, rest);
     read<&Pair::bottom, false>(out, row + 1);
-    multiply(second_, second_, out);
+    multiply(second_, second_, out, rest);
     add(first_, first_, second_);
     for (std::size_t i = 0; i < n; ++i) Access::data(out)[i] = Access::data(first_)[n - 1 - i];
     const std::uint32_t good = zero_mask(delta);

@@ -46,18 +46,26 @@ void conjugate(Poly<R>& out, const Poly<R>& a, int level) {
   sweep<stored_length<R>>(residues_into(out), signed_term, residues_in(a), Places());
 }
 
-/// out = 1/a, or zero, given `invert_below(out, a)` for the `Subring`. Needs `halvings` > 0.
-template <class R, class Invert>
-Mask invert_by_norms(Poly<R>& out, const Poly<R>& a, [[maybe_unused]] const Invert& invert_below) {
+/// Counts `invert_by_norms`, given what the `Subring` takes.
+template <Counted What, class R>
+constexpr std::size_t norms_bytes(std::size_t below) {
+  constexpr std::size_t shorter = sizeof(Poly<typename Subring<R>::Ring>);
+  return holding(What, 2 * sizeof(Poly<R>), holding(What, shorter, larger(product_bytes<What, R>(), below)));
+}
+
+/// out = 1/a, or zero, given `invert_below(out, a, workspace)` for the `Subring`. Needs `halvings` > 0.
+template <class R, std::size_t Size, class Invert>
+Mask invert_by_norms(Poly<R>& out, const Poly<R>& a, Lent<Size> workspace,
+                     [[maybe_unused]] const Invert& invert_below) {
   constexpr int k = halvings<R>;
   // `out` is a times `cofactor`.
-  return with_temporaries<Poly<R>, 2>([&](Poly<R>& cofactor, Poly<R>& other) {
+  return with_temporaries<Poly<R>, 2>(workspace, [&](auto rest, Poly<R>& cofactor, Poly<R>& other) {
     conjugate(cofactor, a, 0);
-    multiply(out, a, cofactor);
+    multiply(out, a, cofactor, rest);
     for (int level = 1; level < k; ++level) {
       conjugate(other, out, level);
-      multiply(out, out, other);
-      multiply(cofactor, cofactor, other);
+      multiply(out, out, other, rest);
+      multiply(cofactor, cofactor, other, rest);
     }
     using S = Storage<Poly<R>>;
     if constexpr (R::degree >> k == 1) {
@@ -67,14 +75,14 @@ Mask invert_by_norms(Poly<R>& out, const Poly<R>& a, [[maybe_unused]] const Inve
       return Access::mask(good);
     } else {
       using Shorter = Poly<typename Subring<R>::Ring>;
-      return with_temporaries<Shorter>([&](Shorter& shorter) {
+      return with_temporaries<Shorter>(rest, [&](auto beneath, Shorter& shorter) {
         clear(shorter);
         for (std::size_t i = 0; i < R::degree >> k; ++i)
           Storage<Shorter>::set(shorter, i, S::residue(out, i << k));
-        const Mask good = invert_below(shorter, shorter);
+        const Mask good = invert_below(shorter, shorter, beneath);
         for (std::size_t i = 0; i < R::degree >> k; ++i)
           S::set(out, i << k, Storage<Shorter>::residue(shorter, i));
-        multiply(out, out, cofactor);
+        multiply(out, out, cofactor, beneath);
         return good;
       });
     }

@@ -24,23 +24,50 @@ class Piecewise {
   static constexpr bool applies =
       Domain::valid && degree <= max_inverted_piece && factors_of<modulus_of<R>>()[0].prime >= degree;
 
-  /// Takes what the domain `reaches`.
-  template <class Out, class A>
-  static Mask invert(Out& out, const A& a) {
+  template <Counted What, Passing Given = Passing{}>
+  static constexpr std::size_t bytes() {
     if constexpr (is_recorded<R>) {
-      return Access::mask(Dispatcher<Domain::template Recorded>::run([&]<class Backend>(Backend) {
+      return Recording::largest([]<class Backend>(Backend) {
+        return Domain::template Recorded<Backend>::template inversion_bytes<What, Given>();
+      });
+    } else {
+      const std::size_t product = Domain::Backends::largest([]<class Backend>(Backend) {
+        return Domain::template Kernel<Backend>::template sum_bytes<What>();
+      });
+      return holding(What, 2 * sizeof(P), larger(product, holding(What, count * sizeof(Stored))));
+    }
+  }
+
+  /// Takes what the domain `reaches`.
+  template <class Out, class A, std::size_t Size = 0>
+  static Mask invert(Out& out, const A& a, Lent<Size> workspace = {}) {
+    if constexpr (is_recorded<R>) {
+      return Access::mask(Recording::run([&]<class Backend>(Backend) {
         return Domain::template Recorded<Backend>::template invert<Domain::template passing<Out, A>>(
-            Domain::target(out), Domain::source(a));
+            Domain::target(out), Domain::source(a), workspace);
       }));
     } else {
-      return invert_by_products(residues_of(out), residues_of(a));
+      if constexpr (has_budget) require_stack<bytes<stack_with<Size>>()>();
+      return invert_by_products(residues_of(out), residues_of(a), workspace);
     }
   }
 
  private:
+  using Recording = Dispatcher<Domain::template Recorded>;
+
+  template <std::size_t Size>
+  static void multiply(P& out, const P& a, const P& b, Lent<Size> workspace) {
+    Domain::Backends::run([&]<class Backend>(Backend) {
+      Domain::template Kernel<Backend>::template sum<1, Passing{}, true>(
+          Access::data(out), 1, [&](std::size_t) { return Access::data(a); },
+          [&](std::size_t) { return Access::data(b); }, nullptr, workspace);
+    });
+  }
+
   /// The Faddeev–LeVerrier recurrence gives each piece a cofactor whose product with it is a constant.
-  static Mask invert_by_products(P& out, const P& a) {
-    return with_temporaries<P, 2>([&](P& cofactor, P& product) {
+  template <std::size_t Size>
+  static Mask invert_by_products(P& out, const P& a, Lent<Size> workspace) {
+    return with_temporaries<P, 2>(workspace, [&](auto rest, P& cofactor, P& product) {
       clear(cofactor), product = a;
       for (std::size_t i = 0; i < count; ++i) Access::data(cofactor)[i * degree] = 1;
       for (std::size_t k = 1; k < degree; ++k) {
@@ -49,10 +76,11 @@ class Piecewise {
           auto& c = Access::data(cofactor)[i * degree];
           c = static_cast<Stored>(Mod::multiply(c, trace_factors[k]));
         }
-        Domain::multiply(product, a, cofactor);
+        multiply(product, a, cofactor, rest);
       }
-      const Mask good = invert_constants(product);
-      Domain::multiply(out, cofactor, product);
+      const Mask good =
+          with_array<Stored, count>([&](Stored* before) { return invert_constants(product, before); }, rest);
+      multiply(out, cofactor, product, rest);
       clear(product);
       select(out, good, out, product);
       return good;
@@ -71,19 +99,18 @@ class Piecewise {
   }();
 
   /// Inverts pieces that are constants, by Montgomery's trick. The verdict is true if all are units.
-  static Mask invert_constants(P& a) {
-    return with_array<Stored, count>([x = Access::data(a)](Stored* before) {
-      WordOf<R> running = 1;
-      for (std::size_t i = 0; i < count; ++i)
-        before[i] = static_cast<Stored>(running), running = Mod::multiply(running, x[i * degree]);
-      const std::uint32_t good = invert_residue<modulus_of<R>>(running);
-      for (std::size_t i = count; i-- > 0;) {
-        const WordOf<R> c = x[i * degree];
-        x[i * degree] = static_cast<Stored>(Mod::multiply(running, before[i]));
-        running = Mod::multiply(running, c);
-      }
-      return Access::mask(good);
-    });
+  static Mask invert_constants(P& a, Stored* before) {
+    Stored* const x = Access::data(a);
+    WordOf<R> running = 1;
+    for (std::size_t i = 0; i < count; ++i)
+      before[i] = static_cast<Stored>(running), running = Mod::multiply(running, x[i * degree]);
+    const std::uint32_t good = invert_residue<modulus_of<R>>(running);
+    for (std::size_t i = count; i-- > 0;) {
+      const WordOf<R> c = x[i * degree];
+      x[i * degree] = static_cast<Stored>(Mod::multiply(running, before[i]));
+      running = Mod::multiply(running, c);
+    }
+    return Access::mask(good);
   }
 };
 

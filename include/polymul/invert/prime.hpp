@@ -9,27 +9,45 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// out = 1/a, or zero. Returns all ones if there is an inverse. Needs a prime modulus.
 template <class R>
-std::uint32_t invert_mod_prime(Poly<R>& out, const Poly<R>& a) {
+constexpr bool takes_powers_above() {
+  if constexpr (divides_next_cyclic<R> && !is_wide<R>) return FrobeniusAbove<R>::pays;
+  return false;
+}
+
+/// Returns the identity of the method, which has `invert(out, a, workspace)` and counts its `bytes`.
+template <class R, class Backend>
+constexpr auto prime_method() {
   if constexpr (Frobenius<R>::pays) {
-    return Frobenius<R>::invert(out, a);
+    return std::type_identity<Frobenius<R>>();
+  } else if constexpr (takes_powers_above<R>()) {
+    return std::type_identity<FrobeniusAbove<R>>();
   } else if constexpr (is_wide<R>) {
-    return invert_by_divsteps(out, a);
+    return std::type_identity<SingleSteps<R>>();
   } else if constexpr (constexpr Int p = R::modulus; p <= 3) {
-    return invert_bitsliced(out, a);
+    return std::type_identity<Bitsliced<Backend, R>>();
+  } else if constexpr (Backend::template Jumps<p>::pays_at(R::degree)) {
+    return std::type_identity<Jumps<typename Backend::template Jumps<p>, R>>();
+  } else if constexpr (PortableJumps<p>::pays_at(R::degree)) {
+    return std::type_identity<Jumps<PortableJumps<p>, R>>();
   } else {
-    return dispatch([&]<class Backend>(Backend) {
-      using Own = typename Backend::template Jumps<p>;
-      if constexpr (Own::pays_at(R::degree)) {
-        return Jumps<Own, R>::invert(out, a);
-      } else if constexpr (PortableJumps<p>::pays_at(R::degree)) {
-        return Jumps<PortableJumps<p>, R>::invert(out, a);
-      } else {
-        return invert_by_divsteps(out, a);
-      }
-    });
+    return std::type_identity<SingleSteps<R>>();
   }
+}
+
+template <class R, class Backend>
+using PrimeMethod = typename decltype(prime_method<R, Backend>())::type;
+
+template <Counted What, class R>
+constexpr std::size_t prime_bytes() {
+  return Dispatcher<OwnKernels>::largest(
+      []<class Backend>(Backend) { return PrimeMethod<R, Backend>::template bytes<What>(); });
+}
+
+/// out = 1/a, or zero. Returns all ones if there is an inverse. Needs a prime modulus.
+template <class R, std::size_t Size>
+std::uint32_t invert_mod_prime(Poly<R>& out, const Poly<R>& a, Lent<Size> workspace) {
+  return dispatch([&]<class Backend>(Backend) { return PrimeMethod<R, Backend>::invert(out, a, workspace); });
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

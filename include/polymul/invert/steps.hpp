@@ -12,6 +12,7 @@
 #pragma once
 
 #include <polymul/arith/euler.hpp>
+#include <polymul/simd/kernels/short_jumps.hpp>
 #include <polymul/values/arithmetic.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -26,12 +27,14 @@ inline constexpr Int steps_in_products = [] {
   return Int{R::degree} / (largest_prime > 3 ? 8 : products_on_bits ? 24 : largest_prime == 3 ? 48 : 128);
 }();
 
-/// Takes δ through one step, given all ones if g(0) ≠ 0. Returns all ones if f is to be replaced.
-POLYMUL_INLINE std::uint32_t advance_delta(std::uint32_t& delta, std::uint32_t nonzero) {
-  const std::uint32_t exchange = sign_mask(0U - delta) & nonzero;
-  delta = (delta ^ exchange) - exchange + 1;
-  return exchange;
-}
+/// True if f is (x^(n + 1) - 1)/(x - 1), and that numerator is within the limit on the degree.
+template <class R>
+inline constexpr bool divides_next_cyclic =
+    RingFacts<R>::quotient.all_ones && R::degree < (is_recorded<R> ? max_recorded_degree : max_degree) &&
+    period<R> == R::degree + 1;
+
+template <class R>
+using NextCyclic = typename Canonical<modulus_of<R>, cyclic(R::degree + 1)>::Ring;
 
 /// Calls `visit(i, c)` for the coefficients c of R's polynomial that are not zero, where i counts from the
 /// leading one.

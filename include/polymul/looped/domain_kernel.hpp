@@ -8,6 +8,7 @@
 #include <polymul/plan/usage.hpp>
 #include <polymul/simd/sealed_scratch.hpp>
 #include <polymul/support/arrays.hpp>
+#include <polymul/support/budget.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -37,13 +38,23 @@ class LoopedDomain {
   static constexpr bool sums_at_once(Size /*count*/) { return true; }
   static constexpr bool multiplies_rows(Order /*order*/, Size /*column_count*/) { return false; }
 
-  template <Passing In, bool Wipes>
-  static void forward(void* pieces, const void* coefficients) {
+  template <Counted What, Passing = Passing{}>
+  static constexpr Size transform_bytes() {
+    return counted(What, in_place ? 0 : n * sizeof(Lane), looped_stack(recursion));
+  }
+  template <Counted What, Size Count = 1, Passing = Passing{}>
+  static constexpr Size sum_bytes() {
+    return counted(What, Count == 1 && degree == 1 ? 0 : 3 * part.length() * sizeof(Lane),
+                   looped_stack(recursion));
+  }
+
+  template <Passing In, bool Wipes, Size Room>
+  static void forward(void* pieces, const void* coefficients, Lent<Room> workspace) {
     auto* const out = static_cast<Coefficient*>(pieces);
     const auto* const a =
         static_cast<const std::conditional_t<In.has_sign, std::make_signed_t<Coefficient>, Coefficient>*>(
             coefficients);
-    with_image<Wipes>(out, [&](Lane* x) {
+    with_image<Wipes>(out, workspace, [&](Lane* x) {
       if constexpr (!In.has_sign && method.takes_residues(q) && tree.vector_layers() > 0) {
         LoopedTransform<P, false>::run(tree, table(), x, a);
       } else {
@@ -54,11 +65,11 @@ class LoopedDomain {
     });
   }
 
-  template <Passing, bool Wipes>
-  static void inverse(void* coefficients, const void* pieces) {
+  template <Passing, bool Wipes, Size Room>
+  static void inverse(void* coefficients, const void* pieces, Lent<Room> workspace) {
     constexpr Word64 over_pieces = wide::inverse_mod(two_to(tree.layers), q);
     auto* const out = static_cast<Coefficient*>(coefficients);
-    with_image<Wipes>(out, [&](Lane* x) {
+    with_image<Wipes>(out, workspace, [&](Lane* x) {
       move<Way::to_lanes, Enter<false>>(x, residues(pieces), n);
       LoopedTransform<P, true>::run(tree, table(), x, x);
       move<Way::same, Leave<steady<P::growth, true>, over_pieces>>(out, x, n);
@@ -66,8 +77,10 @@ class LoopedDomain {
   }
 
   /// Needs pieces of at most `max_looped_piece`.
-  template <Size Count, Passing, bool Wipes, class GetA, class GetB, class Addend>
-  static void sum(void* pieces, [[maybe_unused]] Size count, const GetA& a, const GetB& b, Addend addend) {
+  template <Size Count, Passing, bool Wipes, class GetA, class GetB, class Addend, Size Room = 0>
+  static void sum(void* pieces, [[maybe_unused]] Size count, const GetA& a, const GetB& b, Addend addend,
+                  [[maybe_unused]] Lent<Room> workspace = {}) {
+    if constexpr (has_budget) require_stack<sum_bytes<stack_with<Room>, Count>()>();
     auto* const out = static_cast<Coefficient*>(pieces);
     if constexpr (Count == 1 && degree == 1) {
       with_scratch<0, Wipes>(Lent<0>{}, [&](Byte* /*scratch*/, Depth& depth) {
@@ -75,7 +88,7 @@ class LoopedDomain {
         depth.reach(Depth::here(looped_frames(1, 0)));
       });
     } else {
-      sum_in_parts<Wipes>(out, count, a, b, addend);
+      sum_in_parts<Wipes>(out, count, a, b, addend, workspace);
     }
     pad(out);
   }
@@ -86,17 +99,21 @@ class LoopedDomain {
 
   static const Coefficient* residues(const void* at) { return static_cast<const Coefficient*>(at); }
 
-  /// It takes a few pieces at a time, so that their images stay in the first-level cache.
-  template <bool Wipes, class GetA, class GetB, class Addend>
-  static void sum_in_parts(Coefficient* out, Size count, const GetA& a, const GetB& b, Addend addend) {
+  /// A sum takes a few pieces at a time, so that their images stay in the first-level cache.
+  static constexpr Tree part{tree.modulus, tree.root, tree.top, smaller(tree.layers, degree > 2 ? 6 : 8),
+                             tree.degree,  tree.lanes};
+  /// True if every move can be made in place.
+  static constexpr bool in_place = std::is_same_v<Lane, Coefficient> && (degree == 1 || lanes == 1);
+
+  template <bool Wipes, class GetA, class GetB, class Addend, Size Room>
+  static void sum_in_parts(Coefficient* out, Size count, const GetA& a, const GetB& b, Addend addend,
+                           Lent<Room> workspace) {
     constexpr bool adds = !std::is_null_pointer_v<Addend>;
-    static constexpr Tree part{tree.modulus, tree.root, tree.top, smaller(tree.layers, degree > 2 ? 6 : 8),
-                               tree.degree,  tree.lanes};
     constexpr Size length = part.length();
     // Constants multiply alike in any order.
     constexpr Way in = degree > 1 ? Way::to_lanes : Way::same,
                   back = degree > 1 ? Way::from_lanes : Way::same;
-    with_scratch<3 * length * sizeof(Lane), Wipes>(Lent<0>{}, [&](Byte* scratch, Depth& depth) {
+    with_scratch<3 * length * sizeof(Lane), Wipes>(workspace, [&](Byte* scratch, Depth& depth) {
       Lane *const x = reinterpret_cast<Lane*>(scratch), *const y = x + length, *const total = y + length;
       // Moved so that a part finds its own weights.
       const Lane* weights = table() + (tree.weights_at() - part.weights_at());
@@ -151,11 +168,11 @@ class LoopedDomain {
 
   static void pad(Coefficient* out) { clear_elements(out + n, stored - n); }
 
-  /// Calls `task` with room for an image, which is `out` itself if every move can be made in place.
-  template <bool Wipes, class Task>
-  static void with_image(Coefficient* out, const Task& task) {
-    constexpr bool in_place = std::is_same_v<Lane, Coefficient> && (degree == 1 || lanes == 1);
-    with_scratch<in_place ? 0 : n * sizeof(Lane), Wipes>(Lent<0>{}, [&](Byte* scratch, Depth& depth) {
+  /// Calls `task` with room for an image, which may be `out` itself.
+  template <bool Wipes, Size Room, class Task>
+  static void with_image(Coefficient* out, Lent<Room> workspace, const Task& task) {
+    if constexpr (has_budget) require_stack<transform_bytes<stack_with<Room>>()>();
+    with_scratch<in_place ? 0 : n * sizeof(Lane), Wipes>(workspace, [&](Byte* scratch, Depth& depth) {
       task(static_cast<Lane*>(in_place ? static_cast<void*>(out) : scratch));
       depth.reach(Depth::here(recursion));
     });

@@ -24,8 +24,7 @@ class Driver {
     if constexpr (divides) tile = larger(tile, Whole::tile);
     return looped_frames(Bound::plan.job.ring.degree, tile);
   }();
-  /// Bounds that, and the filling of a table.
-  static constexpr Size frames = larger<Size>(8192, recursion + 1024);
+  static constexpr Size frames = looped_stack(recursion);
 
  public:
   using Planned = Bound;
@@ -112,7 +111,8 @@ class Driver {
   static constexpr bool is_in_result(Size count) { return count == 1 && Bound::plan.works_in_place(); }
 
   static constexpr OperandData factor(const void* data, const Input& input) {
-    return {data, abilities.taken(input.operand), input.use != Use::once, input.packed && abilities.bits};
+    return {data, abilities.taken(input.operand), input.use != Use::once, input.packed && abilities.bits,
+            input.side};
   }
 };
 

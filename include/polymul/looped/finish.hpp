@@ -47,16 +47,21 @@ void combine_channels(const LoopedPlan& plan, Coefficient* out, const Byte* sums
   }
 }
 
-/// to += from·factor mod q, for a public and centered factor.
+/// to += from·factor mod q, for a public factor within ±q.
 template <class Coefficient>
 void add_multiple(const WideModulus& modulus, Coefficient* __restrict to, const Coefficient* __restrict from,
                   std::size_t count, Int factor) {
   const WideModulus m = modulus;
   const Word64 w = static_cast<Word64>(factor) + (factor < 0 ? m.q : 0);
-  if (m.wraps())
-    return sweep_count(
-        count, ArrayPort(+to), [w, mask = m.q - 1](auto x, auto y) { return (x + y * w) & mask; },
-        ArrayPort<const Coefficient>(to), ArrayPort(+from));
+  const auto each = [&](const auto& step) {
+    sweep_count(count, ArrayPort(+to), step, ArrayPort<const Coefficient>(to), ArrayPort(+from));
+  };
+  if (m.wraps()) return each([w, mask = m.q - 1](auto x, auto y) { return (x + y * w) & mask; });
+  // A sum is the difference with q - y. The lanes need a bit for its sign.
+  if (absolute(factor) == 1 && m.q >> (8 * sizeof(Coefficient) - 1) == 0)
+    return each([q = m.q, flip = factor == 1 ? ~Word64{0} : 0]<class W>(const W& x, const W& y) {
+      return raised_if_negative(x - ((y ^ flip) + (flip & (q + 1))), W(q));
+    });
   for (std::size_t i = 0; i < count; ++i) {
     to[i] =
         static_cast<Coefficient>(factor == -1 ? m.subtract(to[i], from[i])
@@ -66,8 +71,8 @@ void add_multiple(const WideModulus& modulus, Coefficient* __restrict to, const 
 
 /// Reduces a whole product mod a sparse f in place, from the top, by as many coefficients at a time as land
 /// below their own places.
-template <class Coefficient>
-void fold_whole(const LoopedPlan& plan, Coefficient* c) {
+template <class AnyPlan, class Coefficient>
+void fold_whole(const AnyPlan& plan, Coefficient* c) {
   const WideQuotient& ring = plan.job.ring;
   const std::size_t n = plan.degree(), reach = n - static_cast<std::size_t>(ring.top_exponent());
   for (std::size_t end = 2 * n - 1; end > n;) {

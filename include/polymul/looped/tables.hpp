@@ -17,6 +17,9 @@ constexpr std::size_t looped_frames(int degree, std::size_t tile_bytes) {
   return spills + tile_bytes + each_level * static_cast<std::size_t>(floor_log2(degree));
 }
 
+/// Bounds all the frames of an operation whose plan has those, with the filling of a table.
+constexpr std::size_t looped_stack(std::size_t frames) { return larger<std::size_t>(8192, frames + 1024); }
+
 /// A table that is filled on first use. Plans with the same tree and policy share it.
 template <auto T, std::size_t Bytes, void (*Fill)(const Tree&, void*)>
 const void* looped_table() {

@@ -20,17 +20,39 @@ POLYMUL_INLINE std::uint32_t exponent_mod([[maybe_unused]] T k) {
   }
 }
 
+/// The sizes for `rotate`.
+template <class R>
+struct Rotation {
+  static constexpr std::uint32_t n = wrap_sign<R> != 0 ? R::degree : period<R>;
+  static constexpr std::size_t widest = std::size_t{1} << floor_log2(n),
+                               window = n > R::degree ? Coefficients<R>::period_room() : n,
+                               room = larger<std::size_t>(n + window,
+                                                          round_up<std::size_t>(n + widest,
+                                                                                storage_multiple) +
+                                                              widest + storage_multiple);
+};
+
+/// Bounds the stack of a shift.
+template <class R>
+constexpr std::size_t shifting_stack() {
+  constexpr Counted both = Counted::both;
+  if constexpr (period<R> != 0) {
+    return holding(both, Rotation<R>::room * sizeof(typename R::Coefficient),
+                   with_coefficients_bytes<R>(both));
+  } else {
+    return holding(both, 2 * sizeof(Poly<R>),
+                   larger(product_bytes<both, R>(), with_coefficients_bytes<R>(both)));
+  }
+}
+
 /// out = a·x^k where x^n = ±1: a window of n coefficients on two signed copies of a. For Φ_m, n is m, and the
 /// window is then reduced. If k is `Hidden`, the window moves by masks, once for each bit of its place.
 template <bool Hidden, class R, class A, class T>
 void rotate(Poly<R>& out, const A& a, const T& k) {
   using Stored = typename R::Coefficient;
-  constexpr std::uint32_t m = period<R>, n = wrap_sign<R> != 0 ? R::degree : m;
-  constexpr std::size_t widest = std::size_t{1} << floor_log2(n),
-                        window_room = n > R::degree ? Coefficients<R>::period_room() : n,
-                        room = larger<std::size_t>(
-                            n + window_room,
-                            round_up<std::size_t>(n + widest, storage_multiple) + widest + storage_multiple);
+  constexpr std::uint32_t m = period<R>, n = Rotation<R>::n;
+  constexpr std::size_t room = Rotation<R>::room;
+  if constexpr (has_budget) require_stack<shifting_stack<R>()>();
   with_array<Stored, room, max_stack_above_product>([&](Stored* copies) {
     std::uint32_t start = exponent_mod<m>(m - exponent_mod<m>(k));
     const std::uint32_t negated = sign_mask(n - 1 - start);
@@ -47,7 +69,7 @@ void rotate(Poly<R>& out, const A& a, const T& k) {
     sweep<R::degree>(Both{ArrayPort(copies), ArrayPort(copies + n)}, signed_copies, residues_in(a));
     if constexpr (Hidden) {
       vectorized([&]<class Backend>(Backend) {
-        for (std::size_t gap = widest; gap > 0; gap >>= 1) {
+        for (std::size_t gap = Rotation<R>::widest; gap > 0; gap >>= 1) {
           const std::uint32_t bit = start & static_cast<std::uint32_t>(gap);
           const auto either = [stay = keeping(zero_mask(bit)), move = keeping(sign_mask(0U - bit))](
                                   auto here, auto ahead) { return stay(here) | move(ahead); };
@@ -91,6 +113,7 @@ void place_inverse_of_x(Poly<R>& out, std::uint32_t mask) {
 /// out = a·x^k by squaring, for k from `lowest` to `highest`. Its time depends only on those limits.
 template <class R, class A, class T>
 void multiply_by_power(Poly<R>& out, const A& a, const T& k, [[maybe_unused]] T lowest, T highest) {
+  if constexpr (has_budget) require_stack<shifting_stack<R>()>();
   // The first power is x^(k >> steps), which is 1/x or needs no reduction.
   int steps = 0;
   if constexpr (has_sign<T>) {

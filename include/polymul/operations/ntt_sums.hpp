@@ -87,6 +87,8 @@ void multiply_transformed(Out* out, const Rows& rows, const V& v) {
   } else {
     constexpr std::size_t count = common_extent<EntryOf<Rows>, V>(),
                           usual = (count != 0 ? count : max_group) * sizeof(N);
+    if constexpr (has_budget)
+      require_stack<holding(Counted::both, usual, Domain::template transform_bytes<Counted::both>())>();
     using Transforms = std::span<const N, (count != 0 ? count : std::dynamic_extent)>;
     with_scratch<usual, Wipes, stack_share(4)>(Lent<0>{}, length * sizeof(N), [&](Byte* scratch) {
       for (std::size_t j = 0; j < length; ++j)

@@ -4,6 +4,7 @@
 #include <span>
 
 #include <polymul/operations/rounding.hpp>
+#include <polymul/values/view_ports.hpp>
 
 namespace polymul {
 
@@ -53,14 +54,6 @@ POLYMUL_INLINE W outside_range(const W& x) {
   }
 }
 
-/// Folds the top bits of its lanes.
-struct AnySigns : AnyBits {
-  template <class W>
-  static POLYMUL_INLINE Word64 across(const W& parts) {
-    return AnyBits::across(parts >> (W::bits - 1));
-  }
-};
-
 template <class R, int Bits>
 POLYMUL_INLINE auto packed_into(std::span<std::uint8_t> bytes) {
   if (bytes.size() != packed_bytes<R, Bits>) fail("the buffer to pack into must have packed_bytes bytes");
@@ -71,6 +64,11 @@ template <class R, int Bits>
 POLYMUL_INLINE auto packed_in(std::span<const std::uint8_t> bytes) {
   if (bytes.size() != packed_bytes<R, Bits>) fail("the buffer to unpack must have packed_bytes bytes");
   return fields_at<Bits>(bytes.data());
+}
+
+template <class T>
+POLYMUL_INLINE void check_apart(const T& a, std::span<const std::uint8_t> bytes) {
+  if (lies_over(a, bytes)) fail("the bytes of a packed element must not overlap its view");
 }
 
 /// The bits of the last byte that hold fields.
@@ -107,7 +105,8 @@ decltype(auto) pack_values(std::span<std::uint8_t> bytes, const Step& step, cons
 template <int Bits, bool Centered, Huge Top, class T>
 decltype(auto) unpack_values(T& out, std::span<const std::uint8_t> bytes) {
   using R = typename T::ring;
-  using S = Storage<T>;
+  using S = StorageOf<T>;
+  check_apart(out, bytes);
   constexpr Huge most = wide::two_to(Bits) - 1;
   constexpr Huge first = Centered ? larger<Huge>(Top - S::highest, 0) : 0,
                  last = smaller(Centered ? Top - S::lowest : modulus_of<R> - 1, most);
@@ -136,59 +135,67 @@ decltype(auto) unpack_values(T& out, std::span<const std::uint8_t> bytes) {
 }  // namespace detail::inline POLYMUL_ISA
 
 // Every buffer has exactly `packed_bytes<R, Bits>` bytes. The spare bits of the last one are zero. Each
-// function returns a Mask, which may be ignored only if the types make it true.
+// function returns a Mask, which may be ignored only if the types make it true. A view may stand for the
+// polynomial, and must not overlap the bytes.
 
 /// Writes the low Bits of each coefficient in [0, q). True if no coefficient has more.
-template <int Bits, detail::Polynomial A>
+template <int Bits, detail::Swept A>
 POLYMUL_TAGGED decltype(auto) pack(std::span<std::uint8_t> bytes, const A& a) {
   using R = typename A::ring;
+  detail::check_apart(a, bytes);
   return detail::pack_values<R, detail::packed_width<Bits>, 0, detail::modulus_of<R> - 1>(
       bytes, detail::Unaltered(), detail::residues_in(a));
 }
 
 /// Reads each coefficient, and reduces it mod q. False if one is q or more, or if a spare bit is set.
-template <int Bits, RingType R>
-POLYMUL_TAGGED decltype(auto) unpack(Poly<R>& out, std::span<const std::uint8_t> bytes) {
+template <int Bits, detail::TakesResidues Out>
+POLYMUL_TAGGED decltype(auto) unpack(Out&& out, std::span<const std::uint8_t> bytes) {
   return detail::unpack_values<detail::packed_width<Bits>, false, 0>(out, bytes);
 }
 
 /// Writes the low Bits of Top - c for each centered coefficient c. True if each of those is in [0, 2^Bits).
-template <int Bits, auto Top, detail::Polynomial A>
+template <int Bits, auto Top, detail::Swept A>
 POLYMUL_TAGGED decltype(auto) pack_centered(std::span<std::uint8_t> bytes, const A& a) {
   constexpr int bits = detail::packed_width<Bits>;
   constexpr detail::Huge top = detail::packed_top<bits, detail::integer_argument<Top>>;
-  using S = detail::Storage<A>;
+  using S = detail::StorageOf<A>;
+  detail::check_apart(a, bytes);
   return detail::pack_values<typename A::ring, bits, top - S::highest, top - S::lowest>(
       bytes, [](auto c) { return top - c; }, detail::centered_in(a));
 }
 
 /// The inverse. False if a coefficient is outside [-q/2, q/2), if a Small's limits are broken, or if a spare
 /// bit is set. A Poly then holds the residues, and a Small holds zero.
-template <int Bits, auto Top, detail::Polynomial T>
-POLYMUL_TAGGED decltype(auto) unpack_centered(T& out, std::span<const std::uint8_t> bytes) {
+template <int Bits, auto Top, class Out>
+  requires detail::TakesResidues<Out> ||
+           (std::is_lvalue_reference_v<Out> && detail::Polynomial<std::remove_reference_t<Out>>)
+POLYMUL_TAGGED decltype(auto) unpack_centered(Out&& out, std::span<const std::uint8_t> bytes) {
   constexpr int bits = detail::packed_width<Bits>;
   return detail::unpack_values<bits, true, detail::packed_top<bits, detail::integer_argument<Top>>>(out,
                                                                                                     bytes);
 }
 
 /// `pack<Bits>` of `compress<Bits>`, in one pass. Every value fits.
-template <int Bits, detail::Polynomial A>
+template <int Bits, detail::Swept A>
 POLYMUL_TAGGED const Mask& pack_compressed(std::span<std::uint8_t> bytes, const A& a) {
   using R = typename A::ring;
   constexpr int bits = detail::packed_width<Bits>;
   using Step = detail::Rescaling<detail::modulus_of<R>, detail::compressed_modulus<bits>>;
+  detail::check_apart(a, bytes);
   detail::sweep<R::degree, Step::bits>(detail::packed_into<R, bits>(bytes), Step(), detail::residues_in(a));
   return detail::always_true;
 }
 
 /// `decompress` of `unpack<Bits>`, in one pass. False if a spare bit is set.
-template <int Bits, RingType R>
-POLYMUL_TAGGED decltype(auto) unpack_decompressed(Poly<R>& out, std::span<const std::uint8_t> bytes) {
+template <int Bits, detail::TakesResidues Out>
+POLYMUL_TAGGED decltype(auto) unpack_decompressed(Out&& out, std::span<const std::uint8_t> bytes) {
+  using R = detail::RingIn<Out>;
   constexpr int bits = detail::packed_width<Bits>;
   using Step = detail::Rescaling<detail::compressed_modulus<bits>, detail::modulus_of<R>>;
+  detail::check_apart(out, bytes);
   detail::sweep<R::degree, Step::bits>(detail::residues_into(out), Step(), detail::packed_in<R, bits>(bytes));
-  return detail::verdict < detail::last_bits<R, bits> ==
-         8 > (detail::Access::mask(detail::spare_bits_are_zero<R, bits>(bytes)));
+  constexpr bool fills_bytes = detail::last_bits<R, bits> == 8;
+  return detail::verdict<fills_bytes>(detail::Access::mask(detail::spare_bits_are_zero<R, bits>(bytes)));
 }
 
 }  // namespace polymul

@@ -19,10 +19,35 @@ struct Rescaling {
   static constexpr Huge common = wide::gcd(From, To), divisor = From / common;
   using Division = ConstantDivision<From - 1, To / common, divisor / 2, divisor>;
   static constexpr int bits = larger(Division::bits, signed_lane_bits(To));
+  static constexpr bool compresses = wide::is_power_of_two(To) && 2 * To < divisor && From <= two_to(15);
+  static constexpr bool multiplies = !compresses;
 
+  /// With the quotient at the top of a product, an overflow is the reduction mod a power of two.
   template <class W>
   POLYMUL_INLINE W operator()(const W& x) const {
+    if constexpr (compresses && W::has_long_factors) {
+      constexpr ScaledQuotient long_one = Division::fraction.exact(32, 1 << 16);
+      if constexpr (long_one.shift >= 0) return x.scaled(long_one.factor, long_one.offset >> 16, To - 1);
+    } else if constexpr (compresses && W::bits == 32) {
+      constexpr ScaledQuotient top = Division::fraction.by_trial(32 - wide::floor_log2(To));
+      if constexpr (top.shift >= 0) return (x * top.factor + top.offset) >> top.shift;
+    }
     return bounded_residue<To, 0, Division::highest_quotient>(Division::of(x).quotient);
+  }
+};
+
+/// A step from a residue mod Q to its high and low parts.
+template <Huge Q, Huge Divisor, bool Wrapped>
+struct SplittingBits {
+  static constexpr Huge below = (Divisor - 1) / 2;
+  using Division = ConstantDivision<Q - 1, 1, below, Divisor>;
+  static constexpr Huge top = Division::highest_quotient, highest = Wrapped ? top - 1 : top,
+                        lowest = Wrapped ? smaller(-below, top* Divisor - below - Q) : -below;
+
+  template <class W>
+  POLYMUL_INLINE Two<W, W> operator()(const W& x) const {
+    const W quotient = Division::of(x).quotient, wraps = Wrapped ? sign_of(top - 1 - quotient) : W(0);
+    return {quotient & ~wraps, x - quotient * Divisor + (wraps & (top * Divisor - Q))};
   }
 };
 
@@ -33,17 +58,10 @@ void split(High& high, Low& low, const A& a) {
   static_assert(require<unless(Divisor == divisor, "the divisor must be from 2 to q")>());
   static_assert(same_degree<High, A> && same_degree<Low, A>);
   if (static_cast<void*>(&high) == &low) fail("the high and low parts must be different objects");
-  constexpr Huge below = (divisor - 1) / 2;
-  using Division = ConstantDivision<q - 1, 1, below, divisor>;
-  constexpr Huge top = Division::highest_quotient;
-  constexpr Huge lowest = Wrapped ? smaller(-below, top * divisor - below - q) : -below;
-  const auto parts = []<class W>(const W& x) {
-    const W quotient = Division::of(x).quotient, wraps = Wrapped ? sign_of(top - 1 - quotient) : W(0);
-    return Two{quotient & ~wraps, x - quotient * divisor + (wraps & (top * divisor - q))};
-  };
-  sweep<R::degree, Division::bits>(
-      Both{fitting_into<0, Wrapped ? top - 1 : top>(high), fitting_into<lowest, divisor / 2>(low)}, parts,
-      residues_in(a));
+  using Parting = SplittingBits<q, divisor, Wrapped>;
+  sweep<R::degree, Parting::Division::bits>(
+      Both{fitting_into<0, Parting::highest>(high), fitting_into<Parting::lowest, divisor / 2>(low)},
+      Parting(), residues_in(a));
 }
 
 template <Huge Step, class R, class A>

@@ -110,7 +110,8 @@ POLYMUL_TAGGED void sample_fixed_weight(Small<R, 1, Weight>& out, std::span<cons
   });
 }
 
-/// The uniform distribution, by rejection, for PUBLIC data only: its time depends on the bytes.
+/// The uniform distribution, by rejection. Its time shows which candidates were rejected, and nothing of
+/// the others. So the bytes may be secret, if that says nothing about them.
 ///
 /// A candidate is the low Bits of each Stride bits, and is kept if it is below q. The first `filled`
 /// coefficients stay as they are. Returns how many are filled now; the rest are zero. If that is less than

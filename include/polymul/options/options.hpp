@@ -4,8 +4,8 @@
 #pragma once
 
 #include <polymul/plan/vocabulary.hpp>
-#include <polymul/recorded/stack.hpp>
 #include <polymul/simd/dispatch.hpp>
+#include <polymul/support/budget.hpp>
 
 namespace polymul {
 namespace detail {
@@ -40,7 +40,7 @@ struct ResultOption {
   static constexpr void add_to(Request& /*request*/) {}
 };
 
-/// The library adds this where the result goes to a view.
+/// The library adds this where the result goes to anything but a Poly.
 template <class V>
 struct Into : ResultOption {};
 

@@ -89,7 +89,10 @@ class POLYMUL_LAYOUT Accumulator {
       using Sum = detail::RunningSum<detail::ReuseKernel<R, Left, Right, Backend>, R>;
       using Typical =
           detail::Summation<detail::ProductSpec<Prepared<R, Left, Right>, Right, 0, false>, Backend, 0>;
-      detail::check_stack<Typical, Sum::scratch_bytes, Size != 0>();
+      if constexpr (detail::has_budget)
+        detail::require_stack<detail::counted(detail::stack_with<Size>, Sum::scratch_bytes,
+                                              Typical::frames()),
+                              detail::build_budget, Size == 0>();
       maker_.template expect<Backend>();
       maker_.template set<Backend>();
       detail::with_scratch<Sum::scratch_bytes>(workspace, [&](detail::Byte* scratch, detail::Depth& depth) {

@@ -14,6 +14,15 @@ constexpr bool reduces_by_products(std::size_t length) {
   return length > R::degree + few && period<R> == 0;
 }
 
+/// Bounds the stack that it takes to reduce a longer polynomial.
+template <class R, bool ByProducts>
+constexpr std::size_t reducing_stack() {
+  const std::size_t reading = Coefficients<R>::reading_stack(ByProducts);
+  if constexpr (ByProducts)
+    return holding(Counted::both, 2 * sizeof(Poly<R>), larger(reading, product_bytes<Counted::both, R>()));
+  return reading;
+}
+
 /// out = the residue of these integers, by Horner's rule in x^n.
 template <class R, class T, std::size_t Length>
 void reduce_by_products(Poly<R>& out, std::span<const T, Length> integers) {
@@ -45,6 +54,10 @@ POLYMUL_TAGGED void lift(Poly<To>& out, const A& a) {
     detail::sweep<detail::stored_length<typename A::ring>>(
         detail::integers_into<From::lowest, From::highest>(out), detail::Unaltered(), detail::centered_in(a));
   } else {
+    if constexpr (detail::has_budget)
+      detail::require_stack<detail::holding(
+          detail::Counted::both, n * sizeof(Centered),
+          detail::reducing_stack<To, detail::reduces_by_products<To>(n)>())>();
     detail::with_array<Centered, n, detail::max_stack_above_product>([&](Centered* scratch) {
       a.copy_centered_to(std::span<Centered, n>(scratch, n));
       if constexpr (const std::span<const Centered, n> integers(scratch, n);

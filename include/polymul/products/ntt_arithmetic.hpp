@@ -75,21 +75,23 @@ struct Pieces {
     }
   }
 
-  template <bool Wipes = true, class Out, class A>
-  static void forward(Out& out, const A& a) {
+  template <bool Wipes = true, class Out, class A, std::size_t Size = 0>
+  static void forward(Out& out, const A& a, [[maybe_unused]] Lent<Size> workspace = {}) {
     if constexpr (reaches<Out, A>()) {
-      on_kernel(
-          [&]<DomainKernel K>(K) { K::template forward<passing<Out, A>, Wipes>(target(out), source(a)); });
+      on_kernel([&]<DomainKernel K>(K) {
+        K::template forward<passing<Out, A>, Wipes>(target(out), source(a), workspace);
+      });
     } else {
       through_result(out, a, [](auto& result, const auto& x) { forward<Wipes>(result, x); });
     }
   }
 
-  template <bool Wipes = true, class Out, class A>
-  static void inverse(Out& out, const A& a) {
+  template <bool Wipes = true, class Out, class A, std::size_t Size = 0>
+  static void inverse(Out& out, const A& a, [[maybe_unused]] Lent<Size> workspace = {}) {
     if constexpr (reaches<Out, A>()) {
-      on_kernel(
-          [&]<DomainKernel K>(K) { K::template inverse<passing<Out, A>, Wipes>(target(out), source(a)); });
+      on_kernel([&]<DomainKernel K>(K) {
+        K::template inverse<passing<Out, A>, Wipes>(target(out), source(a), workspace);
+      });
     } else {
       through_result(out, a, [](auto& result, const auto& x) { inverse<Wipes>(result, x); });
     }
@@ -103,6 +105,7 @@ struct Pieces {
         with_values([&](const auto&... values) { multiply<Wipes>(result, values...); }, a, b, c...);
       });
     } else if constexpr (long_pieces) {
+      if constexpr (has_budget) require_stack<sum_stack<1>()>();
       with_temporaries<P, 2>([&](P& x, P& y) {
         inverse(x, a), inverse(y, b);
         polymul::multiply(x, x, y);
@@ -165,6 +168,27 @@ struct Pieces {
       });
     }
     return done;
+  }
+
+  template <Counted What, Passing Given = Passing{}>
+  static constexpr std::size_t transform_bytes() {
+    return Backends::largest(
+        []<class Backend>(Backend) { return Kernel<Backend>::template transform_bytes<What, Given>(); });
+  }
+
+  /// Bounds the stack of `multiply`, `sum` and `multiply_rows`, with so many terms.
+  template <std::size_t Terms, Passing Given = Passing{}>
+  static constexpr std::size_t sum_stack() {
+    constexpr Counted both = Counted::both;
+    if constexpr (long_pieces) {
+      return holding(both, 3 * sizeof(P), larger(transform_bytes<both>(), product_bytes<both, R>()));
+    } else {
+      return Backends::largest([]<class Backend>(Backend) {
+        using K = Kernel<Backend>;
+        if constexpr (K::sums_at_once(Terms)) return K::template sum_bytes<both, Terms, Given>();
+        return holding(both, sizeof(P), K::template sum_bytes<both, 1, Given>());
+      });
+    }
   }
 
   template <class T>

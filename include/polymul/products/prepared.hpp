@@ -11,11 +11,6 @@ using ReuseSpec = ProductSpec<Prepared<R, Self, Other>, Other, 1, false>;
 template <class R, class Self, class Other, class Backend>
 using ReuseKernel = typename ReuseSpec<R, Self, Other>::template Kernel<Backend>;
 
-template <class K, class Spec>
-struct Preparation {
-  static constexpr std::size_t frames() { return K::template transform_frames<Spec::first>(); }
-};
-
 template <class R, class Self, class Other>
 inline constexpr std::size_t reuse_images_bytes =
     ReuseSpec<R, Self, Other>::Backends::largest([]<class Backend>(Backend) {
@@ -65,7 +60,11 @@ POLYMUL_TAGGED void prepare(Prepared<R, Self, Other>& out, const A& a, W&... wor
   } else {
     Spec::Backends::run([&]<class Backend>(Backend) {
       using K = ReuseKernel<R, Self, Other, Backend>;
-      check_stack<Preparation<K, Spec>, K::spare_bytes, sizeof...(W) != 0>();
+      if constexpr (has_budget) {
+        constexpr std::size_t frames = K::template transform_frames<Spec::first>();
+        require_stack<counted(stack_with<sizeof...(W)>, K::spare_bytes, frames), build_budget,
+                      sizeof...(W) == 0>();
+      }
       Access::maker(out).template set<Backend>();
       with_scratch<K::spare_bytes, has_secrets<Options...>>(
           lend(workspace...), [&](Byte* scratch, Depth& depth) {

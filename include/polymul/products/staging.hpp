@@ -15,9 +15,6 @@ struct Borrowed {
 template <class T>
 concept LikeStored = AnyView<T> && Traits<T>::stored.raw;
 
-/// Bounds the stack that it takes to convert or to scale an element.
-inline constexpr std::size_t conversion_frames = 1024;
-
 /// True if kernel K can read a T where it lies.
 template <class K, class T>
 constexpr bool reaches() {
@@ -47,21 +44,21 @@ POLYMUL_INLINE decltype(auto) staged(const T& a, [[maybe_unused]] Byte* room) {
   }
 }
 
-/// The way from a sum of products to an Out, which is a Poly or a view, with a factor on the way.
-/// Unless the kernel is `Fusing`, it gives the plain sum.
+/// The way from a sum of products to an Out, which is a Poly, a view, or a Small with no limits. There may be
+/// a factor on the way. Unless the kernel is `Fusing`, it gives the plain sum.
 template <class K, class Out, Word64 Factor, bool Fusing>
 class Delivery {
   using R = typename Out::ring;
   static constexpr ViewForm form = [] {
     if constexpr (AnyView<Out>) return is_destination<Out> ? Traits<Out>::form : ViewForm::residues;
-    return ViewForm::residues;
+    return std::same_as<Out, Poly<R>> ? ViewForm::residues : ViewForm::centered;
   }();
   static constexpr bool scales = Fusing && is_fused_factor(Factor, modulus_of<R>);
   /// True if the kernel's result needs no more arithmetic.
   static constexpr bool finishes =
       (Factor == 1 || scales) &&
       (form == ViewForm::bits       ? Fusing && K::abilities.bits
-       : form == ViewForm::centered ? Fusing && K::abilities.centered && LikeStored<Out>
+       : form == ViewForm::centered ? Fusing && K::abilities.centered && (LikeStored<Out> || !AnyView<Out>)
                                     : LikeStored<Out> || !AnyView<Out>);
 
  public:
@@ -69,7 +66,8 @@ class Delivery {
                                  .centered = finishes && form == ViewForm::centered,
                                  .packed = finishes && form == ViewForm::bits};
   static constexpr bool takes_room =
-      AnyView<Out> && !(finishes && (output.packed || (K::abilities.unaligned && lies_as_stored<Out>)));
+      AnyView<Out> ? !(finishes && (output.packed || (K::abilities.unaligned && lies_as_stored<Out>)))
+                   : !finishes && form == ViewForm::centered;
 
   /// Calls `write(address)`, which runs the kernel.
   template <class Given, class Write>
@@ -91,6 +89,8 @@ class Delivery {
     if constexpr (output.factor != Factor) scale_by(sum, sum, Factor);
     if constexpr (finishes && LikeStored<Out> && is_destination<Out>) {
       std::memcpy(Access::data(out), Access::data(sum), opaque(R::degree * sizeof(typename R::Coefficient)));
+    } else if constexpr (!AnyView<Out> && form == ViewForm::centered) {
+      copy(out, sum);
     } else {
       store_value(out, sum);
     }

@@ -92,7 +92,7 @@ struct Summation {
   static constexpr std::size_t frames() {
     return K::template sum_frames<Spec::left, Spec::right, (at_once ? static_cast<int>(Count) : 0),
                                   Result::output>() +
-           (rooms != 0 || Spec::factor != 1 ? conversion_frames : 0) +
+           (rooms != 0 || Spec::factor != 1 ? sweep_frames : 0) +
            restoring_bytes<typename Spec::First::Type, Spec::First::restored>() +
            restoring_bytes<typename Spec::Second::Type, Spec::Second::restored>();
   }

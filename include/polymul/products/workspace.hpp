@@ -1,5 +1,5 @@
-// The memory that a product takes: a bound on its stack, and a Workspace that the caller may lend it, so that
-// it uses neither the heap nor much stack.
+// The memory that an operation takes: a bound on its stack, and a Workspace that the caller may lend it, so
+// that it uses neither the heap nor much stack.
 #pragma once
 
 #include <polymul/products/summation.hpp>
@@ -57,17 +57,28 @@ struct WithinBudget {
 template <class A, class B, std::size_t Count, bool SharedB, bool HasWorkspace, class... Options>
 using SpecFor = typename WithinBudget<A, B, Count, SharedB, HasWorkspace, Options...>::Spec;
 
-/// The same for a result that goes to an Out, which is a Poly or a view.
+/// The same for a result that goes to an Out, as `Delivery` takes one.
 template <class Out, class A, class B, std::size_t Count, bool SharedB, bool HasWorkspace, class... Options>
 using SpecInto = typename std::conditional_t<
-    AnyView<std::remove_const_t<Out>>,
+    !std::same_as<std::remove_const_t<Out>, Poly<typename Out::ring>>,
     WithinBudget<A, B, Count, SharedB, HasWorkspace, Options..., Into<std::remove_const_t<Out>>>,
     WithinBudget<A, B, Count, SharedB, HasWorkspace, Options...>>::Spec;
 
 template <class Spec, std::size_t Count, bool HasWorkspace>
 constexpr void check_sum_stack() {
   if constexpr (Spec::budget != no_budget)
-    require_stack<sum_stack<Spec, Count, HasWorkspace>(), Spec::budget, HasWorkspace>();
+    require_stack<sum_stack<Spec, Count, HasWorkspace>(), Spec::budget, !HasWorkspace>();
+}
+
+/// Counts a product of two Polys, within another operation.
+template <Counted What, class R>
+constexpr std::size_t product_bytes() {
+  if constexpr (What == Counted::scratch) {
+    return operation_bytes<Poly<R>, Poly<R>, 1, false>(0);
+  } else {
+    return sum_stack<SpecFor<Poly<R>, Poly<R>, 1, false, What == Counted::frames>, 1,
+                     What == Counted::frames>();
+  }
 }
 
 template <class A, class B, std::size_t Columns, class... Options>
@@ -82,33 +93,60 @@ constexpr std::size_t workspace_bytes() {
        operation_bytes<Ready, B, 0, true, Options...>(Columns)});
 }
 
-/// With a view as one operand, there is room for every operand and the result to be one.
-template <class A, class B, std::size_t Columns>
-inline constexpr std::size_t view_bytes =
-    AnyView<A> || AnyView<B>
-        ? storage_alignment + 2 * smaller<std::size_t>(Columns, max_group) * sizeof(Poly<typename A::ring>)
-        : 0;
+/// Has `stack()`, and `workspace()` if that takes one. It is specialized for what else may stand in the place
+/// of a product's left operand.
+template <class R, class Left, class Right, std::size_t Columns, class... Options>
+struct MemoryFor {
+  static constexpr std::size_t stack() {
+    return larger(sum_stack<SpecFor<Left, Right, Columns, false, false, Options...>, Columns>(),
+                  sum_stack<SpecFor<Left, Right, Columns, (Columns > 1), false, Options...>, Columns>());
+  }
+
+  /// With a view as one operand, there is room for every operand and the result to be one.
+  static constexpr std::size_t workspace() {
+    constexpr std::size_t rooms =
+        storage_alignment + 2 * smaller<std::size_t>(Columns, max_group) * sizeof(Poly<R>);
+    return workspace_bytes<ValueOf<Left>, ValueOf<Right>, Columns, Options...>() +
+           (AnyView<Left> || AnyView<Right> ? rooms : 0);
+  }
+};
 
 }  // namespace detail::inline POLYMUL_ISA
 
+// Each stands for operations other than products, in the place of the left operand.
+
+/// `invert`.
+struct Inversion;
+/// Every operation that is no product, inversion or transform.
+struct CoefficientOperations;
+
+namespace detail {
+
+template <class T, class R>
+concept TakesWorkspace = CoefficientsIn<T, R> || std::same_as<T, Inversion>;
+
+template <class T, class R>
+concept TakesStack =
+    MultiplicandIn<T, R> || std::same_as<T, Inversion> || std::same_as<T, CoefficientOperations> ||
+    (Transformed<ValueOf<T>> && std::same_as<typename T::ring, R>);
+
+}  // namespace detail
+
 /// Bounds the stack that an optimized build uses to `multiply` a Left by a Right without a Workspace, or,
-/// with more than one column, for `dot` or `matvec` on arrays of so many.
-template <RingType R, detail::MultiplicandIn<R> Left = Poly<R>, detail::MultiplicandIn<R> Right = Poly<R>,
+/// with more than one column, for `dot` or `matvec` on arrays of so many. If Left is an Ntt, it is for all
+/// operations in that domain.
+template <RingType R, detail::TakesStack<R> Left = Poly<R>, detail::TakesStack<R> Right = Poly<R>,
           std::size_t Columns = 1, detail::Option... Options>
   requires(Columns >= 1)
-inline constexpr std::size_t stack_bytes = detail::larger(
-    detail::sum_stack<detail::SpecFor<Left, Right, Columns, false, false, Options...>, Columns>(),
-    detail::sum_stack<detail::SpecFor<Left, Right, Columns, (Columns > 1), false, Options...>, Columns>());
+inline constexpr std::size_t stack_bytes = detail::MemoryFor<R, Left, Right, Columns, Options...>::stack();
 
 /// Scratch for `multiply`, `prepare`, `dot`, `matvec` and `Accumulator` on a Left, prepared or not, and a
 /// Right, with vectors of `Columns` entries. One thread may use it at a time.
-template <RingType R, detail::CoefficientsIn<R> Left = Poly<R>, detail::CoefficientsIn<R> Right = Poly<R>,
+template <RingType R, detail::TakesWorkspace<R> Left = Poly<R>, detail::CoefficientsIn<R> Right = Poly<R>,
           std::size_t Columns = 1, detail::Option... Options>
 class POLYMUL_LAYOUT Workspace {
  public:
-  static constexpr std::size_t size =
-      detail::workspace_bytes<detail::ValueOf<Left>, detail::ValueOf<Right>, Columns, Options...>() +
-      detail::view_bytes<Left, Right, Columns>;
+  static constexpr std::size_t size = detail::MemoryFor<R, Left, Right, Columns, Options...>::workspace();
 
  private:
   friend struct detail::Access;
@@ -121,12 +159,20 @@ template <class T>
 inline constexpr bool is_workspace = false;
 template <class R, class Left, class Right, std::size_t Columns, class... Options>
 inline constexpr bool is_workspace<Workspace<R, Left, Right, Columns, Options...>> = true;
+template <std::size_t Size>
+inline constexpr bool is_workspace<Lent<Size>> = true;
 
 /// No workspace, or one.
 template <class... W>
 concept OptionalWorkspace = sizeof...(W) <= 1 && (is_workspace<W> && ...);
 
 POLYMUL_INLINE Lent<0> lend() { return {}; }
+
+/// An operation hands what is left of its own to those within it.
+template <std::size_t Size>
+POLYMUL_INLINE Lent<Size> lend(Lent<Size> rest) {
+  return rest;
+}
 
 template <class W>
 POLYMUL_INLINE Lent<W::size> lend(W& workspace) {

@@ -30,14 +30,36 @@ class RecordedDomain {
   static constexpr bool takes_views =
       machine.has_vector_unit() && machine.lane_bytes() == coefficient_bytes(Source::ring.q);
 
-  template <Passing P, bool Wipes>
-  static void forward(void* out, const void* in) {
-    transform<Wipes, Code<&DomainPrograms::forward, P>>(out, in);
+  template <Passing P, bool Wipes, Size Room>
+  static void forward(void* out, const void* in, Lent<Room> workspace) {
+    transform<Wipes, Code<&DomainPrograms::forward, P>>(out, in, workspace);
   }
 
-  template <Passing P, bool Wipes>
-  static void inverse(void* out, const void* in) {
-    transform<Wipes, Code<&DomainPrograms::inverse, P>>(out, in);
+  template <Passing P, bool Wipes, Size Room>
+  static void inverse(void* out, const void* in, Lent<Room> workspace) {
+    transform<Wipes, Code<&DomainPrograms::inverse, P>>(out, in, workspace);
+  }
+
+  template <Counted What, Passing P>
+  static constexpr Size transform_bytes() {
+    return larger(bytes_of_code<What, Code<&DomainPrograms::forward, P>>(),
+                  bytes_of_code<What, Code<&DomainPrograms::inverse, P>>());
+  }
+
+  template <Counted What, Size Count, Passing P>
+  static constexpr Size sum_bytes() {
+    Size most = larger(bytes_of_code<What, Code<&DomainPrograms::sum, int{Count}, false, P>>(),
+                       bytes_of_code<What, Code<&DomainPrograms::sum, 1, true, P>>());
+    if constexpr (Count > 1 && multiplies_rows(Order::stored, Count))
+      most = larger(most, bytes_of_code<What, Code<&DomainPrograms::row, Order::stored, int{Count}, P>>());
+    if constexpr (Count > 1 && multiplies_rows(Order::lazy, Count))
+      most = larger(most, bytes_of_code<What, Code<&DomainPrograms::row, Order::lazy, int{Count}, P>>());
+    return may_spoil<P> ? holding(What, stored_bytes, most) : most;
+  }
+
+  template <Counted What, Passing P>
+  static constexpr Size inversion_bytes() {
+    return bytes_of_code<What, Code<&DomainPrograms::quotients, P>>();
   }
 
   static constexpr bool sums_at_once(Size count) {
@@ -60,7 +82,7 @@ class RecordedDomain {
   template <Order O, Size Count, Passing P, bool Wipes, class EachRow, class Vector>
   static void multiply_rows(const EachRow& each_row, const Vector& vector) {
     using Row = Code<&DomainPrograms::row, O, int{Count}, P>;
-    run<Wipes, Row>([&](Byte* scratch, Depth& depth) {
+    run<Wipes, Row>(Lent<0>{}, [&](Byte* scratch, Depth& depth) {
       const void* terms[Count];
       for (Size j = 0; j < Count; ++j) terms[j] = vector(j);
       Code<&DomainPrograms::shared_vector, O, int{Count}, P>::run(depth,
@@ -76,8 +98,8 @@ class RecordedDomain {
   }
 
   /// Writes the pieces' inverses, or zeros. Returns all ones in the first case.
-  template <Passing P>
-  static std::uint32_t invert(void* out, const void* in) {
+  template <Passing P, Size Room>
+  static std::uint32_t invert(void* out, const void* in, Lent<Room> workspace) {
     using Quotients = Code<&DomainPrograms::quotients, P>;
     using Lane = std::make_unsigned_t<LaneOf<machine.bits>>;
     // These are plain numbers, so that no part of the planner is left in the program.
@@ -85,7 +107,7 @@ class RecordedDomain {
                    inverses_at = PieceInverses(layout).inverses_at();
     constexpr int inverse_lanes = PieceInverses(layout).inverse_lanes();
     std::uint32_t good = 0;
-    run<true, Quotients>([&](Byte* scratch, Depth& depth) {
+    run<true, Quotients>(workspace, [&](Byte* scratch, Depth& depth) {
       Code<&DomainPrograms::norms, P>::run(depth, {.left = &in, .scratch = scratch});
       const auto* const proof = reinterpret_cast<const Lane*>(scratch + proof_at);
       auto* const inverses = reinterpret_cast<Lane*>(scratch + inverses_at);
@@ -113,19 +135,27 @@ class RecordedDomain {
   template <auto Make, auto... Arguments>
   using Code = Compiled<Backend, Planned, Made<Make, Arguments...>>;
 
-  template <bool Wipes, class Calls, class Work, class Spared = AlwaysClean<>>
-  static POLYMUL_INLINE void run(const Work& work, Spared clean = {}) {
-    check_stack<Calls, Calls::scratch_bytes>();
-    with_scratch<Calls::scratch_bytes, Wipes>(Lent<0>{}, work, clean);
+  /// The frames are costly to find.
+  template <Counted What, class Calls>
+  static constexpr Size bytes_of_code() {
+    if constexpr (What != Counted::scratch) return counted(What, Calls::scratch_bytes, Calls::frames());
+    return counted(What, Calls::scratch_bytes, 0);
+  }
+
+  template <bool Wipes, class Calls, Size Room, class Work, class Spared = AlwaysClean<>>
+  static POLYMUL_INLINE void run(Lent<Room> workspace, const Work& work, Spared clean = {}) {
+    if constexpr (has_budget) require_stack<bytes_of_code<stack_with<Room>, Calls>()>();
+    with_scratch<Calls::scratch_bytes, Wipes>(workspace, work, clean);
   }
 
   /// A transform of one pass cannot work in place, but has no other use for its image, so a copy goes there.
-  template <bool Wipes, class Calls>
-  static POLYMUL_INLINE void transform(void* out, const void* in) {
+  template <bool Wipes, class Calls, Size Room>
+  static POLYMUL_INLINE void transform(void* out, const void* in, Lent<Room> workspace) {
     constexpr bool single_pass = orders_in_passing(layout) && group_stages(layout, Side::left).size == 1;
     constexpr auto used = static_cast<Size>(Calls::recorded.overwritten_from(0));
     const bool copies = single_pass && overlap(out, length, in, length);
     run<Wipes, Calls>(
+        workspace,
         [&](Byte* scratch, Depth& depth) {
           const void* const from = copies ? std::memcpy(scratch, in, length) : in;
           Calls::run(depth, {.out = out, .left = &from, .scratch = scratch});
@@ -158,12 +188,12 @@ class RecordedDomain {
   template <Size Count, bool Adds, Passing P, bool Wipes>
   static void sum_terms(void* out, const void* const* left, const void* const* right, const void* addend) {
     using Sum = Code<&DomainPrograms::sum, int{Count}, Adds, P>;
-    check_stack<Sum, may_spoil<P> ? stored_bytes : 0>();
+    if constexpr (has_budget) require_stack<Sum::frames() + (may_spoil<P> ? stored_bytes : 0)>();
     bool spoils = Adds && would_spoil<P>(out, addend);
     for (Size i = 0; i < Count; ++i)
       spoils = spoils || would_spoil<P>(out, left[i]) || would_spoil<P>(out, right[i]);
     apart<may_spoil<P>, Wipes>(spoils, out, [&](void* to) {
-      run<Wipes, Sum>([&](Byte* /*scratch*/, Depth& depth) {
+      run<Wipes, Sum>(Lent<0>{}, [&](Byte* /*scratch*/, Depth& depth) {
         Sum::run(
             depth,
             {.out = to, .left = left, .right = right, .sums = static_cast<Byte*>(const_cast<void*>(addend))});

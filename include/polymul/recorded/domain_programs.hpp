@@ -65,19 +65,19 @@ class DomainPrograms {
   /// Leaves the vector in `right` in the scratch, as the rows want it.
   constexpr Program shared_vector(Order order, int count, Passing passing) const {
     const bool lazy = order == Order::lazy, shares = PieceProducts(layout_).shares_factors();
-    const Place terms = term_places(order, count);
+    const Place terms = term_places(order);
     Program program{.scratch_bytes = end_of(terms) + static_cast<std::size_t>((count - 1) * terms.step)};
     Place pieces = stored(Area::right);
     if (lazy) {
       Task task = task_for(Role::forward, {.has_sign = passing.has_sign, .raw = passing.raw}, order);
       task.limit = lazy_limit(layout_, count);
-      pieces = lazy_places(1);
+      pieces = terms;
       program.calls.push(
           {.task = task, .places = {{image_, stored(Area::right), spare_, pieces}, 4}, .runs = count});
     }
     if (shares) {
       program.calls.push({.task = task_for(Role::piece_factor, lazy ? Passing{} : passing, order),
-                          .places = {{terms, kept(pieces)}, 2},
+                          .places = {{lazy ? kept(terms) : terms, kept(pieces)}, 2},
                           .feeds = {{0}, lazy ? 1 : 0},
                           .runs = count});
     }
@@ -91,11 +91,11 @@ class DomainPrograms {
     for (Call& call : program.calls) call.is_past = true;
     Task task = task_for(Role::piece_product, lazy ? Passing{} : passing, order);
     task.count = count, task.weighted[1] = PieceProducts(layout_).shares_factors();
-    const int product = program.calls.push({.task = task,
-                                            .places = {{lazy ? lazy_places(0) : stored(Area::out),
-                                                        stored(Area::left), kept(term_places(order, count))},
-                                                       3},
-                                            .feeds = {{program.calls.size - 1}, 1}});
+    const int product = program.calls.push(
+        {.task = task,
+         .places = {{lazy ? lazy_places(0) : stored(Area::out), stored(Area::left), kept(term_places(order))},
+                    3},
+         .feeds = {{program.calls.size - 1}, 1}});
     if (!lazy) return with_padding_cleared(program);
     program.calls.push({.task = task_for(Role::inverse, {.centers = passing.centers}, order),
                         .places = {{stored(Area::out), image_, spare_, kept(lazy_places(0))}, 4},
@@ -141,11 +141,10 @@ class DomainPrograms {
   }
 
   /// Returns where a row finds the vector.
-  constexpr Place term_places(Order order, int count) const {
+  constexpr Place term_places(Order order) const {
     const PieceProducts products(layout_);
     if (!products.shares_factors()) return lazy_places(1);
-    const int bytes = products.factor_bytes(),
-              offset = order == Order::lazy ? lazy_places(1 + count).offset : 0;
+    const int bytes = products.factor_bytes(), offset = order == Order::lazy ? lazy_places(1).offset : 0;
     return {.area = Area::scratch, .offset = offset, .bytes = bytes, .step = bytes, .fresh = true};
   }
 

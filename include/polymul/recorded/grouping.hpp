@@ -75,10 +75,10 @@ constexpr void unroll(const Machine& m, Group& group) {
   group.outer /= rows, group.rows *= rows, group.values *= rows;
 }
 
-/// Returns the tile from `first` that merges as many stages as the registers allow.
-constexpr Group largest_tile(const Layout& layout, Side side, int first) {
+/// Returns the tile from `first` that merges as many stages as fit about `limit` values.
+constexpr Group largest_tile(const Layout& layout, Side side, int first, int limit) {
   // Where lanes wrap, no registers go to constants.
-  const int limit = layout.machine.tile, most = limit + (layout.z().wraps() ? limit / 2 : limit / 4);
+  const int most = limit + (layout.z().wraps() ? limit / 2 : limit / 4);
   const auto merges = [&](int i) {
     const Stage::Kind kind = layout.stages.items[i].kind;
     if (kind == Stage::Kind::pad || kind == Stage::Kind::base) return false;
@@ -101,8 +101,8 @@ constexpr Group largest_tile(const Layout& layout, Side side, int first) {
   return group;
 }
 
-/// Groups a side's stages from the front. The first group is never padding.
-constexpr Groups group_stages(const Layout& layout, Side side) {
+/// The first group may have a tile of another size.
+constexpr Groups group_stages(const Layout& layout, Side side, int first_tile) {
   Groups groups{};
   for (int first = 0; first + 1 < layout.stages.size || groups.size == 0; first = groups.back().last) {
     if (groups.size > 0 && layout.stages[first].kind == Stage::Kind::pad) {
@@ -110,10 +110,24 @@ constexpr Groups group_stages(const Layout& layout, Side side) {
     } else if (method_of(layout, first, side) == Method::mapping) {
       groups.push({Group::Kind::map, first, first + 1, 0, 0, 0, 0, 0, false, false});
     } else {
-      groups.push(largest_tile(layout, side, first));
+      groups.push(largest_tile(layout, side, first, first == 0 ? first_tile : layout.machine.tile));
     }
   }
   return groups;
+}
+
+/// Groups a side's stages from the front. The first group is never padding.
+///
+/// With few registers, one more layer in a pass costs about as much in spills and twiddles as it saves. It
+/// pays only in the first pass, whose twiddles are constants, and only if that spares a whole pass.
+constexpr Groups group_stages(const Layout& layout, Side side) {
+  const Machine& m = layout.machine;
+  const Groups usual = group_stages(layout, side, m.tile);
+  if (!m.few_registers || m.bits != 16 || layout.z().wraps() || usual.size < 3) return usual;
+  const Groups fewer = group_stages(layout, side, 2 * m.tile);
+  const bool in_place =
+      usual[0].kind == Group::Kind::tile && usual[0].last == 2 && fewer[0].last == 3 && fewer[0].in_place;
+  return in_place && fewer.size < usual.size ? fewer : usual;
 }
 
 /// Returns the size of the second buffer that a side's passes alternate with, or 0 if they all work in place.

@@ -19,7 +19,13 @@ struct PieceGroup {
   constexpr PieceGroup(const Machine& m, int degree, int side_by_side)
       : together(side_by_side), length(degree / together), across(m.lanes / together) {
     if (across == 1) return;
-    length == 1 || m.segment % degree == 0 ? within_segments(m, degree) : across_segments(m);
+    if (length == 1 || m.segment % degree == 0) {
+      within_segments(m, degree);
+    } else if (m.segment == 1 && together == 1 && m.lanes % degree == 0) {
+      by_transposes(m);
+    } else {
+      across_segments(m);
+    }
   }
 
   int together;
@@ -49,6 +55,16 @@ struct PieceGroup {
       for (int round = lowest; length > 1 && round < inside; ++round) parting.push({lowest, false});
     }
     for (int round = 0; round < floor_log2(length); ++round) joining.push({lowest, false});
+  }
+
+  /// No piece straddles two vectors, and a zip trades one bit of the lane for one of the vector. Only the
+  /// bits that count a piece's coefficients have to be traded.
+  constexpr void by_transposes(const Machine& m) {
+    const int own = floor_log2(length);
+    for (int level = 0; level < own; ++level)
+      parting.push({own - 1 - level, false}), joining.push({level, true});
+    for (int bit = 0; bit < floor_log2(m.lanes); ++bit)
+      lane_weight[bit] = bit < own ? m.lanes / length << bit : 1 << (bit - own);
   }
 
   /// These are the exchanges of a `Layout`. Each moves the highest bit that is left of a piece's number into

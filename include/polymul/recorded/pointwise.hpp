@@ -35,13 +35,16 @@ constexpr Int reuse_limit(const Layout& layout, const Job& job) {
   return broad_limit(layout.machine, z) / (Int{job.count} * layout.base_shape().degree * partner);
 }
 
+constexpr bool has_weights(const Layout& layout) {
+  const Shape& shape = layout.base_shape();
+  return shape.form == Form::binomial && shape.degree > 1 && shape.sign() == 0;
+}
+
 /// Asymmetric multiplication: an operand that is used again and again may keep w times its image after the
 /// image, which spares its products their modular multiplications. It doubles the image, so back ends
-/// without vectors do without.
+/// without vectors do that only in a transformed domain, whose images are short.
 constexpr bool can_keep_weighted(const Layout& layout) {
-  const Shape& shape = layout.base_shape();
-  return layout.machine.has_vector_unit() && shape.form == Form::binomial && shape.degree > 1 &&
-         shape.sign() == 0;
+  return layout.machine.has_vector_unit() && has_weights(layout);
 }
 
 /// What a pointwise product knows of an operand's image.

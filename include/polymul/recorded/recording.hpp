@@ -73,6 +73,9 @@ class Routines {
   Routines(const Plan& of, int count, Layout (*layout_of)(const Plan&, int)) : plan(of) {
     for (int i = 0; i < count; ++i) layouts.push_back(&held_.emplace_back(layout_of(plan, i)));
   }
+  /// For products, with a layout for each channel.
+  explicit Routines(const Plan& of)
+      : Routines(of, of.channels.size, [](const Plan& p, int channel) { return lay_out(p, channel); }) {}
 
   const Plan plan;
   std::vector<const Layout*> layouts;
@@ -106,9 +109,7 @@ class Routines {
 
 /// All that one use of a plan runs.
 struct Recording {
-  Recording(const Plan& plan, const Usage& wanted)
-      : routines(plan, plan.channels.size, [](const Plan& of, int channel) { return lay_out(of, channel); }),
-        usage(wanted) {
+  Recording(const Plan& plan, const Usage& wanted) : routines(plan), usage(wanted) {
     if (!programs.sums_at_once(static_cast<std::size_t>(usage.count))) usage.count = 0;
     for (Input* const input : {&usage.left, &usage.right})
       input->operand = programs.abilities().taken(input->operand);

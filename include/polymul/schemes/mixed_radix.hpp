@@ -5,16 +5,14 @@
 // are worked on in vectors.
 #pragma once
 
-#include <cstring>
+#include <array>
 #include <span>
 
-#include <polymul/simd/sealed.hpp>
-#include <polymul/values/temporary.hpp>
+#include <polymul/sweep/sweep.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
 inline constexpr std::uint32_t radix_limit = 1U << 14;
-inline constexpr std::size_t radix_block = 32;  ///< Pairs in one step: at a byte each, they fill a vector.
 
 /// Divides numbers below 2^29 by a public divisor from 2 to 2^14.
 class Divider {
@@ -24,10 +22,10 @@ class Divider {
       : shift_(30 + floor_log2(Int{divisor} - 1)),
         multiplier_(static_cast<std::uint32_t>(divide_up(two_to(shift_), Int{divisor}))) {}
 
-  POLYMUL_INLINE std::uint32_t operator()(std::uint32_t x) const {
-    // x is moved up so that the rest of the shift, whose count varies, is of 32 bits only.
-    return static_cast<std::uint32_t>(long_product<std::uint64_t>(x << 2, multiplier_) >> 32) >>
-           (shift_ - 30);
+  /// x is moved up so that the rest of the shift, whose count varies, is of 32 bits only.
+  template <class W>
+  POLYMUL_INLINE W operator()(const W& x) const {
+    return high_product(x << 2, W(multiplier_), of_width<32>) >> (shift_ - 30);
   }
 
  private:
@@ -43,6 +41,13 @@ struct RadixLevel {
   Divider divider;
 
   constexpr std::size_t tail_offset() const { return offset + pairs * pair_bytes; }
+
+  /// Returns how many pairs go in vectors, if the encoding has so many bytes. Unless the level is short, that
+  /// is all and some more, where those stay within the bytes.
+  POLYMUL_INLINE WholeBlocks swept(std::size_t bytes) const {
+    const std::size_t fewer = pairs & ~std::size_t{storage_multiple - 1}, more = fewer + storage_multiple;
+    return {pairs - fewer >= 8 && offset + more * pair_bytes <= bytes ? more : fewer};
+  }
 };
 
 /// The levels, down to a single digit, which is written whole.
@@ -81,83 +86,113 @@ POLYMUL_INLINE std::uint32_t regain_bytes(const std::uint8_t* in, std::size_t co
   return (rest << (8 * count)) | (count > 0 ? in[0] : 0U) | (count > 1 ? std::uint32_t{in[1]} << 8 : 0U);
 }
 
-/// Joins a level's pairs in place, in whole blocks: what follows the last pair and its bytes is spoilt.
-template <std::size_t Bytes>
-POLYMUL_INLINE void join_pairs(std::uint8_t* out, std::uint16_t* digits, const RadixLevel level) {
-  const auto radix = static_cast<std::uint16_t>(level.radix);
-  for (std::size_t i = 0; i < level.pairs; i += radix_block) {
-    std::uint16_t rests[radix_block];
-    std::uint8_t bytes[2 * radix_block];
-    const std::uint16_t* const pairs = digits + 2 * i;
-    for (std::size_t k = 0; k < radix_block; ++k)
-      rests[k] = shed_bytes(bytes + Bytes * k, Bytes, pairs[2 * k] + std::uint32_t{radix} * pairs[2 * k + 1]);
-    std::memcpy(digits + i, rests, sizeof rests);
-    if constexpr (Bytes > 0) std::memcpy(out + Bytes * i, bytes, Bytes * radix_block);
+/// Two digits are one integer of 32 bits, and two bytes one of 16. This turns their halves round, on a
+/// processor that has the high one first.
+template <int Bits, class W>
+POLYMUL_INLINE W low_first(const W& x) {
+  return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ || Bits == 8
+             ? x
+             : (x & field_mask<Bits / 2>) << Bits / 2 | (x & field_mask<Bits>) >> Bits / 2;
+}
+
+/// Joins pairs in place.
+template <class Backend, int Bytes>
+POLYMUL_INLINE void join_pairs(WholeBlocks count, std::uint8_t* out, std::uint16_t* digits,
+                               std::uint32_t radix) {
+  const auto join = [spare = 65536 - radix]<class W>(const W& both) {
+    const W pair = low_first<32>(both), x = pair - (pair >> 16) * spare;
+    return Two{Bytes == 2 ? low_first<16>(x) : x, x >> 8 * Bytes};
+  };
+  const auto shed = [&] {
+    if constexpr (Bytes == 0)
+      return Nowhere();
+    else
+      return ArrayPort(reinterpret_cast<UnsignedOfBits<8 * Bytes>*>(out));
+  }();
+  sweep_on<Backend>(count, Both{shed, ArrayPort(digits)}, join,
+                    ArrayPort(reinterpret_cast<const std::uint32_t*>(digits)));
+}
+
+/// Splits x < 2·radix·high_radix into two digits. The second result is negative if the high one needed no
+/// reduction.
+template <class W>
+POLYMUL_INLINE Two<W, W> split_pair(const W& x, const RadixLevel& level, std::uint32_t high_radix) {
+  const W high = level.divider(x), excess = high - high_radix;
+  return {low_first<32>((x - high * level.radix) | raised_if_negative(excess, W(high_radix)) << 16), excess};
+}
+
+/// The inverse of `join_pairs`. Returns zero if it could have written these bytes.
+template <class Backend, int Bytes>
+POLYMUL_INLINE Word64 split_pairs(WholeBlocks count, std::uint16_t* digits, const std::uint16_t* rests,
+                                  const std::uint8_t* in, const RadixLevel& given) {
+  const auto split = [level = given]<class W>(const W& place, const W& rest, const auto&... shed) {
+    const auto [pair, excess] =
+        split_pair(((rest << 8 * Bytes) | ... | low_first<8 * Bytes>(shed)), level, level.radix);
+    return Two{pair, (place - level.pairs) & ~excess};
+  };
+  Word64 bad = 0;
+  const Both results{ArrayPort(reinterpret_cast<std::uint32_t*>(digits)), Folding<AnySigns>(bad)};
+  if constexpr (Bytes == 0) {
+    sweep_on<Backend>(count, results, split, Places(), ArrayPort(rests));
+  } else {
+    sweep_on<Backend>(count, results, split, Places(), ArrayPort(rests),
+                      ArrayPort(reinterpret_cast<const UnsignedOfBits<8 * Bytes>*>(in)));
   }
+  return bad;
 }
 
-/// Splits x < 2·radix·high_radix into two digits. Returns all ones if the high one needed no reduction.
-POLYMUL_INLINE std::uint32_t split_pair(std::uint16_t* pair, std::uint32_t x, const RadixLevel& level,
-                                        std::uint32_t high_radix, SignMask sign) {
-  const std::uint32_t high = level.divider(x), fits = sign(high - high_radix);
-  pair[0] = static_cast<std::uint16_t>(x - high * level.radix);
-  pair[1] = static_cast<std::uint16_t>(high - (high_radix & ~fits));
-  return fits;
-}
-
-/// The inverse of `join_pairs`. Returns all ones if it could have written these bytes.
-template <std::size_t Bytes>
-POLYMUL_INLINE std::uint32_t split_pairs(std::uint16_t* digits, const std::uint8_t* in,
-                                         const RadixLevel level) {
-  const SignMask sign;
-  std::uint32_t bad = 0;
-  for (std::size_t i = (level.pairs + radix_block - 1) & ~(radix_block - 1); i != 0;) {
-    i -= radix_block;
-    const auto live = static_cast<std::uint32_t>(level.pairs - i);
-    const std::uint8_t* const bytes = in + Bytes * i;
-    const std::uint16_t* const rests = digits + i;
-    std::uint32_t joined[radix_block];
-    std::uint16_t pairs[2 * radix_block];
-    for (std::size_t k = 0; k < radix_block; ++k)
-      joined[k] = regain_bytes(bytes + Bytes * k, Bytes, rests[k]);
-    for (std::size_t k = 0; k < radix_block; ++k) {
-      bad |= ~split_pair(pairs + 2 * k, joined[k], level, level.radix, sign) &
-             sign(static_cast<std::uint32_t>(k) - live);
-    }
-    std::memcpy(digits + 2 * i, pairs, sizeof pairs);
-  }
-  return ~bad;
-}
-
-inline void join_levels(std::uint8_t* out, std::uint16_t* digits, std::span<const RadixLevel> levels) {
-  vectorized([=] {
+/// Leaves the top digit in the first place.
+inline void join_levels(std::span<std::uint8_t> out, std::uint16_t* digits,
+                        std::span<const RadixLevel> levels) {
+  vectorized([=]<class Backend>(Backend) POLYMUL_INLINE_LAMBDA {
     for (const RadixLevel& level : levels) {
+      std::uint8_t* const bytes = out.data() + level.offset;
       const std::uint16_t* const last = digits + 2 * level.pairs;
       const std::uint32_t tail = last[0] + (level.tail_is_pair ? level.radix * last[1] : 0);
-      if (level.pair_bytes == 0) join_pairs<0>(out + level.offset, digits, level);
-      if (level.pair_bytes == 1) join_pairs<1>(out + level.offset, digits, level);
-      if (level.pair_bytes == 2) join_pairs<2>(out + level.offset, digits, level);
-      digits[level.pairs] = shed_bytes(out + level.tail_offset(), level.tail_bytes, tail);
+      const WholeBlocks swept = level.swept(out.size());
+      if (level.pair_bytes == 0) join_pairs<Backend, 0>(swept, bytes, digits, level.radix);
+      if (level.pair_bytes == 1) join_pairs<Backend, 1>(swept, bytes, digits, level.radix);
+      if (level.pair_bytes == 2) join_pairs<Backend, 2>(swept, bytes, digits, level.radix);
+      for (std::size_t i = swept; i < level.pairs; ++i)
+        digits[i] = shed_bytes(bytes + i * level.pair_bytes, level.pair_bytes,
+                               digits[2 * i] + level.radix * digits[2 * i + 1]);
+      digits[level.pairs] = shed_bytes(out.data() + level.tail_offset(), level.tail_bytes, tail);
     }
   });
 }
 
-inline std::uint32_t split_levels(std::uint16_t* digits, const std::uint8_t* in,
+/// Level i has its digits in `arrays[i % 2]`. Returns all ones if `join_levels` could have written the bytes.
+inline std::uint32_t split_levels(std::array<std::uint16_t*, 2> arrays, std::span<const std::uint8_t> in,
                                   std::span<const RadixLevel> levels) {
-  return vectorized([=] {
-    std::uint32_t good = ~0U;
-    for (std::size_t i = levels.size(); i-- != 0;) {
-      const RadixLevel& level = levels[i];
+  return vectorized([=]<class Backend>(Backend) POLYMUL_INLINE_LAMBDA {
+    using One = Words<ScalarUnit, 32>;
+    Word64 bad = 0;
+    One good = -1;
+    for (std::size_t depth = levels.size(); depth-- != 0;) {
+      const RadixLevel level = levels[depth];
+      std::uint16_t* const digits = arrays[depth & 1];
+      const std::uint16_t* const rests = arrays[~depth & 1];
+      const std::uint8_t* const bytes = in.data() + level.offset;
+      const WholeBlocks swept = level.swept(in.size());
+      if (swept != 0 && level.pair_bytes == 0)
+        bad |= split_pairs<Backend, 0>(swept, digits, rests, bytes, level);
+      if (swept != 0 && level.pair_bytes == 1)
+        bad |= split_pairs<Backend, 1>(swept, digits, rests, bytes, level);
+      if (swept != 0 && level.pair_bytes == 2)
+        bad |= split_pairs<Backend, 2>(swept, digits, rests, bytes, level);
+      const auto split_one = [&](std::size_t i, std::uint32_t x, std::uint32_t high_radix)
+                                 POLYMUL_INLINE_LAMBDA {
+                                   const auto [pair, excess] = split_pair(One(x), level, high_radix);
+                                   pair.template store<std::uint32_t>(digits + 2 * i), good = good & excess;
+                                 };
+      for (std::size_t i = swept; i < level.pairs; ++i)
+        split_one(i, regain_bytes(bytes + i * level.pair_bytes, level.pair_bytes, rests[i]), level.radix);
       const std::uint32_t tail =
-          regain_bytes(in + level.tail_offset(), level.tail_bytes, digits[level.pairs]);
-      if (level.pair_bytes == 0) good &= split_pairs<0>(digits, in + level.offset, level);
-      if (level.pair_bytes == 1) good &= split_pairs<1>(digits, in + level.offset, level);
-      if (level.pair_bytes == 2) good &= split_pairs<2>(digits, in + level.offset, level);
-      std::uint16_t* const last = digits + 2 * level.pairs;
-      last[0] = static_cast<std::uint16_t>(tail);
-      if (level.tail_is_pair) good &= split_pair(last, tail, level, level.last_radix, {});
+          regain_bytes(in.data() + level.tail_offset(), level.tail_bytes, rests[level.pairs]);
+      digits[2 * level.pairs] = static_cast<std::uint16_t>(tail);
+      if (level.tail_is_pair) split_one(level.pairs, tail, level.last_radix);
     }
-    return good;
+    return static_cast<std::uint32_t>(zero_mask(bad | AnySigns::across(~good)));
   });
 }
 
@@ -168,27 +203,23 @@ struct MixedRadix {
   static constexpr std::size_t bytes = layout.top_offset + layout.top_bytes;
 
   /// The length of an array of the digits, and then of room for whole blocks, whose values do not matter.
-  static constexpr std::size_t room = round_up(Count, 2 * radix_block);
+  /// Decoding takes room for the next level too.
+  static constexpr std::size_t room = round_up<std::size_t>(Count, 2 * storage_multiple),
+                               decoding_room = room + round_up<std::size_t>(room / 2, 2 * storage_multiple);
 
   /// Spoils the digits.
   static void encode(std::uint8_t* out, std::uint16_t* digits) {
-    with_array<std::uint8_t, bytes + 2 * radix_block>([&](std::uint8_t* padded) {
-      join_levels(padded, digits, {layout.levels, layout.depth});
-      shed_bytes(padded + layout.top_offset, layout.top_bytes, digits[0]);
-      std::memcpy(out, padded, bytes);
-    });
+    join_levels({out, bytes}, digits, {layout.levels, layout.depth});
+    shed_bytes(out + layout.top_offset, layout.top_bytes, digits[0]);
   }
 
   /// Any bytes give digits below the radix. Returns all ones if those digits encode to the same bytes.
   static std::uint32_t decode(std::uint16_t* digits, const std::uint8_t* in) {
-    return with_array<std::uint8_t, bytes + 2 * radix_block>([&](std::uint8_t* padded) {
-      std::memcpy(padded, in, bytes);
-      std::memset(padded + bytes, 0, 2 * radix_block);
-      std::memset(digits, 0, room * sizeof *digits);
-      const std::uint32_t top = regain_bytes(padded + layout.top_offset, layout.top_bytes, 0);
-      digits[0] = static_cast<std::uint16_t>(Secret<layout.top_radix>::reduce(top));
-      return sign_mask(top - layout.top_radix) & split_levels(digits, padded, {layout.levels, layout.depth});
-    });
+    const std::array arrays{digits, digits + room};
+    const std::uint32_t top = regain_bytes(in + layout.top_offset, layout.top_bytes, 0);
+    arrays[layout.depth % 2][0] = static_cast<std::uint16_t>(Secret<layout.top_radix>::reduce(top));
+    return sign_mask(top - layout.top_radix) &
+           split_levels(arrays, {in, bytes}, {layout.levels, layout.depth});
   }
 };
 

@@ -3,19 +3,9 @@
 
 #include <polymul/operations/ntt_sums.hpp>
 #include <polymul/operations/rounding.hpp>
-#include <polymul/products/prepared.hpp>
+#include <polymul/schemes/ml_dsa_factors.hpp>
 
-namespace polymul {
-namespace detail {
-
-/// ML-DSA's c·s is within ±β, so this ring of 16-bit coefficients holds it exactly.
-using ChallengeRing = Ring<769, negacyclic(256)>;
-
-}  // namespace detail
-
-namespace ml_dsa {
-
-using Rq = Ring<8380417, negacyclic(256)>;
+namespace polymul::ml_dsa {
 
 /// The standard's T_q. `residues()` is its array of 256 numbers, in its order and with its scaling.
 using Ntt = polymul::Ntt<Rq, 1753, 8>;
@@ -33,6 +23,14 @@ struct Parameters {
   using Secret = Small<Rq, eta>;        ///< An entry of s1 or s2.
   using Challenge = Small<Rq, 1, tau>;  ///< c.
   using LowBits = Small<Rq, gamma2>;
+  using Remainder = Small<Rq, 1 << (d - 1)>;  ///< An entry of t0.
+  /// The half-bytes that give a coefficient of a secret.
+  using HalfBytes = Poly<Ring<(eta == 2 ? 15 : 9), negacyclic(256)>>;
+  using SecretFactor = Factor<Secret, beta>;
+  using ChallengeFactor = Factor<Challenge, beta>;
+  /// The two sides of c·t0.
+  using RemainderFactor = Factor<Remainder, tau << (d - 1)>;
+  using WideChallengeFactor = Factor<Challenge, tau << (d - 1)>;
   /// High bits count mod (q - 1)/2γ2.
   using HighBits = Poly<Ring<(Rq::modulus - 1) / (2 * gamma2), negacyclic(256)>>;
 };
@@ -43,6 +41,17 @@ using MlDsa87 = Parameters<8, 7, 2, 60, 256, 1 << 19, (Rq::modulus - 1) / 32, 75
 
 // P is a parameter set, such as MlDsa65. Each function works on every coefficient, in constant time.
 
+/// CoeffFromHalfByte, for those that it does not reject.
+template <class P>
+POLYMUL_TAGGED void from_half_bytes(typename P::Secret& out, const typename P::HalfBytes& b) {
+  detail::sweep<Rq::degree>(
+      detail::centered_into(out),
+      [](auto x) {
+        return P::eta - detail::bounded_residue<2 * P::eta + 1, 0, P::HalfBytes::ring::modulus - 1>(x);
+      },
+      detail::residues_in(b));
+}
+
 /// Decompose: r = high·2γ2 + low mod q.
 template <class P>
 POLYMUL_TAGGED void decompose(typename P::HighBits& high, typename P::LowBits& low, const Poly<Rq>& r) {
@@ -52,91 +61,43 @@ POLYMUL_TAGGED void decompose(typename P::HighBits& high, typename P::LowBits& l
 /// HighBits.
 template <class P>
 POLYMUL_TAGGED void high_bits(typename P::HighBits& out, const Poly<Rq>& r) {
-  detail::with_temporaries<typename P::LowBits>([&](auto& low) { decompose<P>(out, low, r); });
+  using Step = detail::SplittingBits<Rq::modulus, 2 * P::gamma2, true>;
+  detail::sweep<Rq::degree>(
+      detail::residues_into(out), [](auto x) { return Step()(x).first; }, detail::residues_in(r));
 }
 
 /// LowBits.
 template <class P>
 POLYMUL_TAGGED void low_bits(typename P::LowBits& out, const Poly<Rq>& r) {
-  detail::with_temporaries<typename P::HighBits>([&](auto& high) { decompose<P>(high, out, r); });
+  using Step = detail::SplittingBits<Rq::modulus, 2 * P::gamma2, true>;
+  detail::sweep<Rq::degree>(
+      detail::centered_into(out), [](auto x) { return Step()(x).second; }, detail::residues_in(r));
 }
 
 /// MakeHint: marks the coefficients of r whose high bits change when z is added. Returns how many do.
 template <class P>
 [[nodiscard]] POLYMUL_TAGGED std::size_t make_hint(Hint& out, const Poly<Rq>& z, const Poly<Rq>& r) {
-  return detail::with_temporaries<typename P::HighBits, 2>([&](auto& before, auto& after) {
-    high_bits<P>(before, r);
-    detail::with_temporaries<Poly<Rq>>([&](Poly<Rq>& sum) {
-      add(sum, r, z);
-      high_bits<P>(after, sum);
-    });
-    detail::Word64 count = 0;
-    const auto differs = [](auto x, auto y) {
-      const auto bit = detail::nonzero_bit(x ^ y);
-      return detail::Two{bit, bit};
-    };
-    detail::sweep<Rq::degree>(detail::Both{detail::residues_into(out), detail::counting<Rq>(count)}, differs,
-                              detail::residues_in(before), detail::residues_in(after));
-    return static_cast<std::size_t>(detail::taken(count));
-  });
+  using Step = detail::SplittingBits<Rq::modulus, 2 * P::gamma2, true>;
+  const auto differs = [](auto x, auto y) {
+    const auto bit = detail::nonzero_bit(Step()(x).first ^ Step()(detail::sum_mod<Rq::modulus>(x, y)).first);
+    return detail::Two{bit, bit};
+  };
+  detail::Word64 count = 0;
+  detail::sweep<Rq::degree>(detail::Both{detail::residues_into(out), detail::counting<Rq>(count)}, differs,
+                            detail::residues_in(r), detail::residues_in(z));
+  return static_cast<std::size_t>(detail::taken(count));
 }
 
 /// UseHint: the high bits of r + z, from r and the hint for a z within ±γ2.
 template <class P>
 POLYMUL_TAGGED void use_hint(typename P::HighBits& out, const Hint& hint, const Poly<Rq>& r) {
-  detail::with_temporaries<typename P::LowBits>([&](auto& low) {
-    decompose<P>(out, low, r);
-    detail::sweep<Rq::degree>(
-        detail::integers_into<-1, P::HighBits::ring::modulus>(out),
-        [](auto r1, auto r0, auto h) { return r1 + ((sign_of(r0 - 1) | 1) & -h); }, detail::residues_in(out),
-        detail::centered_in(low), detail::residues_in(hint));
-  });
+  using Step = detail::SplittingBits<Rq::modulus, 2 * P::gamma2, true>;
+  const auto corrected = [](auto x, auto h) {
+    const auto [r1, r0] = Step()(x);
+    return r1 + ((sign_of(r0 - 1) | 1) & -h);
+  };
+  detail::sweep<Rq::degree>(detail::integers_into<-1, P::HighBits::ring::modulus>(out), corrected,
+                            detail::residues_in(r), detail::residues_in(hint));
 }
 
-/// A challenge or a secret, transformed once for the products c·s1 and c·s2. Those are small, so they are
-/// computed exactly under a 16-bit modulus. T is a Small of Rq, and the default is zero.
-template <class T>
-class POLYMUL_LAYOUT Factor {
-  static_assert(detail::require<detail::unless(detail::PolynomialIn<T, Rq>,
-                                               "a Factor holds a Small of ML-DSA's ring")>());
-
- public:
-  POLYMUL_TAGGED constexpr Factor() : data_{} {}
-  POLYMUL_TAGGED explicit Factor(const T& a) { assign(a); }
-
-  POLYMUL_TAGGED void assign(const T& a) {
-    detail::with_temporaries<Poly<detail::ChallengeRing>>([&](auto& lifted) {
-      lift(lifted, a);
-      prepare(*data_, lifted);
-    });
-  }
-
- private:
-  friend struct detail::Access;
-
-  Prepared<detail::ChallengeRing> data_[1];  ///< An array, since `Access::data` returns a pointer.
-};
-
-/// out = a·b.
-template <class T, class U>
-POLYMUL_TAGGED void multiply(Poly<Rq>& out, const Factor<T>& a, const Factor<U>& b) {
-  constexpr detail::Operand x = detail::Traits<T>::operand, y = detail::Traits<U>::operand;
-  static_assert(
-      detail::require<detail::unless(
-          x.bound * y.bound * detail::smaller(x.weight, y.weight) <= detail::ChallengeRing::modulus / 2,
-          "the product of these Factors may be too large: multiply a Challenge by a Secret")>());
-  detail::with_temporaries<Poly<detail::ChallengeRing>>([&](auto& product) {
-    polymul::multiply(product, *detail::Access::data(a), *detail::Access::data(b));
-    lift(out, product);
-  });
-}
-
-template <class T, class U>
-[[nodiscard]] POLYMUL_TAGGED Poly<Rq> operator*(const Factor<T>& a, const Factor<U>& b) {
-  auto result = detail::Access::unfilled<Poly<Rq>>();
-  multiply(result, a, b);
-  return result;
-}
-
-}  // namespace ml_dsa
-}  // namespace polymul
+}  // namespace polymul::ml_dsa

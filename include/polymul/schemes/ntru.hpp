@@ -82,8 +82,10 @@ POLYMUL_TAGGED void lift_hrss(Poly<Rq>& out, const Poly<S3>& m) {
     // Mod 3, m + t·Φn vanishes at 1, and its quotient by 1 - x is its running sum. n is its own inverse.
     const std::uint32_t t = detail::Secret<3>::reduce(sum * static_cast<std::uint32_t>(3 - Rq::degree % 3));
     running[0] = running[Rq::degree] = 0;
+    std::uint32_t so_far = 0;
+#pragma GCC unroll 4
     for (std::size_t i = 0; i < S3::degree; ++i)
-      running[i + 1] = static_cast<std::uint16_t>(running[i] + digits[i] + t);
+      running[i + 1] = static_cast<std::uint16_t>(so_far += digits[i] + t);
     constexpr detail::Int highest = 4 * S3::degree;
     using Sums = detail::ArrayPort<const std::uint16_t>;
     detail::sweep<Rq::degree, detail::unsigned_lane_bits(highest + 1)>(
@@ -108,13 +110,23 @@ template <RingType S3>
 POLYMUL_TAGGED void pack_ternary(std::span<std::uint8_t> out, const Poly<S3>& a) {
   constexpr std::size_t bytes = ternary_bytes<S3>;
   if (out.size() != bytes) detail::fail("pack_ternary needs one byte for every five coefficients");
-  detail::with_array<std::uint16_t, 5 * bytes>([&](std::uint16_t* digits) {
-    std::fill(digits + S3::degree, digits + 5 * bytes, std::uint16_t{0});
-    std::memcpy(digits, detail::Access::data(a), S3::degree * sizeof digits[0]);
-    for (std::size_t i = 0; i < bytes; ++i) {
+  detail::vectorized([to = out.data(), digits = detail::Access::data(a)] {
+    constexpr std::size_t whole = S3::degree / 5;
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < whole; ++i) {
       const std::uint16_t* const d = digits + 5 * i;
-      out[i] = static_cast<std::uint8_t>(d[0] + 3 * (d[1] + 3 * (d[2] + 3 * (d[3] + 3 * d[4]))));
+      if constexpr (sizeof(void*) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
+        // One product weighs four digits, and sums them in its top quarter.
+        std::uint64_t four = 0;
+        std::memcpy(&four, d + 1, sizeof four);
+        to[i] = static_cast<std::uint8_t>(d[0] + (four * 0x0003'0009'001B'0051 >> 48));
+      } else {
+        to[i] = static_cast<std::uint8_t>(d[0] + 3 * d[1] + 9 * (d[2] + 3 * d[3] + 9 * d[4]));
+      }
     }
+    std::uint32_t last = 0;
+    for (std::size_t k = S3::degree; k-- != 5 * whole;) last = 3 * last + digits[k];
+    if constexpr (whole != bytes) to[whole] = static_cast<std::uint8_t>(last);
   });
 }
 
@@ -124,19 +136,21 @@ template <RingType S3>
 POLYMUL_TAGGED Mask unpack_ternary(Poly<S3>& out, std::span<const std::uint8_t> in) {
   constexpr std::size_t bytes = ternary_bytes<S3>;
   if (in.size() != bytes) detail::fail("unpack_ternary needs one byte for every five coefficients");
-  return detail::with_array<std::uint16_t, 5 * bytes>([&](std::uint16_t* digits) {
+  return detail::with_array<std::uint16_t, 5 * bytes>([&](std::uint16_t* fractions) {
+    const auto top_digit = [](auto fraction) { return ((fraction >> 2) + (fraction >> 2 << 1)) >> 14; };
     std::uint32_t excess = 0;
     for (std::size_t i = 0; i < bytes; ++i) {
-      // The byte as a fraction of 3^5, in 16 bits. Each product by 3 brings up its next digit, highest first.
+      // The byte as a fraction of 3^5, in 16 bits. Each product by 3 brings its next digit to the top.
       std::uint32_t fraction = in[i] * 270U;
-      excess |= fraction >> 16;
-      for (std::size_t k = 5; k-- != 0;) {
-        fraction = (fraction & 0xFFFFU) * 3;
-        digits[5 * i + k] = static_cast<std::uint16_t>(fraction >> 16);
-      }
+      excess |= fraction;
+#pragma GCC unroll 5
+      for (std::size_t k = 0; k < 5; ++k, fraction *= 3)
+        fractions[5 * i + 4 - k] = static_cast<std::uint16_t>(fraction);
     }
-    for (std::size_t i = S3::degree; i < 5 * bytes; ++i) excess |= digits[i];
-    std::memcpy(detail::Access::data(out), digits, S3::degree * sizeof digits[0]);
+    excess >>= 16;
+    for (std::size_t i = S3::degree; i < 5 * bytes; ++i) excess |= top_digit(std::uint32_t{fractions[i]});
+    detail::sweep<S3::degree>(detail::residues_into(out), top_digit,
+                              detail::ArrayPort<const std::uint16_t>(fractions));
     return ~Mask::from(excess);
   });
 }
@@ -179,11 +193,23 @@ POLYMUL_TAGGED void sample_ternary(Small<Rq, 1>& out, std::span<const std::uint8
 template <RingType Rq>
 POLYMUL_TAGGED void sample_ternary_plus(Small<Rq, 1>& out, std::span<const std::uint8_t> random) {
   sample_ternary(out, random);
-  detail::vectorized([c = detail::Access::data(out)] {
-    std::int32_t correlation = 0;
-    for (std::size_t i = 0; i + 1 < Rq::degree; ++i) correlation += c[i] * c[i + 1];
-    const auto flip = static_cast<std::int32_t>(detail::sign_mask(static_cast<std::uint32_t>(correlation)));
-    for (std::size_t i = 0; i < Rq::degree; i += 2) c[i] = static_cast<std::int16_t>((c[i] ^ flip) - flip);
+  using Terms = detail::ArrayPort<const std::int16_t>;
+  std::int16_t* const c = detail::Access::data(out);
+  detail::vectorized([c]<class Backend>(Backend) POLYMUL_INLINE_LAMBDA {
+    constexpr std::size_t n = Rq::degree;
+    // Each product is raised by 1.
+    detail::Word64 sum = 0;
+    detail::sweep_on<Backend>(
+        detail::exactly<n - 1>, detail::Folding<detail::Total, detail::unsigned_lane_bits(2 * n)>(sum),
+        [](auto here, auto next) { return here * next + 1; }, Terms(c), Terms(c + 1));
+    const auto flip = detail::sign_mask(static_cast<std::uint32_t>(sum - (n - 1)));
+    detail::sweep_on<Backend>(
+        detail::exactly<n>, detail::ArrayPort(c),
+        [flip](auto x, auto place) {
+          const auto negated = ((place & 1) - 1) & flip;
+          return (x ^ negated) - negated;
+        },
+        Terms(c), detail::Places());
   });
 }
 

@@ -36,22 +36,21 @@ struct SteppedEncoding {
   static void encode(std::span<std::uint8_t> out, const Poly<R>& a) {
     if (out.size() != Code::bytes) fail("the bytes must have the length of NTRU Prime's encoding");
     with_array<std::uint16_t, Code::room>([&](std::uint16_t* digits) {
-      std::memset(digits + R::degree, 0, (Code::room - R::degree) * sizeof *digits);
       using Division = ConstantDivision<q - 1, 1, Step / 2, Step>;
-      sweep<R::degree>(
-          ArrayPort(digits), [](auto x) { return Division::of(lifted<q>(x + half - q)).quotient; },
-          residues_in(a));
+      sweep<stored_length<R>>(
+          ArrayPort<std::uint16_t, Code::room>(digits),
+          [](auto x) { return Division::of(lifted<q>(x + half - q)).quotient; }, residues_in(a));
       Code::encode(out.data(), digits);
     });
   }
 
   static Mask decode(Poly<R>& out, std::span<const std::uint8_t> in) {
     if (in.size() != Code::bytes) fail("the bytes must have the length of NTRU Prime's encoding");
-    return with_array<std::uint16_t, Code::room>([&](std::uint16_t* digits) {
+    return with_array<std::uint16_t, Code::decoding_room>([&](std::uint16_t* digits) {
       const std::uint32_t good = Code::decode(digits, in.data());
       sweep<R::degree>(
           integers_into<-Int{half}, half>(out), [](auto digit) { return digit * Step - half; },
-          ArrayPort<const std::uint16_t>(digits));
+          ArrayPort<const std::uint16_t, Code::room>(digits));
       return Access::mask(good);
     });
   }

@@ -44,6 +44,14 @@ class HeapBytes {
 template <std::size_t Size>
 struct Lent {
   Byte* data;
+
+  /// Returns what the first `Bytes` of them leave.
+  template <std::size_t Bytes>
+  POLYMUL_INLINE auto after() const {
+    constexpr std::size_t taken = Size == 0 ? 0 : round_up(Bytes, scratch_alignment);
+    static_assert(Size == 0 || taken < Size, "polymul: an operation has miscounted its workspace");
+    return Lent<Size - taken>{data + taken};
+  }
 };
 
 /// The part of its scratch that a task does not write, or zeroes itself.

@@ -8,7 +8,8 @@ namespace polymul::detail::inline POLYMUL_ISA {
 /// The bytes of a stored string of so many bits. It is padded with zeros, as an array of 16-bit words would
 /// be.
 constexpr std::size_t bit_string_bytes(std::size_t bits) {
-  return 2 * round_up<std::size_t>(divide_up<std::size_t>(bits, 16), storage_multiple);
+  constexpr std::size_t unit = 16 * std::size_t{storage_multiple};
+  return ((bits + unit - 1) & ~(unit - 1)) >> 3;
 }
 
 template <class Count>

@@ -1,13 +1,12 @@
 // Where a sweep's integers come from, and where its results go.
 //
 // A port names some memory, and the least `bits` of the lanes that it needs. Its `Cursor<Pace>` moves
-// through that memory a block at a time: `fetch`, then `get` or `put` for each vector of the block, then
-// `advance`. Near the end, where a block would reach too far, the cursor is diverted to a `Rest`.
+// through that memory a block at a time: `fetch`, then `get` or `put` for each vector of the block in turn,
+// then `advance`. Near the end, where a block would reach too far, the cursor is diverted to a `Rest`.
 #pragma once
 
 #include <polymul/arith/words.hpp>
 #include <polymul/simd/backends.hpp>
-#include <polymul/simd/kernels/bit_fields.hpp>
 #include <polymul/support/zeroing.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -45,10 +44,11 @@ struct CursorDefaults {
 /// Without, it ends with the last integer.
 template <class Pace, class Memory, int Bits, std::size_t Length, std::size_t Overhang = 0>
 class MemoryCursor : public CursorDefaults {
-  static constexpr bool writes = !std::is_const_v<Memory>;
   static constexpr std::size_t step = Pace::block * Bits / 8;
 
  public:
+  static constexpr bool writes = !std::is_const_v<Memory>;
+
   struct Rest {
     alignas(16) Byte bytes[Length != 0 ? 1 : (round_up(Pace::margin, Pace::block) + Overhang) * Bits / 8];
   };
@@ -102,54 +102,6 @@ struct ArrayPort : PortDefaults {
   Memory* start;
 };
 
-/// A little-endian string of fields, which is written unless `Memory` is const. What is written must fit its
-/// field. A string of single bits may be padded to `Length` bytes, and may be both read and written.
-template <int Bits, class Memory, std::size_t Length = 0>
-struct FieldPort {
-  using Lane = FieldLane<Bits>;
-  template <class Backend>
-  using Group = typename std::conditional_t<Bits <= max_vector_field_bits, Backend,
-                                            Portable>::template Fields<Lane, Bits>;
-
-  static constexpr int bits = 8 * sizeof(Lane);
-  template <class Backend, class G = Group<Backend>>
-  static constexpr Demands demands{
-      G::count, round_up<std::size_t>(divide_up<std::size_t>(8 * (G::reach - G::step), Bits), 8)};
-
-  template <class Pace, class W = typename Pace::W, class G = Group<typename Pace::Backend>,
-            class Base = MemoryCursor<Pace, Memory, Bits, Length, demands<typename Pace::Backend>.overhang>>
-  struct Cursor : Base {
-    POLYMUL_INLINE explicit Cursor(const FieldPort& port) : Base(port.start) {}
-
-    POLYMUL_INLINE void fetch() {
-      if constexpr (std::is_const_v<Memory>) {
-#pragma GCC unroll 4
-        for (std::size_t g = 0; g < Pace::block / G::count; ++g)
-          G::read(lanes + g * G::count, this->at + g * G::step);
-      }
-    }
-    POLYMUL_INLINE W get(std::size_t k) const { return W::template load<Lane>(lanes + k); }
-    POLYMUL_INLINE void put(std::size_t k, const W& x) { x.template store<Lane>(lanes + k); }
-    POLYMUL_INLINE void advance() {
-      if constexpr (!std::is_const_v<Memory>) {
-#pragma GCC unroll 4
-        for (std::size_t g = 0; g < Pace::block / G::count; ++g)
-          G::write(this->at + g * G::step, lanes + g * G::count);
-      }
-      Base::advance();
-    }
-
-    Lane lanes[Pace::block];
-  };
-
-  Memory* start;
-};
-
-template <int Bits, class Memory>
-POLYMUL_INLINE FieldPort<Bits, Memory> fields_at(Memory* bytes) {
-  return {bytes};
-}
-
 /// Returns 0, 1, 2 and so on.
 template <class W>
 POLYMUL_INLINE W lane_numbers() {
@@ -183,7 +135,7 @@ struct Converting {
   template <class Pace, class W = typename Pace::W, class Base = typename Port::template Cursor<Pace>>
   struct Cursor : Base {
     POLYMUL_INLINE explicit Cursor(const Converting& port) : Base(port.inner) {}
-    POLYMUL_INLINE W get(std::size_t k) const { return Function()(Base::get(k)); }
+    POLYMUL_INLINE W get(std::size_t k) { return Function()(Base::get(k)); }
     POLYMUL_INLINE void put(std::size_t k, const W& x) { Base::put(k, Function()(x)); }
   };
 
@@ -250,6 +202,14 @@ struct AnyBits {
 #pragma GCC unroll 8
     for (const Word64 word : words) all |= word;
     return all;
+  }
+};
+
+/// Folds the top bits of its lanes.
+struct AnySigns : AnyBits {
+  template <class W>
+  static POLYMUL_INLINE Word64 across(const W& parts) {
+    return AnyBits::across(parts >> (W::bits - 1));
   }
 };
 

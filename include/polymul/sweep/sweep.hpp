@@ -5,22 +5,30 @@
 //   residues_in(b));
 //
 // The step gets `Words`, in the narrowest lanes that suit every port. It must be right in wider ones too.
+// One that says that it `multiplies` gets lanes whose product is one instruction.
 #pragma once
 
 #include <polymul/simd/sealed.hpp>
 #include <polymul/support/arrays.hpp>
-#include <polymul/sweep/ports.hpp>
+#include <polymul/sweep/field_ports.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-template <class On, int Bits, class... Ports>
+template <class On, int Bits, class Count, class... Ports>
 struct SweepPace {
   using Backend = On;
   using W = Words<typename Backend::Unit, largest({Bits, Ports::bits...})>;
   static constexpr Demands demands = (Ports::template demands<Backend> | ...);
+  /// Rounds may be longer than the padding is, if they are known to come out even.
+  static constexpr bool is_even = requires { requires Count::value % (2 * storage_multiple) == 0; };
+  static constexpr std::size_t longest =
+      is_even && demands.overhang == 0 && W::count > 2 ? 2 * storage_multiple : storage_multiple;
   /// The integers of one round, which has a few vectors.
   static constexpr std::size_t block =
-      smaller<std::size_t>(storage_multiple, larger(demands.group, W::count*(W::count <= 2 ? 4 : 2)));
+      smaller(longest, larger(demands.group, W::count* Backend::Unit::round));
+  /// So many vectors are loaded and worked on before the first of them is stored. A load after a store would
+  /// have to wait until it is known to be from elsewhere.
+  static constexpr std::size_t together = smaller(Backend::Unit::together, block / W::count);
   /// So many must remain for a round to stay within the memory.
   static constexpr std::size_t margin = block + demands.overhang;
 };
@@ -41,13 +49,16 @@ POLYMUL_INLINE __attribute__((flatten)) void sweep_block([[maybe_unused]] std::s
                                                          Out& out, In&... in) {
   using W = typename Pace::W;
   (in.fetch(), ...);
+#pragma GCC unroll 16
+  for (std::size_t first = 0; first < Pace::block; first += Pace::together * W::count) {
+    decltype(step(in.get(0)...)) results[Pace::together];
 #pragma GCC unroll 8
-  for (std::size_t k = 0; k < Pace::block; k += W::count) {
-    if constexpr (Partial) {
-      out.put(k, only_where(sign_of(lane_numbers<W>() + k - left), step(in.get(k)...)));
-    } else {
-      out.put(k, step(in.get(k)...));
+    for (std::size_t j = 0, k = first; j < Pace::together; ++j, k += W::count) {
+      results[j] = step(in.get(k)...);
+      if constexpr (Partial) results[j] = only_where(sign_of(lane_numbers<W>() + k - left), results[j]);
     }
+#pragma GCC unroll 8
+    for (std::size_t j = 0; j < Pace::together; ++j) out.put(first + j * W::count, results[j]);
   }
   (in.advance(), ...), out.advance();
 }
@@ -61,15 +72,22 @@ POLYMUL_INLINE void sweep_rest(std::size_t left, const Step& step, Out& out, typ
   out.restore(out_rest, left);
 }
 
-/// `Count` is std::size_t, or a constant of it.
+/// A count that is a multiple of `storage_multiple`.
+struct WholeBlocks {
+  std::size_t count;
+
+  constexpr operator std::size_t() const { return count; }  // NOLINT(google-explicit-constructor)
+};
+
+/// `Count` is std::size_t, a constant of it, or `WholeBlocks`.
 template <class Pace, class Count, class Step, class Out, class... In>
 POLYMUL_INLINE void sweep_cursors(Count count, Step step, Out out, In... in) {
   constexpr std::size_t block = Pace::block;
   const std::size_t whole = count < Pace::margin ? 0 : (count - Pace::margin + block) & ~(block - 1);
   for (std::size_t done = 0; done != whole; done += block) sweep_block<Pace, false>(block, step, out, in...);
   constexpr bool may_remain = [] {
-    if constexpr (std::is_class_v<Count>) return Count::value % block != 0 || Pace::margin != block;
-    return true;
+    if constexpr (requires { Count::value; }) return Count::value % block != 0 || Pace::margin != block;
+    return !std::is_same_v<Count, WholeBlocks> || Pace::margin != block;
   }();
   if constexpr (may_remain) {
     if (whole != count)
@@ -80,10 +98,12 @@ POLYMUL_INLINE void sweep_cursors(Count count, Step step, Out out, In... in) {
 
 /// Sweeps `count` integers, within work that is `vectorized` for this back end. The lanes have at least
 /// `Bits`. The step may see other values past the end, and its results there are dropped. It goes upwards,
-/// and reads a block of at most `storage_multiple` integers before it writes one.
+/// and reads a block of at most twice `storage_multiple` integers before it writes one.
 template <class Backend, int Bits = 16, class Count, class Out, class Step, class... In>
 POLYMUL_INLINE void sweep_on(Count count, const Out& out, const Step& step, const In&... in) {
-  using Pace = SweepPace<Backend, Bits, Out, In...>;
+  constexpr bool multiplies = requires { requires Step::multiplies; };
+  using Pace =
+      SweepPace<Backend, larger(Bits, multiplies ? Backend::Unit::product_bits : 16), Count, Out, In...>;
   sweep_cursors<Pace>(count, step, typename Out::template Cursor<Pace>(out),
                       typename In::template Cursor<Pace>(in)...);
 }

@@ -4,6 +4,7 @@
 #include <polymul/looped/residue_products.hpp>
 #include <polymul/looped/tables.hpp>
 #include <polymul/values/small.hpp>
+#include <polymul/values/view_ports.hpp>
 
 namespace polymul {
 namespace detail::inline POLYMUL_ISA {
@@ -29,6 +30,22 @@ void combine(Out& out, const A& a, const B& b) {
   }
 }
 
+/// Each is a view, or else holds what the views stand for.
+template <class Out, class A, class B>
+concept ViewsAmong = (AnyView<std::remove_cvref_t<Out>> || AnyView<A> || AnyView<B>) &&
+                     Takes<Out, ValueOf<Out>> && (Holds<A, ValueOf<Out>> || Widens<A, ValueOf<Out>>) &&
+                     (Holds<B, ValueOf<Out>> || Widens<B, ValueOf<Out>>);
+
+template <bool Subtracts, class Out, class A, class B>
+void combine_views(Out& out, const A& a, const B& b) {
+  const auto into = [&](auto& result) {
+    sweep<RingIn<Out>::degree>(residues_into(residues_of(result)),
+                               SumMod<modulus_of<RingIn<Out>>, Subtracts>(), residues_in(residues_of(a)),
+                               residues_in(residues_of(b)));
+  };
+  would_spoil(out, a) || would_spoil(out, b) ? with_result(out, into) : into(out);
+}
+
 template <class R>
 struct ScalingIn {
   template <class Backend>
@@ -51,6 +68,11 @@ struct Multiplying {
     return lifted<Q>(x * factor - high_product(x, W(quotient), of_width<bits>) * Q - Q);
   }
 };
+
+template <class R>
+constexpr std::size_t scaling_bytes(Counted what) {
+  return holding(what, 0, is_wide<R> ? counted(what, 0, looped_stack(0)) : 0);
+}
 
 /// out = a·factor, for any integer.
 template <class R, class A, class T>
@@ -123,6 +145,19 @@ POLYMUL_TAGGED void add(Poly<R>& out, const A& a, const B& b) {
 template <RingType R, detail::PolynomialIn<R> A, detail::PolynomialIn<R> B>
 POLYMUL_TAGGED void subtract(Poly<R>& out, const A& a, const B& b) {
   detail::combine<true>(out, a, b);
+}
+
+/// The same with a view in the place of any argument, also of an Ntt. They may overlap.
+template <class Out, class A, class B>
+  requires detail::ViewsAmong<Out, A, B>
+POLYMUL_TAGGED void add(Out&& out, const A& a, const B& b) {
+  detail::combine_views<false>(out, a, b);
+}
+
+template <class Out, class A, class B>
+  requires detail::ViewsAmong<Out, A, B>
+POLYMUL_TAGGED void subtract(Out&& out, const A& a, const B& b) {
+  detail::combine_views<true>(out, a, b);
 }
 
 /// out = a·factor. The factor may be secret.

@@ -61,11 +61,23 @@ class Coefficients {
   using Word = WordOf<R>;
   static constexpr std::size_t n = R::degree, length = stored_length<R>;
 
-  /// Stores the residue of the polynomial whose coefficients are in `range`, which must not read `out`.
-  template <class Range>
+  /// Bounds the stack of `read`, given at most n integers in an array or else any range.
+  static constexpr std::size_t reading_stack(bool is_short) {
+    constexpr std::size_t room = round_up(static_cast<std::size_t>(period<R>), std::size_t{storage_multiple});
+    std::size_t arrays = n;
+    if constexpr (period<R> != 0) arrays = room + larger(room, period_room());
+    return with_coefficients_bytes<R>(Counted::both,
+                                      is_short ? 0 : holding(Counted::both, arrays * sizeof(Stored)));
+  }
+
+  /// Stores the residue of the polynomial whose coefficients are in `range`, which must not read `out`. The
+  /// caller may have `Held` bytes of scratch for it.
+  template <std::size_t Held = 0, class Range>
   static void read(Poly<R>& out, Range& range) {
     using T = std::iter_value_t<decltype(std::begin(range))>;
     constexpr std::size_t extent = extent_of<std::remove_cv_t<Range>>;
+    if constexpr (has_budget)
+      require_stack<holding(Counted::both, Held, reading_stack(Contiguous<Range> && extent <= n))>();
     if constexpr (!Contiguous<Range> || !AnyInteger<T>) {
       with_coefficients<false>(out, [&](Stored* c) { sealed([&] { read_singly(c, range); }); });
     } else if constexpr (extent <= n) {

@@ -3,12 +3,6 @@
 
 #include <polymul/arith/secret.hpp>
 
-/// Called with the address and size of a verdict as it becomes public. A constant-time checker may define it,
-/// in every file alike, before any polymul header.
-#ifndef POLYMUL_DECLASSIFY
-#define POLYMUL_DECLASSIFY(address, size) static_cast<void>(0)
-#endif
-
 namespace polymul {
 namespace detail {
 struct Access;

@@ -24,8 +24,7 @@ inline constexpr unsigned optional = 1, text = 2, pointer = 4, rings = 8, domain
   SAY(FOUND, domains, "polymul: an Ntt combines only with an Ntt of its own type; use Ntt::from or to_poly") \
   SAY(FOUND, prepared,                                                                                       \
       "polymul: a Prepared is only for products of elements; use the element that it came from")             \
-  SAY(FOUND, view,                                                                                           \
-      "polymul: a view is only for products, transforms and inverses; use Poly::from on its array")
+  SAY(FOUND, view, "polymul: this operation takes no view; use Poly::from on its array")
 
 template <class T>
 concept LibraryValue = Multiplicand<T> || Transformed<T> || AnyView<T>;
@@ -123,6 +122,7 @@ inline constexpr unsigned in_any_call = mistake::optional,
                           in_conversions = mistake::optional | mistake::prepared | mistake::view,
                           in_one_ring = in_conversions | mistake::rings,
                           in_bytes = in_conversions | mistake::pointer,
+                          in_packing = in_bytes & ~mistake::view,
                           in_products = mistake::optional | mistake::rings | mistake::domains,
                           in_sums = in_products | mistake::prepared | mistake::view,
                           in_comparisons = in_sums & ~mistake::optional;
@@ -164,8 +164,8 @@ POLYMUL_REFUSE_CALL(view, class, in_integers);
 POLYMUL_REFUSE_CALL(centered_view, class, in_integers);
 POLYMUL_REFUSE_CALL(bit_view, class, in_integers);
 POLYMUL_REFUSE_CALL(prepare, class, in_any_call);
-POLYMUL_REFUSE_CALL(add, class, in_sums);
-POLYMUL_REFUSE_CALL(subtract, class, in_sums);
+POLYMUL_REFUSE_CALL(add, class, in_sums & ~detail::mistake::view);
+POLYMUL_REFUSE_CALL(subtract, class, in_sums & ~detail::mistake::view);
 POLYMUL_REFUSE_CALL(negate, class, in_sums);
 POLYMUL_REFUSE_CALL(scale, class, in_sums);
 POLYMUL_REFUSE_CALL(equal, class, in_sums);
@@ -192,12 +192,12 @@ POLYMUL_REFUSE_CALL(decompose, auto, in_conversions);
 POLYMUL_REFUSE_CALL(decompose_symmetric, auto, in_conversions);
 POLYMUL_REFUSE_CALL(split_bits, auto, in_conversions);
 POLYMUL_REFUSE_CALL(split_bits_wrapped, auto, in_conversions);
-POLYMUL_REFUSE_CALL(pack, auto, in_bytes);
-POLYMUL_REFUSE_CALL(pack_centered, auto, in_bytes);
-POLYMUL_REFUSE_CALL(unpack, auto, in_bytes);
-POLYMUL_REFUSE_CALL(unpack_centered, auto, in_bytes);
-POLYMUL_REFUSE_CALL(pack_compressed, auto, in_bytes);
-POLYMUL_REFUSE_CALL(unpack_decompressed, auto, in_bytes);
+POLYMUL_REFUSE_CALL(pack, auto, in_packing);
+POLYMUL_REFUSE_CALL(pack_centered, auto, in_packing);
+POLYMUL_REFUSE_CALL(unpack, auto, in_packing);
+POLYMUL_REFUSE_CALL(unpack_centered, auto, in_packing);
+POLYMUL_REFUSE_CALL(pack_compressed, auto, in_packing);
+POLYMUL_REFUSE_CALL(unpack_decompressed, auto, in_packing);
 POLYMUL_REFUSE_CALL(sample_gaussian, auto, in_bytes);
 POLYMUL_REFUSE_CALL(sample_binomial, auto, in_bytes);
 POLYMUL_REFUSE_CALL(sample_uniform, auto, in_bytes);

@@ -49,7 +49,7 @@ class Poly {
       Coefficients::read(*this, integers);
     } else {
       detail::with_temporaries<Poly, 1, detail::max_stack_above_product>([&](Poly& result) {
-        Coefficients::read(result, integers);
+        Coefficients::template read<sizeof result>(result, integers);
         *this = result;
       });
     }

@@ -133,7 +133,7 @@ class Small {
   template <class Range>
   POLYMUL_TAGGED Mask assign_residue(Range& integers) {
     return detail::with_temporaries<Poly<R>, 1, detail::max_stack_above_product>([&](Poly<R>& a) {
-      detail::Coefficients<R>::read(a, integers);
+      detail::Coefficients<R>::template read<sizeof a>(a, integers);
       return assign(a);
     });
   }

@@ -208,17 +208,24 @@ void copy(T& out, const A& a) {
   }
 }
 
+/// Counts `with_coefficients`, whose task takes up to `beneath`.
+template <class R>
+constexpr std::size_t with_coefficients_bytes(Counted what, std::size_t beneath = 0) {
+  return holding(what, stores_bits<R> ? 2 * stored_length<R> : 0, beneath);
+}
+
 /// Calls `task(array)` with an array of out's residues, padded as a stored polynomial is, and keeps what it
 /// leaves there. Unless it `Reads` them, the array is unfilled.
-template <bool Reads = true, class R, class Task>
-void with_coefficients(Poly<R>& out, const Task& task) {
+template <bool Reads = true, class R, class Task, std::size_t Size = 0>
+void with_coefficients(Poly<R>& out, const Task& task, [[maybe_unused]] Lent<Size> workspace = {}) {
   if constexpr (stores_bits<R>) {
-    with_scratch<2 * stored_length<R>, true, max_stack_above_product>(Lent<0>{}, [&](Byte* scratch) {
-      auto* const array = new (scratch) std::uint16_t[stored_length<R>];
-      if constexpr (Reads) unpack_bits(exactly<stored_length<R>>, array, bits_of(out));
-      task(array);
-      sweep<stored_length<R>>(residues_into(out), Unaltered(), ArrayPort<const std::uint16_t>(array));
-    });
+    with_array<std::uint16_t, stored_length<R>, max_stack_above_product>(
+        [&](std::uint16_t* array) {
+          if constexpr (Reads) unpack_bits(exactly<stored_length<R>>, array, bits_of(out));
+          task(array);
+          sweep<stored_length<R>>(residues_into(out), Unaltered(), ArrayPort<const std::uint16_t>(array));
+        },
+        workspace);
   } else {
     task(Access::data(out));
   }

@@ -25,47 +25,59 @@ POLYMUL_INLINE void scatter(Stored* terms, const Stored* c, std::uint32_t step) 
 
 /// Mod 2 and x^n - 1, bit i of the result is bit i/step of a. Four sweeps give each place the 16 bits that
 /// follow it at that stride, so that they can be taken together.
-template <class R>
-void gather_bits(Poly<R>& out, const Poly<R>& a, std::uint32_t step) {
+template <class R, std::size_t Size>
+void gather_bits(Poly<R>& out, const Poly<R>& a, std::uint32_t step, Lent<Size> workspace) {
   constexpr std::size_t n = R::degree, bytes = (n + 7) / 8;
   using Mod = Secret<Huge{n}>;
-  with_array<std::uint16_t, n + stored_length<R>, max_stack_above_product>([&](std::uint16_t* runs) {
-    using Reading = ArrayPort<const std::uint16_t>;
-    std::uint32_t stride = reciprocal_mod<Huge{n}>(step);
-    unpack_bits(exactly<stored_length<R>>, runs, bits_of(a));
-    for (int known = 1; known < 16; known *= 2, stride = Mod::add(stride, stride)) {
-      copy_elements(runs + n, runs, stride);
-      sweep<n>(
-          ArrayPort(runs), [known](auto here, auto ahead) { return here | ahead << known; }, Reading(runs),
-          Reading(runs + stride));
-    }
-    Byte* const to = bits_of(out);
-    for (std::size_t i = 0, at = 0; i < bytes;
-         i += 2, at = smaller<std::size_t>(at + stride, at + stride - n))
-      to[i] = static_cast<Byte>(runs[at]), to[i + 1] = static_cast<Byte>(runs[at] >> 8);
-    to[bytes - 1] &= static_cast<Byte>(0xFF >> (8 * bytes - n));
-    clear_elements(to + bytes, sizeof out - bytes);
-  });
+  with_array<std::uint16_t, n + stored_length<R>, max_stack_above_product>(
+      [&](std::uint16_t* runs) {
+        using Reading = ArrayPort<const std::uint16_t>;
+        std::uint32_t stride = reciprocal_mod<Huge{n}>(step);
+        unpack_bits(exactly<stored_length<R>>, runs, bits_of(a));
+        for (int known = 1; known < 16; known *= 2, stride = Mod::add(stride, stride)) {
+          copy_elements(runs + n, runs, stride);
+          sweep<n>(
+              ArrayPort(runs), [known](auto here, auto ahead) { return here | ahead << known; },
+              Reading(runs), Reading(runs + stride));
+        }
+        Byte* const to = bits_of(out);
+        for (std::size_t i = 0, at = 0; i < bytes;
+             i += 2, at = smaller<std::size_t>(at + stride, at + stride - n))
+          to[i] = static_cast<Byte>(runs[at]), to[i + 1] = static_cast<Byte>(runs[at] >> 8);
+        to[bytes - 1] &= static_cast<Byte>(0xFF >> (8 * bytes - n));
+        clear_elements(to + bytes, sizeof out - bytes);
+      },
+      workspace);
+}
+
+template <class R>
+constexpr std::size_t substitution_bytes(Counted what) {
+  const std::size_t terms = Coefficients<R>::period_room() * sizeof(typename R::Coefficient);
+  return with_coefficients_bytes<R>(what, holding(what, terms));
 }
 
 /// out = a(x^step), for a public step below the order of x, and coprime to it. `out` may be `a`.
-template <class R>
-void substitute(Poly<R>& out, const Poly<R>& a, std::uint32_t step) {
+template <class R, std::size_t Size = 0>
+void substitute(Poly<R>& out, const Poly<R>& a, std::uint32_t step, Lent<Size> workspace = {}) {
   using Stored = typename R::Coefficient;
   constexpr auto m = static_cast<std::uint32_t>(period<R>);
-  const auto write = [step](Stored* to, const Stored* from) {
-    with_array<Stored, Coefficients<R>::period_room(), max_stack_above_product>([&](Stored* terms) {
+  if constexpr (has_budget) require_stack<substitution_bytes<R>(stack_with<Size>)>();
+  const auto write = [step](Stored* to, const Stored* from, auto rest) {
+    const auto through = [&](Stored* terms) {
       if constexpr (m > R::degree) clear_elements(terms, m);
       scatter<R::degree, m>(terms, from, step);
       Coefficients<R>::reduce_period(to, terms);
-    });
+    };
+    with_array<Stored, Coefficients<R>::period_room(), max_stack_above_product>(through, rest);
   };
   if constexpr (!stores_bits<R>) {
-    write(Access::data(out), Access::data(a));
+    write(Access::data(out), Access::data(a), workspace);
   } else if constexpr (m == R::degree && m > 1) {
-    gather_bits(out, a, step);
+    gather_bits(out, a, step, workspace);
   } else {
-    with_coefficients(out = a, [&](Stored* c) { write(c, c); });
+    with_coefficients(
+        out = a, [&](Stored* c) { write(c, c, workspace.template after<2 * stored_length<R>>()); },
+        workspace);
   }
 }
 

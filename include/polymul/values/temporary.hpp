@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <polymul/simd/sealed_scratch.hpp>
+#include <polymul/support/budget.hpp>
 #include <polymul/values/operand.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -15,21 +16,31 @@ namespace polymul::detail::inline POLYMUL_ISA {
 /// kind.
 inline constexpr std::size_t max_stack_above_product = stack_share(2), max_stack_nested = stack_share(8);
 
-/// Returns `task(a, b, ...)` for Count unfilled Ts.
-template <class T, std::size_t Count = 1, std::size_t Limit = max_stack_nested, class Task>
-auto with_temporaries(const Task& task) {
-  return with_scratch<Count * sizeof(T), true, Limit>(Lent<0>{}, [&](Byte* scratch) {
+/// Returns `task(rest, a, b, ...)` for Count unfilled Ts, where `rest` is what they leave of the workspace.
+template <class T, std::size_t Count = 1, std::size_t Limit = max_stack_nested, std::size_t Size, class Task>
+auto with_temporaries(Lent<Size> workspace, const Task& task) {
+  if constexpr (has_budget && Size == 0) require_stack<holding(Counted::both, Count * sizeof(T))>();
+  return with_scratch<Count * sizeof(T), true, Limit>(workspace, [&](Byte* scratch) {
     return [&]<std::size_t... K>(std::index_sequence<K...> /*values*/) {
-      return task(*Access::unfilled_at<T>(scratch + K * sizeof(T))...);
+      return task(workspace.template after<Count * sizeof(T)>(),
+                  *Access::unfilled_at<T>(scratch + K * sizeof(T))...);
     }(std::make_index_sequence<Count>());
   });
 }
 
+/// Returns `task(a, b, ...)`.
+template <class T, std::size_t Count = 1, std::size_t Limit = max_stack_nested, class Task>
+auto with_temporaries(const Task& task) {
+  return with_temporaries<T, Count, Limit>(Lent<0>{},
+                                           [&](Lent<0>, auto&... values) { return task(values...); });
+}
+
 /// Returns `task(array)` for an unfilled array of N integers. The default limit suits an operation that has
 /// no other large scratch.
-template <class T, std::size_t N, std::size_t Limit = max_stack_scratch, class Task>
-auto with_array(const Task& task) {
-  return with_scratch<N * sizeof(T), true, Limit>(Lent<0>{},
+template <class T, std::size_t N, std::size_t Limit = max_stack_scratch, class Task, std::size_t Size = 0>
+auto with_array(const Task& task, Lent<Size> workspace = {}) {
+  if constexpr (has_budget && Size == 0) require_stack<holding(Counted::both, N * sizeof(T))>();
+  return with_scratch<N * sizeof(T), true, Limit>(workspace,
                                                   [&](Byte* scratch) { return task(new (scratch) T[N]); });
 }
 

@@ -6,6 +6,7 @@
 #include <polymul/verify/binary.hpp>
 #include <polymul/verify/looped/check.hpp>
 #include <polymul/verify/recorded/check.hpp>
+#include <polymul/verify/sectioned.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA::proof {
 
@@ -87,6 +88,8 @@ inline Verification check_operation(const WideJob& job, const Target& target, co
   const auto check = [&]<class AnyPlan>(const AnyPlan& plan, const AnyPlan* division) {
     if constexpr (std::is_same_v<AnyPlan, BinaryPlan>) {
       return check_binary(plan, division, f, options);
+    } else if constexpr (std::is_same_v<AnyPlan, SectionedPlan>) {
+      return check_sectioned(plan, division, target, f, options);
     } else if constexpr (std::is_same_v<AnyPlan, LoopedPlan>) {
       return check_looped(plan, division, f, options);
     } else {

@@ -4,8 +4,8 @@
 
 #include <initializer_list>
 
+#include <polymul/simd/arm/dsp_jumps.hpp>
 #include <polymul/simd/arm/thumb.hpp>
-#include <polymul/simd/arm/units.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -62,6 +62,8 @@ struct CortexM4 : Thumb {
 #if defined(POLYMUL_CORTEX_M) && defined(__ARM_FEATURE_DSP)
   static constexpr bool exists = true;
   using Unit = CortexM4Unit;
+  template <Int P>
+  using Jumps = DspJumps<P>;
 
   template <int Bits, Primitive Kind, int Variant>
   static POLYMUL_INLINE void execute(Pair& result, const Pair& a, const Pair& b, const Pair& c,

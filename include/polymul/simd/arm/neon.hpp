@@ -7,6 +7,7 @@
 #include <polymul/simd/arm/neon_carryless.hpp>
 #include <polymul/simd/arm/neon_comparators.hpp>
 #include <polymul/simd/arm/neon_fields.hpp>
+#include <polymul/simd/arm/neon_jumps.hpp>
 #include <polymul/simd/arm/neon_lanes.hpp>
 #include <polymul/simd/arm/units.hpp>
 #include <polymul/simd/portable_parts.hpp>
@@ -91,11 +92,15 @@ struct Neon : PortableParts {
   using Carryless = NeonCarryless;
   using Unit = NeonUnit;
   template <class Lane, int Bits>
-  using Fields = std::conditional_t<Bits == 1, NeonBits, NeonFields<Lane, Bits>>;
+  using Fields = std::conditional_t<4 % Bits == 0, NeonSmallFields<Bits>, NeonFields<Lane, Bits>>;
   template <class T, Huge Limit, int Bits, int Stride>
-  using Sieve = PlainSieve<T, Limit, FieldLane<Stride>, NeonFields<FieldLane<Stride>, Bits, Stride>>;
+  using Sieve = std::conditional_t<
+      std::is_same_v<T, FieldLane<Stride>>, NeonSieve<T, Limit, Bits, Stride>,
+      PlainSieve<T, Limit, Bits, FieldLane<Stride>, NeonFields<FieldLane<Stride>, Bits, Stride>>>;
   template <class T>
   using Comparators = NeonComparators<T>;
+  template <Int P>
+  using Jumps = NeonJumps<P>;
 
   template <int Bits>
   using Register = std::conditional_t<Bits == 16, int16x8_t, int32x4_t>;

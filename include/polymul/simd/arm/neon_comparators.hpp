@@ -8,47 +8,52 @@
 namespace polymul::detail::inline POLYMUL_ISA {
 
 #ifdef POLYMUL_NEON
+/// Within vectors, the partners of a layer are first moved to the same lanes of two vectors.
 template <class T>
 struct NeonComparators {
-  static constexpr int log_lanes = 2;
+  using Vector = uint32x4_t;
+  static constexpr int log_lanes = 2, depth = 3;
 
-  static POLYMUL_INLINE void order(T* a, T* b) {
-    const uint32x4_t x = load(a), y = load(b);
-    store(a, least(x, y)), store(b, greatest(x, y));
+  static POLYMUL_INLINE void load(Vector& x, const T* from) {
+    x = vld1q_u32(reinterpret_cast<const std::uint32_t*>(from));
   }
-  static POLYMUL_INLINE void order_mirrored(T* a, T* b) {
-    const uint32x4_t x = load(a), y = reversed(load(b));
-    store(a, least(x, y)), store(b, reversed(greatest(x, y)));
+  static POLYMUL_INLINE void store(T* to, const Vector& x) {
+    vst1q_u32(reinterpret_cast<std::uint32_t*>(to), x);
   }
-  static POLYMUL_INLINE void sort(T* a) {
-    const uint32x4_t x = order_at_1(load(a));
-    store(a, order_at_1(order_halves(x, reversed(x))));
+
+  static POLYMUL_INLINE void order(Vector& a, Vector& b) {
+    if constexpr (std::is_unsigned_v<T>) {
+      set(a, b, vminq_u32(a, b), vmaxq_u32(a, b));
+    } else {
+      set(a, b, Vector(vminq_s32(int32x4_t(a), int32x4_t(b))), Vector(vmaxq_s32(int32x4_t(a), int32x4_t(b))));
+    }
   }
-  static POLYMUL_INLINE void merge(T* a) {
-    const uint32x4_t x = load(a);
-    store(a, order_at_1(order_halves(x, vextq_u32(x, x, 2))));
+  static POLYMUL_INLINE void reverse(Vector& x) {
+    x = Vector(vqtbl1q_u8(uint8x16_t(x), uint8x16_t(Vector{0x0F0E0D0C, 0x0B0A0908, 0x07060504, 0x03020100})));
+  }
+
+  /// Which value is in which vector does not matter yet.
+  static POLYMUL_INLINE void sort(Vector& a, Vector& b) {
+    order(a, b);
+    b = vrev64q_u32(b);
+    order(a, b);
+    last_layer(a, b);
+  }
+  static POLYMUL_INLINE void merge(Vector& a, Vector& b) {
+    set(a, b, Vector(vzip1q_u64(uint64x2_t(a), uint64x2_t(b))),
+        Vector(vzip2q_u64(uint64x2_t(a), uint64x2_t(b))));
+    order(a, b);
+    last_layer(a, b);
   }
 
  private:
-  static POLYMUL_INLINE uint32x4_t load(const T* a) {
-    return vld1q_u32(reinterpret_cast<const std::uint32_t*>(a));
-  }
-  static POLYMUL_INLINE void store(T* a, uint32x4_t x) { vst1q_u32(reinterpret_cast<std::uint32_t*>(a), x); }
-  static POLYMUL_INLINE uint32x4_t least(uint32x4_t x, uint32x4_t y) {
-    if constexpr (std::is_unsigned_v<T>) return vminq_u32(x, y);
-    return vreinterpretq_u32_s32(vminq_s32(vreinterpretq_s32_u32(x), vreinterpretq_s32_u32(y)));
-  }
-  static POLYMUL_INLINE uint32x4_t greatest(uint32x4_t x, uint32x4_t y) {
-    if constexpr (std::is_unsigned_v<T>) return vmaxq_u32(x, y);
-    return vreinterpretq_u32_s32(vmaxq_s32(vreinterpretq_s32_u32(x), vreinterpretq_s32_u32(y)));
-  }
-  static POLYMUL_INLINE uint32x4_t reversed(uint32x4_t x) { return vrev64q_u32(vextq_u32(x, x, 2)); }
-  static POLYMUL_INLINE uint32x4_t order_halves(uint32x4_t x, uint32x4_t partners) {
-    return vcombine_u32(vget_low_u32(least(x, partners)), vget_high_u32(greatest(x, partners)));
-  }
-  static POLYMUL_INLINE uint32x4_t order_at_1(uint32x4_t x) {
-    const uint32x4_t partners = vrev64q_u32(x);
-    return vtrn1q_u32(least(x, partners), greatest(x, partners));
+  static POLYMUL_INLINE void set(Vector& a, Vector& b, Vector x, Vector y) { a = x, b = y; }
+
+  /// Takes the lower two values of each result in a, and the upper two in b.
+  static POLYMUL_INLINE void last_layer(Vector& a, Vector& b) {
+    set(a, b, vtrn1q_u32(a, b), vtrn2q_u32(a, b));
+    order(a, b);
+    set(a, b, vzip1q_u32(a, b), vzip2q_u32(a, b));
   }
 };
 #endif

@@ -1,8 +1,9 @@
-// Groups of fields on Neon. kernels/bit_fields.hpp has the contract.
+// Groups of fields on Neon, and a sieve for them. kernels/bit_fields.hpp and kernels/rejection.hpp have the
+// contracts.
 #pragma once
 
 #include <polymul/simd/arm/intrinsics.hpp>
-#include <polymul/simd/kernels/bit_fields.hpp>
+#include <polymul/simd/kernels/rejection.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -58,19 +59,73 @@ struct NeonFields : VectorGroup<Lane, Stride> {
   }
 };
 
-/// Single bits, with nothing touched beyond them.
-struct NeonBits {
-  static constexpr std::size_t count = 8, step = 1, reach = step;
+/// Fields that share bytes evenly, with nothing touched beyond them. They are first narrowed to bytes.
+template <int Bits>
+struct NeonSmallFields {
+  static constexpr std::size_t count = 32, step = 4 * Bits, reach = step;
 
   static POLYMUL_INLINE void read(std::uint16_t* out, const std::uint8_t* in) {
-    vst1q_u16(out, vshlq_u16(vdupq_n_u16(*in), -places()) & 1);
+    uint8x16_t x = vdupq_n_u8(0), y = x;
+    std::memcpy(&x, in, step);
+    split<4>(x, y);
+    const uint8x16_t zero = vdupq_n_u8(0), parts[] = {vzip1q_u8(x, zero), vzip2q_u8(x, zero),
+                                                      vzip1q_u8(y, zero), vzip2q_u8(y, zero)};
+#pragma GCC unroll 4
+    for (std::size_t j = 0; j < 4; ++j) vst1q_u16(out + 8 * j, uint16x8_t(parts[j]));
   }
+
   static POLYMUL_INLINE void write(std::uint8_t* out, const std::uint16_t* in) {
-    *out = static_cast<std::uint8_t>(vaddvq_u16(vshlq_u16(vld1q_u16(in), places())));
+    const auto bytes = [in](std::size_t at) {
+      return vuzp1q_u8(uint8x16_t(vld1q_u16(in + at)), uint8x16_t(vld1q_u16(in + at + 8)));
+    };
+    const uint8x16_t x = joined<Bits>(bytes(0), bytes(16));
+    std::memcpy(out, &x, step);
   }
 
  private:
-  static POLYMUL_INLINE int16x8_t places() { return int16x8_t{0, 1, 2, 3, 4, 5, 6, 7}; }
+  /// Each byte of x has two halves of so many bits.
+  template <int Half>
+  static POLYMUL_INLINE void split(uint8x16_t& x, uint8x16_t& y) {
+    const uint8x16_t low = x & vdupq_n_u8((1 << Half) - 1), high = vshrq_n_u8(x, Half);
+    x = vzip1q_u8(low, high), y = vzip2q_u8(low, high);
+    if constexpr (Half > Bits) split<Half / 2>(x, y);
+  }
+
+  template <int Width>
+  static POLYMUL_INLINE uint8x16_t joined(uint8x16_t x, uint8x16_t y) {
+    const uint8x16_t both = vsliq_n_u8(vuzp1q_u8(x, y), vuzp2q_u8(x, y), Width);
+    if constexpr (Width < 4) return joined<2 * Width>(both, both);
+    return both;
+  }
+};
+
+/// Needs results as wide as the lanes of their fields.
+template <class T, Huge Limit, int Bits, int Stride>
+struct NeonSieve {
+  using Fields = NeonFields<T, Bits, Stride>;
+
+  static POLYMUL_INLINE std::size_t keep(T* out, const std::uint8_t* in) {
+    T fields[Fields::count];
+    Fields::read(fields, in);
+    const std::size_t lower = keep_half(out, fields);
+    return lower + keep_half(out + lower, fields + Fields::count / 2);
+  }
+
+ private:
+  static POLYMUL_INLINE std::size_t keep_half(T* out, const T* fields) {
+    const uint8x16_t x = vld1q_u8(reinterpret_cast<const std::uint8_t*>(fields));
+    constexpr bool shorts = sizeof(T) == 2;
+    constexpr auto highest = static_cast<T>(Limit - 1);
+    const unsigned set = published<unsigned>(
+        shorts ? vaddvq_u16(vcleq_u16(uint16x8_t(x), vdupq_n_u16(static_cast<std::uint16_t>(highest))) &
+                            uint16x8_t{1, 2, 4, 8, 16, 32, 64, 128})
+               : vaddvq_u32(vcleq_u32(uint32x4_t(x), vdupq_n_u32(highest)) & uint32x4_t{1, 2, 4, 8}));
+    const uint16x8_t lanes = vmovl_u8(vld1_u8(lane_sets.members[set]));
+    const uint8x16_t bytes = shorts ? uint8x16_t(lanes * 0x0202 + 0x0100)
+                                    : uint8x16_t(vmovl_u16(vget_low_u16(lanes)) * 0x04040404 + 0x03020100);
+    vst1q_u8(reinterpret_cast<std::uint8_t*>(out), vqtbl1q_u8(x, bytes));
+    return lane_sets.size[set];
+  }
 };
 #endif
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <polymul/codelet/replay.hpp>
+#include <polymul/simd/arm/units.hpp>
 #include <polymul/simd/portable_parts.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -42,6 +43,7 @@ struct Thumb : PortableParts {
   }
 
 #ifdef POLYMUL_CORTEX_M
+  using Unit = ThumbUnit;
   using Word32 = std::int32_t;
 
   /// Only a broad lane of 64 bits has a high word.

@@ -9,6 +9,23 @@ namespace polymul::detail::inline POLYMUL_ISA {
 #ifdef POLYMUL_NEON
 struct NeonUnit : VectorUnit<16, NeonUnit> {
   static constexpr int lesser_bits = 32;
+  static constexpr std::size_t round = 8, together = 8;
+
+  /// g++ would extend these lane by lane.
+  template <class T, class From>
+  static POLYMUL_INLINE void load(Raw<T>& out, const void* from) {
+    if constexpr (sizeof(T) == 4 && std::is_same_v<From, std::uint8_t>) {
+      uint32x2_t four{};
+      std::memcpy(&four, from, 4);
+      out = Raw<T>(vmovl_u16(vget_low_u16(vmovl_u8(uint8x8_t(four)))));
+    } else if constexpr (sizeof(T) == 4 && std::is_same_v<From, std::uint16_t>) {
+      out = Raw<T>(vmovl_u16(uint16x4_t(vld1_u8(static_cast<const std::uint8_t*>(from)))));
+    } else if constexpr (sizeof(T) == 4 && std::is_same_v<From, std::int16_t>) {
+      out = Raw<T>(vmovl_s16(int16x4_t(vld1_u8(static_cast<const std::uint8_t*>(from)))));
+    } else {
+      VectorUnit::load<T, From>(out, from);
+    }
+  }
 
   static POLYMUL_INLINE void keep_lesser(Shorts& x, const Shorts& y) {
     x = Shorts(vminq_u16(uint16x8_t(x), uint16x8_t(y)));
@@ -29,6 +46,16 @@ struct NeonUnit : VectorUnit<16, NeonUnit> {
   }
   static POLYMUL_INLINE void half_product(Longs& out, const Longs& a, const Longs& b) {
     out = Longs(vmull_u32(vmovn_u64(uint64x2_t(a)), vmovn_u64(uint64x2_t(b))));
+  }
+};
+#endif
+
+#ifdef POLYMUL_CORTEX_M
+struct ThumbUnit : ScalarUnit {
+  /// The barrier of a plain mask would keep its shift out of the `and`.
+  template <std::same_as<std::uint32_t> T>
+  static POLYMUL_INLINE void keep_if_negative(T& m, T x) {
+    __asm__("and %0, %1, %2, asr 31" : "=r"(m) : "r"(m), "r"(x));
   }
 };
 #endif
@@ -72,7 +99,7 @@ struct Halves {
 };
 
 /// Wider lanes have a register each.
-struct CortexM4Unit : ScalarUnit {
+struct CortexM4Unit : ThumbUnit {
   static constexpr int least_bits = 16, lesser_bits = 16;
   using ScalarUnit::high_product, ScalarUnit::load, ScalarUnit::spread_sign, ScalarUnit::store;
 
@@ -100,6 +127,12 @@ struct CortexM4Unit : ScalarUnit {
   static POLYMUL_INLINE void keep_lesser(Halves& x, const Halves& y) {
     std::uint32_t unused;
     __asm__("usub16 %1, %0, %2\n\tsel %0, %2, %0" : "+r"(x.both), "=&r"(unused) : "r"(y.both));
+  }
+  static POLYMUL_INLINE void scale(Halves& x, std::int32_t factor, std::int32_t offset, std::uint32_t mask) {
+    std::uint32_t low, high;
+    __asm__("smlawb %0, %1, %2, %3" : "=r"(low) : "r"(factor), "r"(x.both), "r"(offset));
+    __asm__("smlawt %0, %1, %2, %3" : "=r"(high) : "r"(factor), "r"(x.both), "r"(offset));
+    x = Halves::of(low >> 16 & mask, high >> 16 & mask);
   }
   static POLYMUL_INLINE void high_product(Halves& out, Halves a, Halves b) {
     out = {a.low() * b.low() >> 16 | (a.high() * b.high() & ~std::uint32_t{UINT16_MAX})};

@@ -34,6 +34,7 @@ struct PortableFields {
   static constexpr std::size_t count = 8, step = Stride, reach = step;
 
   static POLYMUL_INLINE void read(Lane* out, const std::uint8_t* in) {
+    if constexpr (Stride % 4 == 0 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) return read_words(out, in);
     Pending pending = 0;
     int held = 0;
 #pragma GCC unroll 8
@@ -58,6 +59,19 @@ struct PortableFields {
 
  private:
   using Pending = std::conditional_t<(Stride <= 25), std::uint32_t, std::uint64_t>;
+
+  static POLYMUL_INLINE void read_words(Lane* out, const std::uint8_t* in) {
+    std::uint32_t word = 0;
+#pragma GCC unroll 8
+    for (std::size_t k = 0; k < count; ++k) {
+      const std::size_t first = k * Stride, place = first & 31;
+      if (place == 0) std::memcpy(&word, in + (first >> 3), 4);
+      std::uint32_t field = word >> place;
+      if (place + Stride > 32)
+        std::memcpy(&word, in + (first >> 5 << 2) + 4, 4), field |= word << (32 - place);
+      out[k] = static_cast<Lane>(field & field_mask<Bits>);
+    }
+  }
 };
 
 template <class Lane, int Bits, int Stride>

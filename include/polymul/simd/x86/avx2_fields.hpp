@@ -2,7 +2,7 @@
 // contracts.
 #pragma once
 
-#include <polymul/simd/kernels/bit_fields.hpp>
+#include <polymul/simd/kernels/rejection.hpp>
 #include <polymul/simd/x86/intrinsics.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -115,22 +115,6 @@ struct Avx2Bits {
   }
 };
 
-/// For each set of 8 lanes, its members in order, and their number.
-struct LaneSets {
-  std::uint8_t members[256][8];
-  std::uint8_t size[256];
-};
-
-inline constexpr LaneSets lane_sets = [] {
-  LaneSets sets{};
-  for (unsigned set = 0; set < 256; ++set) {
-    for (std::uint8_t lane = 0; lane < 8; ++lane) {
-      if ((set >> lane & 1) != 0) sets.members[set][sets.size[set]++] = lane;
-    }
-  }
-  return sets;
-}();
-
 /// Stores a set of x's 16-bit lanes, and returns their number.
 POLYMUL_AVX2 inline std::size_t store_lanes(std::uint16_t* out, __m128i x, unsigned set) {
   const __m128i lanes = _mm_loadu_si64(lane_sets.members[set]), even = _mm_add_epi8(lanes, lanes);
@@ -149,13 +133,14 @@ struct Avx2Sieve {
     if constexpr (sizeof(Lane) == 2) {
       const __m256i good =
           _mm256_cmpeq_epi16(x, _mm256_min_epu16(x, _mm256_set1_epi16(static_cast<short>(Limit - 1))));
-      const auto sets = static_cast<unsigned>(_mm256_movemask_epi8(_mm256_packs_epi16(good, good)));
+      const auto sets =
+          published(static_cast<unsigned>(_mm256_movemask_epi8(_mm256_packs_epi16(good, good))));
       const std::size_t lower = store_lanes(out, _mm256_castsi256_si128(x), sets & 255);
       return lower + store_lanes(out + lower, _mm256_extracti128_si256(x, 1), sets >> 24);
     } else {
       const __m256i good =
           _mm256_cmpeq_epi32(x, _mm256_min_epu32(x, _mm256_set1_epi32(static_cast<int>(Limit - 1))));
-      const auto set = static_cast<unsigned>(_mm256_movemask_ps(_mm256_castsi256_ps(good)));
+      const auto set = published(static_cast<unsigned>(_mm256_movemask_ps(_mm256_castsi256_ps(good))));
       if constexpr (sizeof(T) == 2) {
         return store_lanes(out, _mm_packus_epi32(_mm256_castsi256_si128(x), _mm256_extracti128_si256(x, 1)),
                            set);

@@ -4,44 +4,29 @@
 // The two polynomials of a column are interleaved, so one `vpmaddwd` multiplies a row by eight columns.
 #pragma once
 
-#include <polymul/arith/secret.hpp>
+#include <polymul/simd/kernels/short_jumps.hpp>
 #include <polymul/simd/x86/intrinsics.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// Needs a prime of at least 5, with `fits`. Between operations, every coefficient is within ±(P + 1)/2.
+/// A sum of products must leave room for its Montgomery reduction.
 template <Int P>
-class Avx2Jumps {
-  static constexpr Int bound = (P + 1) / 2;
-  static constexpr std::size_t vectors = 4, terms = 8 * vectors;
+using Avx2JumpParts = ShortJumps<P, (P + 1) / 2, two_to(31) - two_to(16) * ((P + 1) / 2 + 1)>;
 
+/// Needs a prime of at least 5, with `fits`.
+template <Int P>
+class Avx2Jumps : public Avx2JumpParts<P> {
  public:
+  using Avx2JumpParts<P>::bound, Avx2JumpParts<P>::terms;
+  using typename Avx2JumpParts<P>::Lane;
+  using typename Avx2JumpParts<P>::Matrix;
+  using typename Avx2JumpParts<P>::Pair;
+
   static constexpr bool fits = 4 * bound < two_to(15);
+  static constexpr std::size_t block = terms, vectors = terms / 8;
 
   static constexpr bool pays_at(std::size_t degree) { return fits && degree >= 128; }
-
-  using Lane = std::int16_t;
-  struct Pair {
-    Lane top, bottom;
-  };
-  /// Each column runs from the highest power down.
-  struct Matrix {
-    alignas(32) Pair column[2][terms];
-  };
-
-  /// As many as let a sum of 2·steps products, and its Montgomery reduction, keep within their lanes.
-  static constexpr auto steps = static_cast<std::size_t>(
-      smaller<Int>(terms - 1, (two_to(31) - two_to(16) * (bound + 1)) / (2 * bound * bound)));
-  static constexpr std::size_t reach = terms - 1, block = terms;
-
   static constexpr std::size_t spare_pairs(std::size_t length) { return 3 * (round_up(length, block) + 8); }
-
-  static POLYMUL_INLINE Lane encode(std::uint32_t x, SignMask sign) {
-    return static_cast<Lane>(Secret<P>::center(x, sign));
-  }
-  static POLYMUL_INLINE std::uint32_t decode(Lane x, SignMask sign) {
-    return Secret<P>::lift(static_cast<std::uint32_t>(x), sign);
-  }
 
 #ifdef POLYMUL_AVX2
   POLYMUL_AVX2 static void decide(Matrix& matrix, std::uint32_t& delta, const Pair* fg, std::size_t count) {

@@ -10,22 +10,24 @@ namespace polymul::detail::inline POLYMUL_ISA {
 #ifdef POLYMUL_AVX512
 template <class T>
 struct Avx512Comparators {
-  static constexpr int log_lanes = 4;
+  using Vector = zmm::Vector;
+  static constexpr int log_lanes = 4, depth = 3;
 
-  POLYMUL_AVX512 static void order(T* a, T* b) {
-    const zmm::Vector x = zmm::load(a), y = zmm::load(b);
-    zmm::store(a, least(x, y)), zmm::store(b, greatest(x, y));
-  }
+  POLYMUL_AVX512 static void load(Vector& x, const T* from) { x = zmm::load(from); }
+  POLYMUL_AVX512 static void store(T* to, const Vector& x) { zmm::store(to, x); }
 
-  POLYMUL_AVX512 static void order_mirrored(T* a, T* b) {
-    const zmm::Vector x = zmm::load(a), y = partners<15>(zmm::load(b));
-    zmm::store(a, least(x, y)), zmm::store(b, partners<15>(greatest(x, y)));
+  POLYMUL_AVX512 static void order(Vector& a, Vector& b) {
+    const Vector lesser = least(a, b);
+    b = greatest(a, b), a = lesser;
   }
+  POLYMUL_AVX512 static void reverse(Vector& x) { x = partners<15>(x); }
 
-  POLYMUL_AVX512 static void sort(T* a) {
-    zmm::store(a, layers<1, 3, 1, 7, 2, 1, 15, 4, 2, 1>(zmm::load(a)));
+  POLYMUL_AVX512 static void sort(Vector& a, Vector& b) {
+    a = layers<1, 3, 1, 7, 2, 1, 15, 4, 2, 1>(a), b = layers<1, 3, 1, 7, 2, 1, 15, 4, 2, 1>(b);
   }
-  POLYMUL_AVX512 static void merge(T* a) { zmm::store(a, layers<8, 4, 2, 1>(zmm::load(a))); }
+  POLYMUL_AVX512 static void merge(Vector& a, Vector& b) {
+    a = layers<8, 4, 2, 1>(a), b = layers<8, 4, 2, 1>(b);
+  }
 
  private:
   POLYMUL_AVX512 static zmm::Vector least(zmm::Vector x, zmm::Vector y) {

@@ -2,7 +2,7 @@
 // the contracts.
 #pragma once
 
-#include <polymul/simd/kernels/bit_fields.hpp>
+#include <polymul/simd/kernels/rejection.hpp>
 #include <polymul/simd/x86/avx512_instructions.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -78,7 +78,7 @@ struct Avx512Sieve {
     const zmm::LaneMask good = sizeof(Lane) == 2 ? zmm::vpcmpleuw(x, highest) : zmm::vpcmpleud(x, highest);
     const zmm::Vector kept = sizeof(Lane) == 2 ? zmm::vpcompressw(x, good, x) : zmm::vpcompressd(x, good, x);
     zmm::store_truncated<8 * sizeof(Lane)>(out, kept);
-    return static_cast<std::size_t>(__builtin_popcountll(good.bits));
+    return static_cast<std::size_t>(__builtin_popcountll(published(good.bits)));
   }
 };
 #endif

@@ -52,6 +52,12 @@ struct Avx512Unit : VectorUnit<64, Avx512Unit> {
   POLYMUL_AVX512 static void splat(Raw<T>& out, T x) {
     out = Raw<T>{} + x;
   }
+  /// Clang would make a mask register of the signs, and then load or store under that secret mask.
+  template <class T>
+  POLYMUL_AVX512 static void spread_sign(Raw<T>& x) {
+    VectorUnit::spread_sign<T>(x);
+    __asm__("" : "+v"(x));
+  }
   POLYMUL_AVX512 static void keep_lesser(Shorts& x, const Shorts& y) {
     x = Shorts(zmm::vpminuw(Longs(x), Longs(y)));
   }

@@ -50,7 +50,8 @@ class RunnerOf final : public Runner {
     const std::vector<C> x = stored(a, job.left.centered);
     for (const bool adds : {false, true}) {
       const std::vector<C> y = stored(adds ? c : b, job.right.centered);
-      own_.product.multiply(sums, adds, {x.data(), job.left, false}, {y.data(), job.right, false}, rest);
+      own_.product.multiply(sums, adds, {x.data(), job.left, false},
+                            {y.data(), job.right, false, false, Side::right}, rest);
     }
     std::vector<C> out((settles || plan_.ending == Ending::none ? 1 : 2) * plan_.stored, 1);
     if (!settles) {
