@@ -1,15 +1,15 @@
-// Whole schemes against PQClean's AVX2 code, from end to end. Ours hash with OpenSSL, one input at a time, so
-// the table also gives the share of our time that takes. Each side draws its random bytes from the operating
-// system.
+// Whole schemes against PQClean's AVX2 code, from end to end. Each side draws its random bytes from the
+// operating system. Ours go through the interface on vectors, and wipe their secrets.
 #include <sys/random.h>
 
 #include <cstdlib>
 
 #include <polymul/polymul.hpp>
 
+#include "../../examples/schemes/key_exchange.hpp"
 #include "../../examples/schemes/ml_dsa.hpp"
 #include "../../examples/schemes/ntru_prime.hpp"
-#include "../../examples/schemes/symmetric.hpp"
+#include "../../examples/schemes/ntru_prime_core.hpp"
 #include "../race.hpp"
 
 using Byte = std::uint8_t;
@@ -63,29 +63,24 @@ class SystemRandom final : public schemes::Random {
 class Table {
  public:
   explicit Table(std::string_view filter) : filter_(filter) {
-    fmt::print(
-        "| Operation | Ours, µs | Of which hashing | PQClean, µs | Speed-up |\n| --- | --: | --: | --: | --: "
-        "|\n");
+    fmt::print("| Operation | Ours, µs | PQClean, µs | Speed-up |\n| --- | --: | --: | --: |\n");
   }
 
-  /// Alternates short rounds of at least `fewest` calls. The clock that finds the hashing time runs in rounds
-  /// of its own.
+  /// Alternates short rounds of at least `fewest` calls. There may be no peer.
   void add(const std::string& name, const race::Timer& ours, const race::Timer& theirs, int fewest = 1) {
     if (name.find(filter_) == std::string::npos) return;
     constexpr int rounds = 201;
     ours(3);
     const int repeats = std::max(fewest, static_cast<int>(200'000 / ours(3)));
-    std::vector<double> whole, shares, peer, ratios;
+    std::vector<double> whole, peer, ratios;
     for (int round = 0; round < rounds; ++round) {
       whole.push_back(ours(repeats));
-      peer.push_back(theirs(repeats));
-      const schemes::HashingClock clock;
-      const double clocked = ours(repeats), hashing = static_cast<double>(clock.elapsed().count()) / repeats;
-      shares.push_back(hashing / clocked);
+      peer.push_back(theirs ? theirs(repeats) : 0);
       ratios.push_back(peer.back() / whole.back());
     }
-    fmt::print("| {} | {:.1f} | {:.0f}% | {:.1f} | {:.2f} |\n", name, race::median(whole) / 1000,
-               100 * race::median(shares), race::median(peer) / 1000, race::median(ratios));
+    const std::string beside =
+        theirs ? fmt::format("{:.1f} | {:.2f}", race::median(peer) / 1000, race::median(ratios)) : "|";
+    fmt::print("| {} | {:.1f} | {} |\n", name, race::median(whole) / 1000, beside);
     empty_ = false;
   }
 
@@ -158,6 +153,34 @@ void race_ml_dsa(Table& table) {
             race::timer(they_verify));
 }
 
+void race_batches(Table& table) {
+  using Core = schemes::ntru_prime::StreamlinedCore<polymul::ntru_prime::Sntrup761>;
+  constexpr std::size_t count = 16;
+  static std::array<schemes::Array<Core::public_key_bytes>, count> pk;
+  static std::array<schemes::Array<Core::secret_key_bytes>, count> sk;
+  SystemRandom random;
+  const auto one_by_one = [] {
+    for (std::size_t i = 0; i < count; ++i)
+      PQCLEAN_SNTRUP761_AVX2_crypto_kem_keypair(pk[i].data(), sk[i].data());
+  };
+  table.add("sntrup761, 16 keys in a batch", race::timer([&] { Core::generate_batch(pk, sk, random); }),
+            race::timer(one_by_one));
+}
+
+/// No package has the paper's code.
+void time_key_exchange(Table& table) {
+  namespace exchange = schemes::key_exchange;
+  SystemRandom random;
+  const schemes::KeyPair alice = exchange::offer(random);
+  const auto bob = exchange::respond(alice.public_key, random);
+  if (!bob) stop("the key exchange refuses its own offer");
+  table.add("Longa and Naehrig, offer", race::timer([&] { exchange::offer(random); }), {});
+  table.add("Longa and Naehrig, response", race::timer([&] { exchange::respond(alice.public_key, random); }),
+            {});
+  table.add("Longa and Naehrig, finish",
+            race::timer([&] { exchange::finish(alice.secret_key, bob->ciphertext); }), {});
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -180,5 +203,7 @@ int main(int argc, char** argv) {
            PQCLEAN_NTRUHRSS701_AVX2_crypto_kem_enc, PQCLEAN_NTRUHRSS701_AVX2_crypto_kem_dec);
   race_kem(table, named(schemes::saber_sets(), "saber"), PQCLEAN_SABER_AVX2_crypto_kem_keypair,
            PQCLEAN_SABER_AVX2_crypto_kem_enc, PQCLEAN_SABER_AVX2_crypto_kem_dec);
+  race_batches(table);
+  time_key_exchange(table);
   if (table.empty()) stop("no operation's name holds \"" + filter + "\"");
 }

@@ -8,7 +8,7 @@
 #include <polymul/schemes/ml_dsa.hpp>
 
 #include "../schemes/ml_kem.hpp"
-#include "../schemes/ml_kem_sampling.hpp"
+#include "../schemes/ml_kem_core.hpp"
 #include "checks.hpp"
 
 namespace kat {
@@ -125,21 +125,25 @@ void intermediate_bytes(const Record& r, const schemes::MlKem& kem, std::size_t 
   r.expect("k_bar", hash);
 }
 
+template <int Eta>
+KemPoly sample_cbd(View seed, std::size_t counter) {
+  std::array<pm::Small<pm::ml_kem::Rq, Eta>, 1> sample;
+  schemes::keccak::run({schemes::ml_kem::sampling_cbd(sample, seed, counter)});
+  return sample[0];
+}
+
 template <class P>
 void intermediate_polynomials(const Record& r) {
   using pm::ml_kem::Ntt;
-  using schemes::ml_kem::sample_cbd;
   constexpr std::size_t k = P::k;
   const auto secret = [&](const char* name, const char* seed, std::size_t first, std::size_t i) {
-    return transform<Ntt>(r, name, name + std::string("_hat"),
-                          KemPoly(sample_cbd<P::eta1>(r[seed], first + i)), i, k);
+    return transform<Ntt>(r, name, name + std::string("_hat"), sample_cbd<P::eta1>(r[seed], first + i), i, k);
   };
 
-  std::array<std::array<Ntt, k>, k> a_hat;
-  for (std::size_t i = 0; i < k * k; ++i) {
-    schemes::ml_kem::sample_ntt(a_hat[i / k][i % k], r["rho"], i / k, i % k);
-    expect(r, "a_hat", a_hat[i / k][i % k].residues(), i, k * k);
-  }
+  schemes::UniformMatrix<Ntt, k, k, 12, 12, true> matrix(r["rho"]);
+  schemes::keccak::run({matrix.expansion()});
+  const auto& a_hat = matrix.rows();
+  for (std::size_t i = 0; i < k * k; ++i) expect(r, "a_hat", a_hat[i / k][i % k].residues(), i, k * k);
   std::array<Ntt, k> s_hat, y_hat, u_dec_hat;
   for (std::size_t i = 0; i < k; ++i) s_hat[i] = secret("s", "sigma", 0, i);
   std::array<Ntt, k> t_hat = pm::matvec(a_hat, s_hat);

@@ -6,11 +6,9 @@
 
 #include <polymul/values/mask.hpp>
 
-#include "scheme.hpp"
+#include "spans.hpp"
 
 namespace schemes {
-
-using Out = std::span<std::uint8_t>;
 
 /// Removes the first `count` bytes from `rest`, and returns them. It must have so many.
 template <class Span>
@@ -25,6 +23,12 @@ inline void put(Out& rest, View bytes) {
   std::copy(bytes.begin(), bytes.end(), take(rest, bytes.size()).begin());
 }
 
+/// Returns part i of some bytes, where each has the same length.
+template <std::size_t Length, class Bytes>
+auto part(Bytes&& bytes, std::size_t i) {
+  return std::span(bytes).subspan(i * Length).template first<Length>();
+}
+
 /// Tells a constant-time check that the entries of an array or span are public. It compiles to nothing
 /// otherwise.
 template <class Entries>
@@ -34,14 +38,17 @@ void publish([[maybe_unused]] const Entries& entries) {
 
 /// Compares two strings of one length, in constant time.
 inline polymul::Mask same_bytes(View a, View b) {
-  std::uint64_t difference = 0;
-  std::size_t i = 0;
-  for (std::uint64_t x = 0, y = 0; i + sizeof x <= a.size(); i += sizeof x) {
-    std::memcpy(&x, &a[i], sizeof x);
-    std::memcpy(&y, &b[i], sizeof y);
-    difference |= x ^ y;
+  constexpr std::size_t word = sizeof(std::size_t);
+  std::size_t difference = 0;
+  for (; a.size() >= 4 * word; a = a.subspan(4 * word), b = b.subspan(4 * word)) {
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < 4 * word; i += word) {
+      std::size_t x = 0, y = 0;
+      std::memcpy(&x, &a[i], word), std::memcpy(&y, &b[i], word);
+      difference |= x ^ y;
+    }
   }
-  for (; i < a.size(); ++i) difference |= std::uint64_t{a[i]} ^ b[i];
+  for (std::size_t i = 0; i < a.size(); ++i) difference |= std::size_t{a[i]} ^ b[i];
   return ~polymul::Mask::from(difference);
 }
 

@@ -9,7 +9,7 @@
 #include <polymul/schemes/falcon.hpp>
 #include <polymul/values/arithmetic.hpp>
 
-#include "symmetric.hpp"
+#include "keccak.hpp"
 
 namespace schemes {
 namespace {
@@ -85,10 +85,11 @@ struct Falcon {
   }
 
   static Poly hash_to_point(View nonce, View message) {
-    Xof xof(shake256, {nonce, message}, 2 * (n + n / 8));
+    keccak::Stream stream(keccak::shake(256), {nonce, message});
     std::array<std::uint16_t, n> c;
     for (std::size_t filled = 0; filled < n;) {
-      const View pair = xof.next(2);
+      Array<2> pair;
+      stream.read(pair);
       const int candidate = pair[0] << 8 | pair[1];
       if (candidate < 5 * q) c[filled++] = static_cast<std::uint16_t>(candidate);
     }

@@ -6,8 +6,8 @@
 #include <polymul/operations/sampling.hpp>
 #include <polymul/values/arithmetic.hpp>
 
-#include "byte_strings.hpp"
-#include "symmetric.hpp"
+#include "keccak.hpp"
+#include "on_vectors.hpp"
 
 namespace schemes::key_exchange {
 namespace {
@@ -43,20 +43,29 @@ int exceeds(int a, int b) { return (b - a) >> 31 & 1; }
 
 /// The public a is drawn as a transform, from the low 14 bits of each two bytes.
 Ntt generate_a(View seed) {
-  constexpr std::size_t chunk = 3 * n;  // three candidates in four are taken, so one chunk nearly always does
-  Xof xof(shake128, {seed}, chunk);
+  keccak::Stream stream(keccak::shake(128), {seed});
+  Array<keccak::shake(128).rate> block;
   Ntt a;
   for (std::size_t filled = 0; filled < n;)
-    filled = pm::sample_uniform<q_bits, 16>(a.residues(), xof.next(chunk), filled);
+    stream.read(block), filled = pm::sample_uniform<q_bits, 16>(a.residues(), block, filled);
   return a;
 }
 
-Noise sample(View seed, std::uint8_t nonce) {
-  std::array<std::uint8_t, n * 2 * eta / 8> bytes;
-  shake256(bytes, {seed, std::array{nonce}});
-  Noise e;
-  pm::sample_binomial<eta>(e, bytes);
-  return e;
+/// Draws polynomial i from the seed and the byte i. They are hashed side by side, a quarter of one at a time.
+template <std::size_t Count>
+std::array<Noise, Count> sample(View seed) {
+  constexpr std::size_t length = pm::binomial_bytes<Rq, eta>, piece = length / 4;
+  std::array<Array<length>, Count> bytes;
+  std::array<Out, Count> rests;
+  const auto start = [&](std::size_t i) {
+    return rests[i] = bytes[i], keccak::Job{keccak::shake(256), piece, seed, {}, i, 1};
+  };
+  keccak::run({keccak::Jobs{Count, start, [&](std::size_t i, View more) {
+                              return put(rests[i], more), rests[i].empty() ? 0 : piece;
+                            }}});
+  std::array<Noise, Count> noise;
+  for (std::size_t i = 0; i < Count; ++i) pm::sample_binomial<eta>(noise[i], bytes[i]);
+  return noise;
 }
 
 /// Both use the first `polynomial_bytes`.
@@ -80,16 +89,61 @@ Hints make_hints(const Poly& noisy, const Seed& dither) {
   return Hints::from(r);
 }
 
-Bytes shared_secret(const Poly& noisy, const Hints& hints) {
+void shared_secret(Out key, const Poly& noisy, const Hints& hints) {
   Integers v, r;
   noisy.copy_to(v);
   hints.copy_to(r);
-  Bytes key(key_bits / 8);
+  std::ranges::fill(key, std::uint8_t{0});
   for (std::size_t i = 0; i < key_bits; ++i)
     key[i / 8] |= static_cast<std::uint8_t>(reconcile(quadruple(v, i), quadruple(r, i)) << i % 8);
   sha3_256(key, {key});
-  return key;
 }
+
+/// The three steps, as those of a KEM.
+struct Algorithms {
+  static constexpr std::size_t public_key_bytes = offer_bytes, secret_key_bytes = polynomial_bytes,
+                               ciphertext_bytes = response_bytes;
+  static constexpr Frames frames{30 * sizeof(Poly)};
+
+  static void generate(Out message, Out secret, Random& random) {
+    const Out seed = message.last(seed_bytes);
+    random.fill(seed);
+    publish(seed);  // It ends her message.
+    Seed noise_seed;
+    random.fill(noise_seed);
+    const auto [s, e] = sample<2>(noise_seed);
+    const Ntt s_hat = Ntt::from(s);
+    encode(message, generate_a(seed) * s_hat + Ntt::from(e));
+    encode(secret, s_hat);
+  }
+
+  static bool encapsulate(Out response, Out key, View message, Random& random) {
+    Ntt b;
+    if (!decode(b, message)) return false;
+    Seed noise_seed, dither;
+    random.fill(noise_seed);
+    shake256(dither, {noise_seed, Array<1>{3}});
+    const auto [s, e1, e2] = sample<3>(noise_seed);
+    const Ntt s_hat = Ntt::from(s);
+    encode(response, generate_a(message.last(seed_bytes)) * s_hat + Ntt::from(e1));
+    const Poly v = (b * s_hat).to_poly() + e2;
+    const Hints r = make_hints(v, dither);
+    pm::pack<hint_bits>(response.subspan(polynomial_bytes), r);
+    shared_secret(key, v, r);
+    return true;
+  }
+
+  static bool decapsulate(Out key, View secret, View response) {
+    Ntt s, u;
+    if (!decode(s, secret) || !decode(u, response)) return false;
+    Hints r;
+    pm::unpack<hint_bits>(r, response.subspan(polynomial_bytes));
+    shared_secret(key, (u * s).to_poly(), r);
+    return true;
+  }
+};
+
+using Steps = OnVectors<KemCore<Algorithms>>;
 
 }  // namespace
 
@@ -120,45 +174,12 @@ int reconcile(const Quadruple& v, const Quadruple& hints) {
   return exceeds(distance, 8 * q);
 }
 
-KeyPair offer(Random& random) {
-  KeyPair alice{Bytes(offer_bytes), Bytes(polynomial_bytes)};
-  const Out seed = Out(alice.public_key).last(seed_bytes);
-  random.fill(seed);
-  publish(seed);  // It ends her message.
-  Seed noise_seed;
-  random.fill(noise_seed);
-
-  const Ntt s = Ntt::from(sample(noise_seed, 0)), e = Ntt::from(sample(noise_seed, 1));
-  encode(alice.public_key, generate_a(seed) * s + e);
-  encode(alice.secret_key, s);
-  return alice;
-}
+KeyPair offer(Random& random) { return Steps::generate<Random&>(random); }
 
 std::optional<Encapsulation> respond(View message, Random& random) {
-  Ntt b;
-  if (message.size() != offer_bytes || !decode(b, message)) return std::nullopt;
-  Seed noise_seed, dither;
-  random.fill(noise_seed);
-  shake256(dither, {noise_seed, std::array<std::uint8_t, 1>{3}});
-
-  const Ntt s = Ntt::from(sample(noise_seed, 0)), e = Ntt::from(sample(noise_seed, 1));
-  const Ntt u = generate_a(message.last(seed_bytes)) * s + e;
-  const Poly v = (b * s).to_poly() + sample(noise_seed, 2);
-  const Hints r = make_hints(v, dither);
-
-  Encapsulation bob{Bytes(response_bytes), shared_secret(v, r)};
-  encode(bob.ciphertext, u);
-  pm::pack<hint_bits>(Out(bob.ciphertext).subspan(polynomial_bytes), r);
-  return bob;
+  return Steps::encapsulate<Random&>(message, random);
 }
 
-std::optional<Bytes> finish(View secret, View message) {
-  if (secret.size() != polynomial_bytes || message.size() != response_bytes) return std::nullopt;
-  Ntt s, u;
-  if (!decode(s, secret) || !decode(u, message)) return std::nullopt;
-  Hints r;
-  static_cast<void>(pm::unpack<hint_bits>(r, message.subspan(polynomial_bytes)));
-  return shared_secret((u * s).to_poly(), r);
-}
+std::optional<Bytes> finish(View secret, View message) { return Steps::decapsulate(secret, message); }
 
 }  // namespace schemes::key_exchange

@@ -1,7 +1,8 @@
 // The parameter sets of NewHope.
 #include "newhope.hpp"
 
-#include "newhope_schemes.hpp"
+#include "newhope_core.hpp"
+#include "on_vectors.hpp"
 
 namespace schemes {
 namespace {
@@ -10,11 +11,12 @@ using newhope::Revision;
 
 template <Revision Version>
 std::vector<Kem> sets() {
-  using newhope::Cca, newhope::Cpa, newhope::named;
+  using newhope::CcaCore, newhope::CpaCore;
   using polymul::newhope::NewHope1024, polymul::newhope::NewHope512;
-  return {named<Cpa<NewHope512, Version>>("newhope512cpa"), named<Cca<NewHope512, Version>>("newhope512cca"),
-          named<Cpa<NewHope1024, Version>>("newhope1024cpa"),
-          named<Cca<NewHope1024, Version>>("newhope1024cca")};
+  return {kem_of<CpaCore<NewHope512, Version>>("newhope512cpa"),
+          kem_of<CcaCore<NewHope512, Version>>("newhope512cca"),
+          kem_of<CpaCore<NewHope1024, Version>>("newhope1024cpa"),
+          kem_of<CcaCore<NewHope1024, Version>>("newhope1024cca")};
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // NTRU Prime's two smallest sizes, and the list of all six.
 #include "ntru_prime.hpp"
 
-#include "ntru_prime_schemes.hpp"
+#include "ntru_prime_sizes.hpp"
 
 namespace schemes {
 namespace ntru_prime {

@@ -1,5 +1,5 @@
 // NTRU Prime for p = 1013 and 1277.
-#include "ntru_prime_schemes.hpp"
+#include "ntru_prime_sizes.hpp"
 
 namespace schemes::ntru_prime {
 

@@ -1,5 +1,5 @@
 // NTRU Prime for p = 857 and 953.
-#include "ntru_prime_schemes.hpp"
+#include "ntru_prime_sizes.hpp"
 
 namespace schemes::ntru_prime {
 

@@ -1,12 +1,13 @@
 // The parameter sets of Saber.
-#include "saber_schemes.hpp"
+#include "on_vectors.hpp"
+#include "saber_core.hpp"
 
 namespace schemes {
 
 std::vector<Kem> saber_sets() {
-  using saber::Saber;
-  return {Saber<polymul::saber::LightSaber>::named("lightsaber"),
-          Saber<polymul::saber::Saber>::named("saber"), Saber<polymul::saber::FireSaber>::named("firesaber")};
+  using saber::Core;
+  return {kem_of<Core<polymul::saber::LightSaber>>("lightsaber"),
+          kem_of<Core<polymul::saber::Saber>>("saber"), kem_of<Core<polymul::saber::FireSaber>>("firesaber")};
 }
 
 }  // namespace schemes

@@ -1,17 +1,15 @@
 // What every example scheme offers, whatever its parameters. These are examples, and have had no audit.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
+
+#include "spans.hpp"
 
 namespace schemes {
 
 using Bytes = std::vector<std::uint8_t>;
-using View = std::span<const std::uint8_t>;
 
 /// A source of random bytes. The published vectors depend on how the bytes are split among calls.
 class Random {

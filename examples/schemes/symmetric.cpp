@@ -9,6 +9,8 @@
 #include <memory>
 #include <utility>
 
+#include <polymul/values/wipe.hpp>
+
 namespace schemes {
 namespace {
 
@@ -18,21 +20,8 @@ void check(bool holds, const char* otherwise) {
   std::abort();
 }
 
-thread_local std::chrono::nanoseconds* hashing_time = nullptr;
-
-/// Adds its own lifetime to the thread's HashingClock, if there is one.
-class Lap {
- public:
-  Lap() {
-    if (hashing_time != nullptr) start_ = std::chrono::steady_clock::now();
-  }
-  ~Lap() {
-    if (hashing_time != nullptr) *hashing_time += std::chrono::steady_clock::now() - start_;
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_;
-};
+/// Bounds the frames in which OpenSSL may leave a secret.
+constexpr std::size_t openssl_frames = 3072;
 
 template <class T>
 using Owned = std::unique_ptr<T, void (*)(T*)>;
@@ -41,29 +30,23 @@ using Owned = std::unique_ptr<T, void (*)(T*)>;
 class Digest {
  public:
   explicit Digest(const char* name) : algorithm_(EVP_MD_fetch(nullptr, name, nullptr), EVP_MD_free) {
-    check(algorithm_ != nullptr, "this OpenSSL lacks SHA-2 or SHA-3");
+    check(algorithm_ != nullptr, "this OpenSSL lacks SHA-2");
   }
 
   void operator()(std::span<std::uint8_t> out, std::initializer_list<View> inputs) const {
-    if (out.empty() && extendable()) return;
-    const Lap lap;
-    thread_local const Owned<EVP_MD_CTX> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-    bool good = context != nullptr && EVP_DigestInit_ex2(context.get(), algorithm_.get(), nullptr) == 1;
-    for (const View input : inputs)
-      good = good && EVP_DigestUpdate(context.get(), input.data(), input.size()) == 1;
-    if (extendable()) {
-      good = good && EVP_DigestFinalXOF(context.get(), out.data(), out.size()) == 1;
-    } else {
-      check(std::cmp_equal(out.size(), EVP_MD_get_size(algorithm_.get())),
-            "the output is not as long as the digest");
-      good = good && EVP_DigestFinal_ex(context.get(), out.data(), nullptr) == 1;
-    }
-    check(good, "OpenSSL failed to hash");
+    check(std::cmp_equal(out.size(), EVP_MD_get_size(algorithm_.get())),
+          "the output is not as long as the digest");
+    polymul::wipe_stack_after<openssl_frames>([&] {
+      // A context is cleared as it is freed.
+      const Owned<EVP_MD_CTX> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+      bool good = context != nullptr && EVP_DigestInit_ex2(context.get(), algorithm_.get(), nullptr) == 1;
+      for (const View input : inputs)
+        good = good && EVP_DigestUpdate(context.get(), input.data(), input.size()) == 1;
+      check(good && EVP_DigestFinal_ex(context.get(), out.data(), nullptr) == 1, "OpenSSL failed to hash");
+    });
   }
 
  private:
-  bool extendable() const { return (EVP_MD_get_flags(algorithm_.get()) & EVP_MD_FLAG_XOF) != 0; }
-
   Owned<EVP_MD> algorithm_;
 };
 
@@ -77,16 +60,6 @@ void add(std::array<std::uint8_t, 16>& big_endian, std::size_t amount) {
 
 }  // namespace
 
-void sha3_256(std::span<std::uint8_t> out, std::initializer_list<View> inputs) {
-  static const Digest digest("SHA3-256");
-  digest(out, inputs);
-}
-
-void sha3_512(std::span<std::uint8_t> out, std::initializer_list<View> inputs) {
-  static const Digest digest("SHA3-512");
-  digest(out, inputs);
-}
-
 void sha256(std::span<std::uint8_t> out, std::initializer_list<View> inputs) {
   static const Digest digest("SHA2-256");
   digest(out, inputs);
@@ -97,37 +70,21 @@ void sha512(std::span<std::uint8_t> out, std::initializer_list<View> inputs) {
   digest(out, inputs);
 }
 
-void shake128(std::span<std::uint8_t> out, std::initializer_list<View> inputs) {
-  static const Digest digest("SHAKE-128");
-  digest(out, inputs);
-}
-
-void shake256(std::span<std::uint8_t> out, std::initializer_list<View> inputs) {
-  static const Digest digest("SHAKE-256");
-  digest(out, inputs);
-}
-
-Xof::Xof(Shake shake, std::initializer_list<View> inputs, std::size_t expected) : shake_(shake) {
-  std::size_t length = 0;
-  for (const View input : inputs) length += input.size();
-  input_.resize(length);
-  auto end = input_.begin();
-  for (const View input : inputs) end = std::copy(input.begin(), input.end(), end);
-  squeeze(expected);
-}
-
-void Xof::squeeze(std::size_t length) {
-  output_.resize(length);
-  shake_(output_, {input_});
+void sha2(bool truncated, Out out, std::initializer_list<View> inputs) {
+  const std::size_t bytes = out.size();
+  if (truncated) return Digest{bytes == 28 ? "SHA2-512/224" : "SHA2-512/256"}(out, inputs);
+  Digest{bytes == 28   ? "SHA2-224"
+         : bytes == 32 ? "SHA2-256"
+         : bytes == 48 ? "SHA2-384"
+                       : "SHA2-512"}(out, inputs);
 }
 
 void aes256_ctr(std::span<std::uint8_t> out, View key, View nonce) {
   check(key.size() == 32 && nonce.size() <= 16, "AES-256 takes a key of 32 bytes and a nonce of at most 16");
   check(out.size() <= INT_MAX, "too much key stream for one call");
   if (out.empty()) return;
-  const Lap lap;
   static const Owned<EVP_CIPHER> cipher(EVP_CIPHER_fetch(nullptr, "AES-256-CTR", nullptr), EVP_CIPHER_free);
-  thread_local const Owned<EVP_CIPHER_CTX> context(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
+  const Owned<EVP_CIPHER_CTX> context(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
   std::array<std::uint8_t, 16> counter{};
   std::copy(nonce.begin(), nonce.end(), counter.begin());
   check(cipher != nullptr && context != nullptr &&
@@ -162,13 +119,6 @@ void Drbg::update(View data) {
   for (std::size_t i = 0; i < data.size(); ++i) state[i] ^= data[i];
   std::copy_n(state.begin(), 32, key_.begin());
   std::copy_n(state.begin() + 32, 16, counter_.begin());
-}
-
-HashingClock::HashingClock() : outer_(std::exchange(hashing_time, &elapsed_)) {}
-
-HashingClock::~HashingClock() {
-  if (outer_ != nullptr) *outer_ += elapsed_;
-  hashing_time = outer_;
 }
 
 }  // namespace schemes

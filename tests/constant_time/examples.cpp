@@ -4,12 +4,12 @@
 
 #include "../../examples/big_integers/modulus.hpp"
 #include "../../examples/schemes/key_exchange.cpp"  // NOLINT(bugprone-suspicious-include): it shares NewHope's transform
-#include "../../examples/schemes/ml_dsa_schemes.hpp"
-#include "../../examples/schemes/ml_kem_schemes.hpp"
-#include "../../examples/schemes/newhope_schemes.hpp"
-#include "../../examples/schemes/ntru_prime_schemes.hpp"
-#include "../../examples/schemes/ntru_schemes.hpp"
-#include "../../examples/schemes/saber_schemes.hpp"
+#include "../../examples/schemes/ml_dsa_core.hpp"
+#include "../../examples/schemes/ml_kem_core.hpp"
+#include "../../examples/schemes/newhope_core.hpp"
+#include "../../examples/schemes/ntru_core.hpp"
+#include "../../examples/schemes/ntru_prime_core.hpp"
+#include "../../examples/schemes/saber_core.hpp"
 
 namespace {
 
@@ -61,18 +61,21 @@ void exchange_keys(const Kem& kem) {
 
 template <class P>
 void sign_a_message() {
-  using Dsa = ml_dsa::Algorithms<P>;
+  using Dsa = ml_dsa::Core<P>;
   SecretRandom random;
-  std::array<std::uint8_t, 32> seed, rnd;
+  Array<32> seed, rnd;
   random.fill(seed), random.fill(rnd);
-  KeyPair keys = Dsa::generate(seed);
-  reveal("ML-DSA", keys.public_key);
-  make_secret(keys.secret_key.data(), keys.secret_key.size());
-  const std::array<std::uint8_t, 3> message = {0, 0, 1};
-  const std::optional<Bytes> signature = Dsa::sign(keys.secret_key, message, rnd);
-  if (!signature) stop("ML-DSA", "the secret key was refused");
-  reveal("ML-DSA", *signature);
-  if (!Dsa::verify(keys.public_key, message, *signature)) stop("ML-DSA", "the signature is not valid");
+  Array<Dsa::public_key_bytes> pk;
+  Array<Dsa::secret_key_bytes> sk;
+  Dsa::generate(pk, sk, seed);
+  reveal("ML-DSA", pk.data(), pk.size());
+  make_secret(sk.data(), sk.size());
+  const Array<1> text = {1};
+  Array<Dsa::signature_bytes> signature;
+  if (!Dsa::sign(signature, sk, ml_dsa::Message::pure(text), rnd))
+    stop("ML-DSA", "the secret key was refused");
+  reveal("ML-DSA", signature.data(), signature.size());
+  if (!Dsa::verify(pk, ml_dsa::Message::pure(text), signature)) stop("ML-DSA", "the signature is not valid");
 }
 
 void raise_to_a_power() {
@@ -89,19 +92,16 @@ void raise_to_a_power() {
 }  // namespace
 
 int main() {
-  using MlKem512 = ml_kem::Algorithms<pm::ml_kem::MlKem512>;
-  exchange_keys({"ML-KEM", MlKem512::generate, MlKem512::encapsulate, MlKem512::decapsulate});
+  exchange_keys(kem_of<ml_kem::Core<pm::ml_kem::MlKem512>>("ML-KEM"));
   sign_a_message<pm::ml_dsa::MlDsa44>();
-  exchange_keys(ntru::kem<pm::ntru::Hps2048509>("NTRU-HPS"));
-  exchange_keys(ntru::kem<pm::ntru::Hrss701>("NTRU-HRSS"));
-  using ntru_prime::Draws, ntru_prime::Lpr, ntru_prime::Streamlined;
-  exchange_keys(
-      ntru_prime::kem<Streamlined<pm::ntru_prime::Sntrup653>, Draws::batched>("Streamlined NTRU Prime"));
-  exchange_keys(ntru_prime::kem<Lpr<pm::ntru_prime::Ntrulpr653>, Draws::batched>("NTRU LPRime"));
-  exchange_keys(saber::Saber<pm::saber::LightSaber>::named("Saber"));
+  exchange_keys(kem_of<ntru::Core<pm::ntru::Hps2048509>>("NTRU-HPS"));
+  exchange_keys(kem_of<ntru::Core<pm::ntru::Hrss701>>("NTRU-HRSS"));
+  exchange_keys(kem_of<ntru_prime::StreamlinedCore<pm::ntru_prime::Sntrup653>>("Streamlined NTRU Prime"));
+  exchange_keys(kem_of<ntru_prime::LprCore<pm::ntru_prime::Ntrulpr653>>("NTRU LPRime"));
+  exchange_keys(kem_of<saber::Core<pm::saber::LightSaber>>("Saber"));
   using pm::newhope::NewHope1024;
-  exchange_keys(newhope::named<newhope::Cpa<NewHope1024, newhope::Revision::of_2020>>("NewHope-CPA"));
-  exchange_keys(newhope::named<newhope::Cca<NewHope1024, newhope::Revision::of_2020>>("NewHope-CCA"));
+  exchange_keys(kem_of<newhope::CpaCore<NewHope1024, newhope::Revision::of_2020>>("NewHope-CPA"));
+  exchange_keys(kem_of<newhope::CcaCore<NewHope1024, newhope::Revision::of_2020>>("NewHope-CCA"));
   exchange_keys({"The key exchange", key_exchange::offer, key_exchange::respond, key_exchange::finish});
   raise_to_a_power();
 }

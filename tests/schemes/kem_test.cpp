@@ -8,6 +8,7 @@
 #include "../../examples/schemes/ml_kem.hpp"
 #include "../../examples/schemes/newhope.hpp"
 #include "../../examples/schemes/ntru_prime.hpp"
+#include "../../examples/schemes/ntru_prime_core.hpp"
 #include "seeded.hpp"
 
 namespace schemes {
@@ -218,28 +219,18 @@ TEST(MlKem, RejectsWithTheHashOfZAndTheCiphertext) {
   }
 }
 
-TEST(Xof, GivesOneStreamHoweverLittleWasExpected) {
-  const Bytes input{1, 2, 3};
-  Bytes whole(1000);
-  schemes::shake128(whole, {input});
-  for (const std::size_t expected : {0U, 1U, 168U, 1000U}) {
-    schemes::Xof xof(schemes::shake128, {View(input).first(1), {}, View(input).last(2)}, expected);
-    Bytes read;
-    for (const std::size_t count : {0U, 1U, 167U, 2U, 830U}) {
-      const View piece = xof.next(count);
-      read.insert(read.end(), piece.begin(), piece.end());
-    }
-    EXPECT_EQ(read, whole) << expected;
+TEST(NtruPrime, EachKeyOfABatchWorks) {
+  using Core = schemes::ntru_prime::StreamlinedCore<polymul::ntru_prime::Sntrup653>;
+  std::array<schemes::Array<Core::public_key_bytes>, 3> pk;
+  std::array<schemes::Array<Core::secret_key_bytes>, 3> sk;
+  schemes::Drbg random = seeded::generator();
+  Core::generate_batch(pk, sk, random);
+  const Kem kem = schemes::ntru_prime_batched_sets().at(0);
+  for (std::size_t i = 0; i < pk.size(); ++i) {
+    const schemes::Encapsulation sent = seeded::value(kem.encapsulate(pk[i], random));
+    for (std::size_t j = 0; j < sk.size(); ++j)
+      EXPECT_EQ(seeded::value(kem.decapsulate(sk[j], sent.ciphertext)) == sent.shared_secret, i == j);
   }
-}
-
-TEST(HashingClock, CountsOnlyWhileItExists) {
-  Bytes output(100000);
-  schemes::shake256(output, {});
-  const schemes::HashingClock clock;
-  EXPECT_EQ(clock.elapsed().count(), 0);
-  schemes::shake256(output, {});
-  EXPECT_GT(clock.elapsed().count(), 0);
 }
 
 }  // namespace

@@ -112,12 +112,24 @@ void check_challenge_products() {
     for (const oracle::Pattern right : oracle::patterns) {
       const auto c = oracle::sample(random, left, q, 256, 1, P::tau),
                  s = oracle::sample(random, right, q, 256, P::eta, 256);
-      const dsa::Factor c_factor(seeded::value(P::Challenge::from(c)));
-      const dsa::Factor s_factor(seeded::value(P::Secret::from(s)));
-      oracle::Coefficients product(256);
-      (c_factor * s_factor).copy_to(product);
-      ASSERT_EQ(product, ring.multiply(c, s));
+      const auto challenge = seeded::value(P::Challenge::from(c));
+      const auto secret = seeded::value(P::Secret::from(s));
+      const Poly expected = Poly::from(ring.multiply(c, s)),
+                 term = Poly::from(oracle::sample(random, left, q, 256, q / 2, 256));
+      const dsa::Factor c_factor(challenge);
+      ASSERT_TRUE(c_factor * dsa::Factor(secret) == expected);
       ASSERT_TRUE(c_factor * dsa::Factor<typename P::Secret>() == Poly());
+
+      const typename P::ChallengeFactor least(challenge);
+      Poly sum = term, difference = term;
+      dsa::add_product(sum, sum, least, typename P::SecretFactor(secret));
+      dsa::subtract_product(difference, difference, least, typename P::SecretFactor(secret));
+      ASSERT_TRUE(sum == term + expected && difference == term - expected);
+
+      const auto t0 = oracle::sample(random, right, q, 256, P::Remainder::bound, 256);
+      ASSERT_TRUE(typename P::WideChallengeFactor(challenge) *
+                      typename P::RemainderFactor(seeded::value(P::Remainder::from(t0))) ==
+                  Poly::from(ring.multiply(c, t0)));
     }
   }
 }
@@ -182,6 +194,37 @@ TEST_P(EveryMlDsa, OnlyTheDeterministicVariantRepeats) {
             repeated);
   EXPECT_NE(signature, repeated);
   EXPECT_NE(scheme.sign(keys.secret_key, message, context, random), signature);
+}
+
+TEST_P(EveryMlDsa, APreHashSignsTheDigestAndItsIdentifier) {
+  using enum schemes::PreHash;
+  Bytes formatted{1, 2, 4, 5, 0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02, 0x03}, digest(64);
+  schemes::sha512(digest, {message});
+  formatted.insert(formatted.end(), digest.begin(), digest.end());
+  const auto hashed = scheme.sign(keys.secret_key, message, context, sha2_512, MlDsa::deterministic);
+  EXPECT_EQ(seeded::value(hashed), scheme.sign_internal(keys.secret_key, formatted, MlDsa::deterministic));
+  EXPECT_FALSE(verifies(seeded::value(hashed)));
+  for (std::uint8_t number = 0; number <= 13; ++number) {
+    const auto function = static_cast<schemes::PreHash>(number);
+    EXPECT_EQ(scheme.verify(keys.public_key, message, context, function, seeded::value(hashed)),
+              function == sha2_512);
+    const auto other = scheme.sign(keys.secret_key, message, context, function, random);
+    EXPECT_EQ(other && scheme.verify(keys.public_key, message, context, function, *other),
+              number >= 1 && number <= 12);
+  }
+  EXPECT_FALSE(scheme.sign_message(keys.secret_key, MlDsa::Message::prehashed(sha2_256, digest),
+                                   MlDsa::deterministic));
+}
+
+TEST_P(EveryMlDsa, AnExternalMuStandsForItsMessage) {
+  auto mu = seeded::value(scheme.mu(keys.public_key, MlDsa::Message::pure(message, context)));
+  const auto external = MlDsa::Message::external(mu);
+  EXPECT_EQ(seeded::value(scheme.sign_message(keys.secret_key, external, MlDsa::deterministic)),
+            scheme.sign(keys.secret_key, message, context, MlDsa::deterministic));
+  EXPECT_TRUE(scheme.verify_message(keys.public_key, external, signature));
+  mu[63] ^= 1;
+  EXPECT_FALSE(scheme.verify_message(keys.public_key, external, signature));
+  EXPECT_FALSE(scheme.mu(keys.secret_key, external));
 }
 
 TEST_P(EveryMlDsa, AnyChangeIsRefused) {

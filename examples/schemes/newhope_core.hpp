@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 #include <polymul/operations/packing.hpp>
 #include <polymul/operations/rounding.hpp>
@@ -10,8 +11,8 @@
 #include <polymul/schemes/newhope.hpp>
 #include <polymul/values/arithmetic.hpp>
 
-#include "byte_strings.hpp"
-#include "symmetric.hpp"
+#include "core.hpp"
+#include "keccak.hpp"
 
 namespace schemes::newhope {
 
@@ -19,7 +20,7 @@ namespace pm = polymul;
 using pm::newhope::bit_reverse;
 
 inline constexpr std::size_t seed_bytes = 32, message_bits = 8 * seed_bytes;
-using Seed = std::array<std::uint8_t, seed_bytes>;
+using Seed = Array<seed_bytes>;
 
 enum class Revision : std::uint8_t { of_2019, of_2020 };
 enum class Domain : std::uint8_t { key_seed = 1, cpa_seed = 2, cca_seed = 4, cca_coins = 8 };
@@ -47,20 +48,22 @@ struct Pke {
   static constexpr std::size_t public_key_bytes = polynomial_bytes + seed_bytes;
   static constexpr std::size_t secret_key_bytes = polynomial_bytes;
   static constexpr std::size_t ciphertext_bytes = polynomial_bytes + pm::packed_bytes<Rq, compressed_bits>;
+  static constexpr Frames frames{32 * sizeof(Poly)};
 
   static Ntt gen_a(View seed) {
     publish(seed);  // It ends the public key.
-    constexpr std::size_t shake128_rate = 168;
+    constexpr keccak::Function xof = keccak::shake(128);
     std::array<std::uint16_t, n> values;
-    for (std::size_t start = 0; start < n; start += block) {
-      const std::array index{static_cast<std::uint8_t>(start / block)};
-      Xof xof(shake128, {seed, index}, shake128_rate);
-      for (std::size_t filled = 0; filled < block;) {
-        const View pair = xof.next(2);
-        const int candidate = pair[0] | pair[1] << 8;
-        if (candidate < 5 * q) values[start + filled++] = static_cast<std::uint16_t>(candidate);
+    std::array<std::size_t, n / block> filled{};
+    const auto take_values = [&](std::size_t i, View bytes) {
+      for (; filled[i] < block && !bytes.empty(); bytes = bytes.subspan(2)) {
+        const int candidate = bytes[0] | bytes[1] << 8;
+        if (candidate < 5 * q) values[i * block + filled[i]++] = static_cast<std::uint16_t>(candidate);
       }
-    }
+      return filled[i] < block ? std::size_t{xof.rate} : 0;
+    };
+    keccak::run({keccak::Jobs{
+        n / block, [=](std::size_t i) { return keccak::Job{xof, xof.rate, seed, {}, i, 1}; }, take_values}});
     Ntt a;
     bit_reverse(a.residues(), Poly::from(values));
     return a;
@@ -68,10 +71,14 @@ struct Pke {
 
   static Noise sample(View seed, std::uint8_t nonce) {
     std::array<std::uint8_t, 2 * n> bytes;
-    for (std::size_t start = 0; start < n; start += block) {
-      const std::array suffix{nonce, static_cast<std::uint8_t>(start / block)};
-      shake256(Out(bytes).subspan(2 * start, 2 * block), {seed, suffix});
-    }
+    keccak::run({keccak::Jobs{n / block,
+                              [=](std::size_t i) {
+                                return keccak::Job{keccak::shake(256), 2 * block, seed, {},
+                                                   nonce + 256 * i,    2};
+                              },
+                              [&](std::size_t i, View piece) {
+                                return std::ranges::copy(piece, &bytes[2 * block * i]), std::size_t{0};
+                              }}});
     Noise e;
     pm::sample_binomial<Set::eta>(e, bytes);
     return e;
@@ -119,33 +126,29 @@ struct Pke {
     return message;
   }
 
-  static KeyPair generate(Revision revision, Random& random) {
+  static void generate(Out public_key, Out secret_key, Revision revision, RandomSource auto& random) {
     Seed seed;
     random.fill(seed);
-    std::array<std::uint8_t, 2 * seed_bytes> z;
+    Array<2 * seed_bytes> z;
     hash(revision, Domain::key_seed, z, seed);
-    const View public_seed = View(z).first(seed_bytes), noise_seed = View(z).last(seed_bytes);
+    const View public_seed = part<seed_bytes>(z, 0), noise_seed = part<seed_bytes>(z, 1);
 
     const Ntt s = sample_transformed(noise_seed, 0), e = sample_transformed(noise_seed, 1);
-    KeyPair keys{Bytes(public_key_bytes), Bytes(secret_key_bytes)};
-    encode_polynomial(keys.public_key, gen_a(public_seed) * s + e);
-    std::copy(public_seed.begin(), public_seed.end(), &keys.public_key[polynomial_bytes]);
-    encode_polynomial(keys.secret_key, s);
-    return keys;
+    encode_polynomial(take(public_key, polynomial_bytes), gen_a(public_seed) * s + e);
+    put(public_key, public_seed);
+    encode_polynomial(secret_key, s);
   }
 
   /// Refuses a key with a value of q or more.
-  static std::optional<Bytes> encrypt(View public_key, View message, View coins) {
+  static bool encrypt(Out ciphertext, View public_key, View message, View coins) {
     Ntt b;
-    if (!pm::declassify(decode_polynomial(b, public_key))) return std::nullopt;
+    if (!pm::declassify(decode_polynomial(b, public_key))) return false;
     const Ntt t = sample_transformed(coins, 0);
     const Ntt u = gen_a(public_key.last(seed_bytes)) * t + sample_transformed(coins, 1);
     const Poly v = (b * t).to_poly() + sample(coins, 2) + encode_message(message);
-
-    Bytes ciphertext(ciphertext_bytes);
-    encode_polynomial(ciphertext, u);
-    pm::pack<compressed_bits>(Out(ciphertext).subspan(polynomial_bytes), pm::compress<compressed_bits>(v));
-    return ciphertext;
+    encode_polynomial(take(ciphertext, polynomial_bytes), u);
+    pm::pack_compressed<compressed_bits>(ciphertext, v);
+    return true;
   }
 
   struct Decryption {
@@ -158,43 +161,36 @@ struct Pke {
     Ntt s, u;
     if (!pm::declassify(decode_polynomial(s, secret_key))) return std::nullopt;
     const pm::Mask canonical = decode_polynomial(u, ciphertext);
-    pm::Poly<pm::WithModulus<Rq, pm::pow2(compressed_bits)>> h;
-    static_cast<void>(pm::unpack<compressed_bits>(h, ciphertext.subspan(polynomial_bytes)));
-    return Decryption{decode_message((u * s).to_poly() - pm::decompress<Rq>(h)), canonical};
+    Poly v;
+    pm::unpack_decompressed<compressed_bits>(v, ciphertext.subspan(polynomial_bytes));
+    return Decryption{decode_message((u * s).to_poly() - v), canonical};
   }
 };
 
 /// NewHope-CPA-KEM.
 template <class Set, Revision Version>
-struct Cpa {
+struct Cpa : Pke<Set> {
   using Scheme = Pke<Set>;
 
-  static Bytes shared_secret(View key) {
-    Bytes secret(seed_bytes);
-    shake256(secret, {key});
-    return secret;
+  static void generate(Out public_key, Out secret_key, RandomSource auto& random) {
+    Scheme::generate(public_key, secret_key, Version, random);
   }
 
-  static KeyPair generate(Random& random) { return Scheme::generate(Version, random); }
-
-  static std::optional<Encapsulation> encapsulate(View public_key, Random& random) {
-    if (public_key.size() != Scheme::public_key_bytes) return std::nullopt;
+  static bool encapsulate(Out ciphertext, Out secret, View public_key, RandomSource auto& random) {
     Seed seed;
     random.fill(seed);
-    std::array<std::uint8_t, 2 * seed_bytes> key_and_coins;
+    Array<2 * seed_bytes> key_and_coins;
     hash(Version, Domain::cpa_seed, key_and_coins, seed);
-    const View key = View(key_and_coins).first(seed_bytes), coins = View(key_and_coins).last(seed_bytes);
-    std::optional<Bytes> ciphertext = Scheme::encrypt(public_key, key, coins);
-    if (!ciphertext) return std::nullopt;
-    return Encapsulation{std::move(*ciphertext), shared_secret(key)};
+    const View key = part<seed_bytes>(key_and_coins, 0), coins = part<seed_bytes>(key_and_coins, 1);
+    shake256(secret, {key});
+    return Scheme::encrypt(ciphertext, public_key, key, coins);
   }
 
-  static std::optional<Bytes> decapsulate(View secret_key, View ciphertext) {
-    if (secret_key.size() != Scheme::secret_key_bytes || ciphertext.size() != Scheme::ciphertext_bytes)
-      return std::nullopt;
+  static bool decapsulate(Out secret, View secret_key, View ciphertext) {
     const auto decrypted = Scheme::decrypt(secret_key, ciphertext);
-    if (!decrypted || !pm::declassify(decrypted->canonical)) return std::nullopt;
-    return shared_secret(decrypted->message);
+    if (!decrypted || !pm::declassify(decrypted->canonical)) return false;
+    shake256(secret, {decrypted->message});
+    return true;
   }
 };
 
@@ -203,69 +199,63 @@ struct Cpa {
 template <class Set, Revision Version>
 struct Cca {
   using Scheme = Pke<Set>;
-  static constexpr std::size_t secret_key_bytes =
-      Scheme::secret_key_bytes + Scheme::public_key_bytes + 2 * seed_bytes;
-  static constexpr std::size_t ciphertext_bytes = Scheme::ciphertext_bytes + seed_bytes;
+  static constexpr std::size_t public_key_bytes = Scheme::public_key_bytes,
+                               secret_key_bytes =
+                                   Scheme::secret_key_bytes + public_key_bytes + 2 * seed_bytes,
+                               ciphertext_bytes = Scheme::ciphertext_bytes + seed_bytes;
+  static constexpr Frames frames{Scheme::frames.generation + ciphertext_bytes};
 
-  /// Sets the key K and returns the ciphertext, both of which the message determines.
-  static std::optional<Bytes> seal(Seed& key, View public_key, View public_key_hash, View message) {
-    std::array<std::uint8_t, 3 * seed_bytes> key_coins_d;
+  /// Writes the ciphertext and the key K, both of which the message determines.
+  static bool seal(Out ciphertext, Out key, View public_key, View public_key_hash, View message) {
+    Array<3 * seed_bytes> key_coins_d;
     hash(Version, Domain::cca_coins, key_coins_d, message, public_key_hash);
-    std::copy_n(key_coins_d.begin(), seed_bytes, key.begin());
-    std::optional<Bytes> ciphertext =
-        Scheme::encrypt(public_key, message, View(key_coins_d).subspan(seed_bytes, seed_bytes));
-    if (ciphertext) ciphertext->insert(ciphertext->end(), key_coins_d.end() - seed_bytes, key_coins_d.end());
-    return ciphertext;
+    const Out encryption = take(ciphertext, Scheme::ciphertext_bytes);
+    put(key, part<seed_bytes>(key_coins_d, 0)), put(ciphertext, part<seed_bytes>(key_coins_d, 2));
+    return Scheme::encrypt(encryption, public_key, message, part<seed_bytes>(key_coins_d, 1));
   }
 
-  static Bytes shared_secret(View key, View ciphertext) {
-    Bytes secret(seed_bytes);
-    shake256(secret, {ciphertext});
-    shake256(secret, {key, secret});
-    return secret;
+  /// Replaces K by the shared secret.
+  static void finish(Out key, View ciphertext) {
+    Seed ciphertext_hash;
+    shake256(ciphertext_hash, {ciphertext});
+    shake256(key, {key, ciphertext_hash});
   }
 
-  static KeyPair generate(Random& random) {
-    KeyPair keys = Scheme::generate(Version, random);
-    keys.secret_key.resize(secret_key_bytes);
-    Out rest = Out(keys.secret_key).subspan(Scheme::secret_key_bytes);
-    put(rest, keys.public_key);
-    shake256(take(rest, seed_bytes), {keys.public_key});
-    random.fill(rest);
-    return keys;
+  static void generate(Out public_key, Out secret_key, RandomSource auto& random) {
+    Scheme::generate(public_key, take(secret_key, Scheme::secret_key_bytes), Version, random);
+    put(secret_key, public_key);
+    shake256(take(secret_key, seed_bytes), {public_key});
+    random.fill(secret_key);
   }
 
-  static std::optional<Encapsulation> encapsulate(View public_key, Random& random) {
-    if (public_key.size() != Scheme::public_key_bytes) return std::nullopt;
-    Seed message, public_key_hash, key;
+  static bool encapsulate(Out ciphertext, Out key, View public_key, RandomSource auto& random) {
+    Seed message, public_key_hash;
     random.fill(message);
     hash(Version, Domain::cca_seed, message, message);
     shake256(public_key_hash, {public_key});
-    const std::optional<Bytes> ciphertext = seal(key, public_key, public_key_hash, message);
-    if (!ciphertext) return std::nullopt;
-    return Encapsulation{*ciphertext, shared_secret(key, *ciphertext)};
+    if (!seal(ciphertext, key, public_key, public_key_hash, message)) return false;
+    finish(key, ciphertext);
+    return true;
   }
 
-  static std::optional<Bytes> decapsulate(View secret_key, View ciphertext) {
-    if (secret_key.size() != secret_key_bytes || ciphertext.size() != ciphertext_bytes) return std::nullopt;
-    View rest = secret_key;
-    const View pke_key = take(rest, Scheme::secret_key_bytes),
-               public_key = take(rest, Scheme::public_key_bytes), public_key_hash = take(rest, seed_bytes),
-               s = rest;
+  static bool decapsulate(Out key, View secret_key, View ciphertext) {
+    const View pke_key = take(secret_key, Scheme::secret_key_bytes),
+               public_key = take(secret_key, public_key_bytes),
+               public_key_hash = take(secret_key, seed_bytes), s = secret_key;
     const auto decrypted = Scheme::decrypt(pke_key, ciphertext.first(Scheme::ciphertext_bytes));
-    if (!decrypted) return std::nullopt;
     // Encryption is canonical, so a ciphertext that is not fails the comparison.
-    Seed key;
-    const std::optional<Bytes> expected = seal(key, public_key, public_key_hash, decrypted->message);
-    if (!expected) return std::nullopt;
-    reject_unless_equal(ciphertext, *expected, key, s);
-    return shared_secret(key, ciphertext);
+    Array<ciphertext_bytes> again;
+    if (!decrypted || !seal(again, key, public_key, public_key_hash, decrypted->message)) return false;
+    reject_unless_equal(ciphertext, again, key, s);
+    finish(key, ciphertext);
+    return true;
   }
 };
 
-template <class Scheme>
-Kem named(const char* name) {
-  return {name, Scheme::generate, Scheme::encapsulate, Scheme::decapsulate};
-}
+/// Set is a parameter set, such as `polymul::newhope::NewHope1024`.
+template <class Set, Revision Version>
+using CpaCore = KemCore<Cpa<Set, Version>>;
+template <class Set, Revision Version>
+using CcaCore = KemCore<Cca<Set, Version>>;
 
 }  // namespace schemes::newhope

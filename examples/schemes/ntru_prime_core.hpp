@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <string>
 
 #include <polymul/invert/inverse.hpp>
 #include <polymul/operations/norm.hpp>
@@ -12,7 +11,7 @@
 #include <polymul/schemes/ntru_prime.hpp>
 #include <polymul/values/compare.hpp>
 
-#include "byte_strings.hpp"
+#include "core.hpp"
 #include "symmetric.hpp"
 
 namespace schemes::ntru_prime {
@@ -20,14 +19,11 @@ namespace schemes::ntru_prime {
 namespace pm = polymul;
 namespace np = polymul::ntru_prime;
 
-template <std::size_t Length>
-using Array = std::array<std::uint8_t, Length>;
-
 /// How a polynomial's random words are split among calls.
 enum class Draws : std::uint8_t { word_by_word, batched };
 
 template <class R>
-Array<np::sample_bytes<R>> draw_words(Random& random, Draws draws) {
+Array<np::sample_bytes<R>> draw_words(RandomSource auto& random, Draws draws) {
   Array<np::sample_bytes<R>> words;
   const std::size_t step = draws == Draws::batched ? words.size() : 4;
   for (std::size_t i = 0; i < words.size(); i += step) random.fill(Out(words).subspan(i, step));
@@ -67,7 +63,7 @@ struct Streamlined {
   static constexpr std::size_t input_bytes = np::small_bytes<Rq>, public_key_bytes = np::encoded_bytes<Rq>,
                                secret_key_bytes = 2 * input_bytes, ciphertext_bytes = np::rounded_bytes<Rq>;
 
-  static void generate(Out public_key, Out secret_key, Random& random, Draws draws) {
+  static void generate(Out public_key, Out secret_key, RandomSource auto& random, Draws draws) {
     Ternary g;
     pm::Poly<R3> v;
     do {
@@ -76,7 +72,31 @@ struct Streamlined {
     const Input f = random_input(random, draws);
     pm::Poly<Rq> reciprocal;
     static_cast<void>(pm::invert(reciprocal, 3 * f));  // R/q is a field, and f is not zero.
-    np::encode(public_key, times(reciprocal, g));
+    encode_keys(public_key, secret_key, times(reciprocal, g), f, v);
+  }
+
+  /// The same for Count pairs of keys, with one inversion in each ring for all of them. `public_key(i)` and
+  /// `secret_key(i)` return their bytes.
+  template <std::size_t Count>
+  static void generate_batch(const auto& public_key, const auto& secret_key, RandomSource auto& random,
+                             Draws draws) {
+    std::array<Ternary, Count> g;
+    std::array<pm::Poly<R3>, Count> g_mod_3, v;
+    do {
+      for (std::size_t i = 0; i < Count; ++i)
+        np::sample_small(g[i], draw_words<Rq>(random, draws)), pm::lift(g_mod_3[i], g[i]);
+    } while (!pm::declassify(pm::invert(v, g_mod_3)));
+    std::array<Input, Count> f;
+    std::array<pm::Poly<Rq>, Count> tripled, reciprocals;
+    for (std::size_t i = 0; i < Count; ++i) pm::scale(tripled[i], f[i] = random_input(random, draws), 3);
+    static_cast<void>(pm::invert(reciprocals, tripled));  // As above.
+    for (std::size_t i = 0; i < Count; ++i)
+      encode_keys(public_key(i), secret_key(i), times(reciprocals[i], g[i]), f[i], v[i]);
+  }
+
+  static void encode_keys(Out public_key, Out secret_key, const PublicKey& h, const Input& f,
+                          const pm::Poly<R3>& v) {
+    np::encode(public_key, h);
     np::encode_small(secret_key.first(input_bytes), f);
     Ternary lifted;
     static_cast<void>(lifted.assign(pm::lift<Rq>(v)));  // It is ternary.
@@ -90,7 +110,7 @@ struct Streamlined {
            np::decode_small(key.v, bytes.last(input_bytes));
   }
 
-  static Input random_input(Random& random, Draws draws) {
+  static Input random_input(RandomSource auto& random, Draws draws) {
     Input r;
     pm::sample_fixed_weight(r, draw_words<Rq>(random, draws));
     return r;
@@ -118,9 +138,10 @@ struct Streamlined {
     static_assert(2 * P::p < P::q / 2);
     const pm::Poly<R3> r = pm::lift<R3>(times(pm::lift<Rq>(e), key.v));
 
-    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): w ones are within the limits
-    static const Input fallback = Input::from(std::vector<std::int16_t>(P::w, 1)).value();
-    Input result;
+    std::array<std::int8_t, P::w> ones;
+    ones.fill(1);
+    Input result, fallback;
+    static_cast<void>(fallback.assign(ones));           // They are within the limits.
     static_cast<void>(result.assign(pm::lift<Rq>(r)));  // Its weight is checked below.
     return pm::select(~pm::Mask::from(pm::weight(r) - P::w), result, fallback);
   }
@@ -145,7 +166,7 @@ struct Lpr {
                                secret_key_bytes = np::small_bytes<Rq>,
                                ciphertext_bytes = rounded_bytes + bits / 2;
 
-  static void generate(Out public_key, Out secret_key, Random& random, Draws draws) {
+  static void generate(Out public_key, Out secret_key, RandomSource auto& random, Draws draws) {
     const Out seed = public_key.first(seed_bytes);
     random.fill(seed);
     Short a;
@@ -161,7 +182,7 @@ struct Lpr {
 
   static pm::Mask decode_secret(SecretKey& a, View bytes) { return np::decode_small(a, bytes); }
 
-  static Input random_input(Random& random, Draws /*draws*/) {
+  static Input random_input(RandomSource auto& random, Draws /*draws*/) {
     Input r;
     random.fill(r);
     return r;
@@ -220,95 +241,97 @@ struct Lpr {
       const std::uint8_t* const b = &bytes[4 * i];
       words[i] = b[0] | std::uint32_t{b[1]} << 8 | std::uint32_t{b[2]} << 16 | std::uint32_t{b[3]} << 24;
     }
-    static const auto halves = pm::Poly<Rq>::from(std::vector<std::uint32_t>(P::p, half));
-    return pm::Poly<Rq>::from(words) - halves;
+    std::array<std::int16_t, P::p> halves;
+    halves.fill(half);
+    return pm::Poly<Rq>::from(words) - pm::Poly<Rq>::from(halves);
   }
 };
 
 /// The KEM that the specification builds on either core: it confirms the input, encrypts again, and rejects
 /// implicitly.
-template <class Core>
-class Transform {
-  static constexpr std::size_t ciphertext_bytes = Core::ciphertext_bytes + hash_bytes,
-                               secret_key_bytes = Core::secret_key_bytes + Core::public_key_bytes +
-                                                  Core::input_bytes + hash_bytes;
+template <class Inner, Draws How>
+struct Algorithms {
+  static constexpr std::size_t public_key_bytes = Inner::public_key_bytes,
+                               secret_key_bytes = Inner::secret_key_bytes + public_key_bytes +
+                                                  Inner::input_bytes + hash_bytes,
+                               ciphertext_bytes = Inner::ciphertext_bytes + hash_bytes,
+                               element_bytes = sizeof(pm::Poly<typename Inner::Rq>);
+  static constexpr Frames frames{20 * element_bytes, 20 * element_bytes, 28 * element_bytes};
 
-  /// `cache` is Hash_4 of the public key.
-  static Bytes hide(const typename Core::Input& r, View digest, const typename Core::PublicKey& key,
-                    View cache) {
-    Bytes ciphertext(ciphertext_bytes);
-    Core::encrypt(Out(ciphertext).first(Core::ciphertext_bytes), r, key);
-    std::ranges::copy(hash(2, digest, cache), Out(ciphertext).last(hash_bytes).begin());
-    return ciphertext;
+  static void generate(Out public_key, Out secret_key, RandomSource auto& random) {
+    Inner::generate(public_key, take(secret_key, Inner::secret_key_bytes), random, How);
+    complete(secret_key, public_key, random);
   }
 
-  static Bytes session_key(std::uint8_t b, View digest, View ciphertext) {
-    const auto key = hash(b, digest, ciphertext);
-    return {key.begin(), key.end()};
+  /// Writes the rest of a secret key, after the inner one.
+  static void complete(Out rest, View public_key, RandomSource auto& random) {
+    put(rest, public_key);
+    random.fill(take(rest, Inner::input_bytes));
+    put(rest, hash(4, public_key));
   }
 
- public:
-  static KeyPair generate(Random& random, Draws draws) {
-    KeyPair keys{Bytes(Core::public_key_bytes), Bytes(secret_key_bytes)};
-    Out out = keys.secret_key;
-    Core::generate(keys.public_key, take(out, Core::secret_key_bytes), random, draws);
-    put(out, keys.public_key);
-    random.fill(take(out, Core::input_bytes));
-    put(out, hash(4, keys.public_key));
-    return keys;
+  static bool encapsulate(Out ciphertext, Out session_key, View public_key, RandomSource auto& random) {
+    typename Inner::PublicKey key;
+    if (!pm::declassify(Inner::decode_public(key, public_key))) return false;
+    const auto r = Inner::random_input(random, How);
+    const auto input = Inner::encode_input(r);
+    const auto digest = Inner::digest(input);
+    hide(ciphertext, r, digest, key, hash(4, public_key));
+    put(session_key, hash(1, digest, ciphertext));
+    return true;
   }
 
-  static std::optional<Encapsulation> encapsulate(View public_key, Random& random, Draws draws) {
-    typename Core::PublicKey key;
-    if (public_key.size() != Core::public_key_bytes || !pm::declassify(Core::decode_public(key, public_key)))
-      return {};
-    const auto r = Core::random_input(random, draws);
-    const auto input = Core::encode_input(r);
-    const auto digest = Core::digest(input);
-    Encapsulation result{hide(r, digest, key, hash(4, public_key)), {}};
-    result.shared_secret = session_key(1, digest, result.ciphertext);
-    return result;
-  }
+  static bool decapsulate(Out session_key, View secret_key, View ciphertext) {
+    const View secret_part = take(secret_key, Inner::secret_key_bytes),
+               public_part = take(secret_key, public_key_bytes), rho = take(secret_key, Inner::input_bytes),
+               cache = secret_key;
+    typename Inner::SecretKey secret;
+    typename Inner::PublicKey key;
+    if (!pm::declassify(Inner::decode_secret(secret, secret_part) & Inner::decode_public(key, public_part)))
+      return false;
 
-  static std::optional<Bytes> decapsulate(View secret_key, View ciphertext) {
-    if (secret_key.size() != secret_key_bytes || ciphertext.size() != ciphertext_bytes) return {};
-    View in = secret_key;
-    const View secret_part = take(in, Core::secret_key_bytes), public_part = take(in, Core::public_key_bytes),
-               rho = take(in, Core::input_bytes), cache = take(in, hash_bytes);
-    typename Core::SecretKey secret;
-    typename Core::PublicKey key;
-    if (!pm::declassify(Core::decode_secret(secret, secret_part) & Core::decode_public(key, public_part)))
-      return {};
-
-    const auto r = Core::decrypt(ciphertext.first(Core::ciphertext_bytes), secret);
-    auto input = Core::encode_input(r);
-    const pm::Mask valid = same_bytes(hide(r, Core::digest(input), key, cache), ciphertext);
+    const auto r = Inner::decrypt(ciphertext.first(Inner::ciphertext_bytes), secret);
+    auto input = Inner::encode_input(r);
+    Array<ciphertext_bytes> again;
+    hide(again, r, Inner::digest(input), key, cache);
+    const pm::Mask valid = same_bytes(again, ciphertext);
     replace_unless(valid, input, rho);
-    return session_key(static_cast<std::uint8_t>(valid.bits() & 1), Core::digest(input), ciphertext);
+    put(session_key, hash(static_cast<std::uint8_t>(valid.bits() & 1), Inner::digest(input), ciphertext));
+    return true;
+  }
+
+ private:
+  /// `cache` is Hash_4 of the public key.
+  static void hide(Out ciphertext, const typename Inner::Input& r, View digest,
+                   const typename Inner::PublicKey& key, View cache) {
+    Inner::encrypt(take(ciphertext, Inner::ciphertext_bytes), r, key);
+    put(ciphertext, hash(2, digest, cache));
   }
 };
 
-template <class Core, Draws How>
-Kem kem(const std::string& name) {
-  using T = Transform<Core>;
-  return {name, [](Random& random) { return T::generate(random, How); },
-          [](View public_key, Random& random) { return T::encapsulate(public_key, random, How); },
-          T::decapsulate};
-}
+/// P is a parameter set, such as `polymul::ntru_prime::Sntrup761`.
+template <class P, Draws How = Draws::batched>
+struct StreamlinedCore : KemCore<Algorithms<Streamlined<P>, How>> {
+  using Whole = Algorithms<Streamlined<P>, How>;
 
-/// Appends both schemes of one size.
-template <class S, class L>
-void add_size(std::vector<Kem>& sets, Draws draws) {
-  const auto add = [&]<class Core>(std::type_identity<Core>, const std::string& name) {
-    sets.push_back(draws == Draws::batched ? kem<Core, Draws::batched>(name)
-                                           : kem<Core, Draws::word_by_word>(name));
-  };
-  add(std::type_identity<Streamlined<S>>{}, "sntrup" + std::to_string(S::p));
-  add(std::type_identity<Lpr<L>>{}, "ntrulpr" + std::to_string(L::p));
-}
+  /// Generates many pairs of keys, each much sooner than one alone.
+  template <std::size_t Count>
+  static void generate_batch(std::array<Array<Whole::public_key_bytes>, Count>& public_keys,
+                             std::array<Array<Whole::secret_key_bytes>, Count>& secret_keys,
+                             RandomSource auto& random) {
+    constexpr std::size_t inner_bytes = Streamlined<P>::secret_key_bytes;
+    leaving_no_trace<Whole::frames.generation + 6 * Count * sizeof(pm::Poly<typename P::Rq>)>([&] {
+      Streamlined<P>::template generate_batch<Count>(
+          [&](std::size_t i) { return Out(public_keys[i]); },
+          [&](std::size_t i) { return Out(secret_keys[i]).first(inner_bytes); }, random, How);
+      for (std::size_t i = 0; i < Count; ++i)
+        Whole::complete(Out(secret_keys[i]).subspan(inner_bytes), public_keys[i], random);
+    });
+  }
+};
 
-/// Each has a file of its own, so that they can be compiled side by side.
-void add_857_and_953(std::vector<Kem>& sets, Draws draws);
-void add_1013_and_1277(std::vector<Kem>& sets, Draws draws);
+/// The same for one such as `polymul::ntru_prime::Ntrulpr761`.
+template <class P, Draws How = Draws::batched>
+using LprCore = KemCore<Algorithms<Lpr<P>, How>>;
 
 }  // namespace schemes::ntru_prime
