@@ -1,8 +1,15 @@
-# One program for each operation, so that its size is that operation's flash.
-file(STRINGS operations.hpp aliases REGEX "^using [a-z][a-z0-9_]* =")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS operations.hpp)
-foreach(alias ${aliases})
-  if(alias MATCHES "^using ([a-z0-9_]+)")
-    polymul_traced(${CMAKE_MATCH_1} run run.cpp OPERATION=${CMAKE_MATCH_1})
-  endif()
-endforeach()
+# One program for each operation or scheme, so that its size is the flash of that alone.
+function(polymul_programs list source macro entry)
+  file(STRINGS ${list} aliases REGEX "^using [a-z][a-z0-9_]* =")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
+  list(TRANSFORM ARGN PREPEND -Wl,--undefined= OUTPUT_VARIABLE kept)
+  foreach(alias ${aliases})
+    if(alias MATCHES "^using ([a-z0-9_]+)")
+      polymul_traced(${CMAKE_MATCH_1} ${entry} ${source} ${macro}=${CMAKE_MATCH_1})
+      target_link_options(${CMAKE_MATCH_1} PRIVATE ${kept})
+    endif()
+  endforeach()
+endfunction()
+
+polymul_programs(operations.hpp run.cpp OPERATION run set_up)
+polymul_programs(schemes.cpp schemes.cpp SCHEME generate set_up send_one receive_one)

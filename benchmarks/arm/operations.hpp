@@ -4,6 +4,9 @@
 #include <array>
 
 #include <polymul/polymul.hpp>
+#include <polymul/schemes/ml_dsa.hpp>
+#include <polymul/schemes/ml_kem.hpp>
+#include <polymul/schemes/ntru_prime.hpp>
 
 namespace operations {
 
@@ -27,6 +30,56 @@ struct MatrixProduct {
   void run() { pm::matvec(c, a, b); }
 };
 
+template <class R>
+struct Inverse {
+  pm::Poly<R> a, b;
+  pm::Mask verdict;
+
+  void run() { verdict = pm::invert(b, a); }
+};
+
+template <class R, int Bits>
+struct Compression {
+  pm::Poly<R> a;
+  std::array<std::uint8_t, pm::packed_bytes<R, Bits>> bytes;
+
+  void run() { pm::pack_compressed<Bits>(bytes, a); }
+};
+
+template <std::size_t Count>
+struct Sort {
+  std::array<std::uint32_t, Count> words;
+
+  void run() { pm::sort(words); }
+};
+
+template <class R, bool Decodes>
+struct MixedRadix {
+  pm::Poly<R> a;
+  std::array<std::uint8_t, pm::ntru_prime::encoded_bytes<R>> bytes;
+  pm::Mask verdict;
+
+  void run() {
+    if constexpr (Decodes)
+      verdict = pm::ntru_prime::decode(a, bytes);
+    else
+      pm::ntru_prime::encode(bytes, a);
+  }
+};
+
+/// ML-DSA's challenge times each of some parts of the key. Both are transformed already.
+template <class Challenge, class Part, std::size_t Count>
+struct ChallengeProducts {
+  Challenge c;
+  std::array<Part, Count> parts;
+  std::array<pm::Poly<pm::ml_dsa::Rq>, Count> products;
+
+  void run() {
+    for (std::size_t i = 0; i < Count; ++i) pm::ml_dsa::multiply(products[i], c, parts[i]);
+  }
+};
+
+using pm::ml_dsa::MlDsa44, pm::ml_dsa::MlDsa65;
 using MlKem = pm::Ring<3329, "x^256 + 1">;
 using MlDsa = pm::Ring<8380417, "x^256 + 1">;
 using Sntrup761 = pm::Ring<4591, "x^761 - x - 1">;
@@ -40,9 +93,23 @@ using ntru677_product = Product<Ntru677, pm::Small<Ntru677, 1>>;
 using saber_3x3 = MatrixProduct<3, 3, pm::Poly<Saber>, pm::Small<Saber, 4>>;
 using mldsa_6x5 = MatrixProduct<6, 5, pm::Prepared<MlDsa>>;
 using mlkem_3x3 = MatrixProduct<3, 3, pm::Prepared<MlKem>>;
+using mlkem_standard = MatrixProduct<3, 3, pm::ml_kem::Ntt>;
 using mlkem_product = Product<MlKem>;
 using mldsa_product = Product<MlDsa>;
 using q3457_product = Product<pm::Ring<3457, "x^256 + 1">>;
 using q4621_product = Product<pm::Ring<4621, "x^653 - x - 1">>;
+using compress_1 = Compression<MlKem, 1>;
+using compress_4 = Compression<MlKem, 4>;
+using compress_10 = Compression<MlKem, 10>;
+using mldsa65_cs1 = ChallengeProducts<MlDsa65::ChallengeFactor, MlDsa65::SecretFactor, 5>;
+using mldsa44_cs1 = ChallengeProducts<MlDsa44::ChallengeFactor, MlDsa44::SecretFactor, 4>;
+using mldsa44_ct0 = ChallengeProducts<MlDsa44::WideChallengeFactor, MlDsa44::RemainderFactor, 4>;
+using inverse_r3 = Inverse<pm::Ring<3, "x^761 - x - 1">>;
+using inverse_rq = Inverse<Sntrup761>;
+using inverse_s2 = Inverse<pm::Ring<2, pm::cyclotomic(677)>>;
+using inverse_s3 = Inverse<pm::Ring<3, pm::cyclotomic(677)>>;
+using sort_761 = Sort<761>;
+using encode_761 = MixedRadix<Sntrup761, false>;
+using decode_761 = MixedRadix<Sntrup761, true>;
 
 }  // namespace operations

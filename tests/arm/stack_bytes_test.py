@@ -11,6 +11,6 @@ class StackBytes(unittest.TestCase):
         bounds = Emulator(built.fixture("stack_bounds"))
         for name in "sntrup761_product", "mlkem_product", "mldsa_product", "saber_3x3":
             with self.subTest(name):
-                measured = Emulator(built.benchmark(name)).trace("run").stack_bytes()
+                measured = Emulator(built.benchmark(name)).trace("run").stack_bytes
                 self.assertGreater(measured, 0)
                 self.assertLessEqual(measured, bounds.call(name))

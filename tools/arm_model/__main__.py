@@ -6,20 +6,21 @@ import sys
 from pathlib import Path
 
 from .measurement import Measurement
-from .published import OPERATIONS, Operation
+from .published import OPERATIONS, SCHEMES, Operation
 
 _PROCESSORS = {"a72": "Cortex-A72", "m4": "Cortex-M4", "m4-nofpu": "Cortex-M4 without FPU", "m3": "Cortex-M3"}
 _USUAL = ["a72", "m4", "m3"]
 _NOTES = """
 Our cycles are modelled from a trace, not measured. Published cycles were measured on hardware: Hwang,
-"Software Implementations of Polynomial Multiplications for Lattice-Based Cryptosystems".
-≥ marks a lower bound that leaves out the base products: 2 NTTs and 1 inverse, or for 3×3, 3 of each.
+"Software Implementations of Polynomial Multiplications for Lattice-Based Cryptosystems", and for the sort and
+the encoders Hwang, Liu and Yang, "Algorithmic Views of Vectorized Polynomial Multipliers - NTRU Prime".
+* Ours leaves out SHA-512, and the published figure does not.
 Flash is code and tables; on Cortex-A72 it leaves out the C library."""
 
 
 def _build(processor: str, operations: list[Operation]) -> Path:
     """Returns the directory of the programs. The build's output is shown only if it fails."""
-    targets = [operation.program for operation in operations]
+    targets = sorted({operation.program for operation in operations})
     for arguments in ["--preset", processor], ["--build", f"build/{processor}", "--target", *targets]:
         result = subprocess.run(["cmake", *arguments], stdout=subprocess.PIPE, text=True, check=False)
         if result.returncode != 0:
@@ -30,10 +31,10 @@ def _build(processor: str, operations: list[Operation]) -> Path:
 def _row(processor: str, operation: Operation, measurement: Measurement) -> str:
     cycles, published, ratio = measurement.cycles(), "", ""
     if figure := operation.published.get(processor.removesuffix("-nofpu")):
-        published = f"{'≥ ' if operation.lower_bound else ''}{figure:,}"
-        ratio = f"{'≤ ' if operation.lower_bound else ''}{cycles / figure:.2f}"
+        published, ratio = f"{figure:,}", f"{cycles / figure:.2f}"
+    outside = f"{measurement.cycles_outside_hashing():,}" if operation in SCHEMES else ""
     return (
-        f"| {operation.title:<23} | {cycles:>15,} | {published:>9} | {ratio:>16} "
+        f"| {operation.title:<27} | {cycles:>15,} | {outside:>15} | {published:>9} | {ratio:>16} "
         f"| {measurement.flash_bytes:>8,} | {measurement.stack_bytes:>8,} |"
     )
 
@@ -53,26 +54,27 @@ def main() -> None:
     parser.add_argument(
         "-f", "--functions", action="store_true", help="also print the cycles of each function"
     )
+    known = OPERATIONS + SCHEMES
     parser.add_argument(
         "filters",
         nargs="*",
         metavar="FILTER",
         help=f"a processor ({', '.join(_PROCESSORS)}), or part of an operation's name "
-        f"({', '.join(operation.program for operation in OPERATIONS)})",
+        f"({', '.join(dict.fromkeys(operation.program for operation in known))})",
     )
     arguments = parser.parse_intermixed_args()
     parts = [word for word in arguments.filters if word not in _PROCESSORS]
     for part in parts:
-        if not any(part in operation.program for operation in OPERATIONS):
+        if not any(part in operation.program for operation in known):
             parser.error(f'"{part}" is neither a processor nor part of an operation\'s name; see --help')
-    operations = [o for o in OPERATIONS if not parts or any(part in o.program for part in parts)]
+    operations = [o for o in known if not parts or any(part in o.program for part in parts)]
 
     for processor in [word for word in arguments.filters if word in _PROCESSORS] or _USUAL:
         directory = _build(processor, operations)
-        print(f"\n| {_PROCESSORS[processor]:<23} | Modelled cycles | Published | Ours / published ", end="")
-        print("| Flash, B | Stack, B |\n| --- | --: | --: | --: | --: | --: |")
+        print(f"\n| {_PROCESSORS[processor]:<27} | Modelled cycles | Outside hashing | Published ", end="")
+        print("| Ours / published | Flash, B | Stack, B |\n| --- | --: | --: | --: | --: | --: | --: |")
         for operation in operations:
-            measurement = Measurement(processor, directory / operation.program)
+            measurement = Measurement(processor, directory / operation.program, operation.calls)
             print(_row(processor, operation, measurement), flush=True)
             if arguments.functions:
                 _print_shares(measurement)

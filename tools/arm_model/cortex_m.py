@@ -5,7 +5,7 @@ Manual". Where a multiplication or division ends early on small operands, its lo
 """
 
 import re
-from collections.abc import Iterator
+from collections import Counter
 
 from .disassembly import Listing
 
@@ -25,28 +25,36 @@ def _words_moved(operands: str) -> int:
     return total
 
 
-def cycles_of_each(timings: Timings, listing: Listing, executed: list[int]) -> Iterator[int]:
-    loaded: str | None = None  # the register that the previous instruction loaded
-    for address, following in zip(executed, [*executed[1:], 0], strict=True):
-        size, mnemonic, operands = listing[address]
-        mnemonic, loads = mnemonic.split(".")[0], None
-        if re.match(r"v?(push|pop|ldm|stm)", mnemonic):
-            cycles = 1 + _words_moved(operands)
-        elif mnemonic.startswith(("ldrd", "strd")):
-            cycles = 3
-        elif mnemonic.startswith(("vldr", "vstr")):
-            cycles = 3 if operands[0] == "d" else 2
-        elif mnemonic.startswith("ldr"):
-            pipelined = loaded and loaded not in re.findall(r"\w+", operands[operands.index("[") :])
-            cycles, loads = 1 if pipelined else 2, operands.split(",")[0]
-        elif mnemonic.startswith("str"):
-            cycles = 2 if re.search(r"\[\w+, [a-z]", operands) else 1
-        elif mnemonic == "vmov":
-            cycles = 2 if operands.count(",") >= 2 else 1
-        else:
-            cycles = next((n for start, n in timings.items() if mnemonic.startswith(start)), 1)
-        skipped_by_it = not _BRANCH.match(mnemonic) and 0 < following - address <= 20
-        if following != address + size and not skipped_by_it:
-            cycles += 2
-        loaded = loads
-        yield cycles
+def _cycles(timings: Timings, listing: Listing, previous: int, address: int, following: int) -> int:
+    size, mnemonic, operands = listing[address]
+    mnemonic = mnemonic.split(".")[0]
+    if re.match(r"v?(push|pop|ldm|stm)", mnemonic):
+        cycles = 1 + _words_moved(operands)
+    elif mnemonic.startswith(("ldrd", "strd")):
+        cycles = 3
+    elif mnemonic.startswith(("vldr", "vstr")):
+        cycles = 3 if operands[0] == "d" else 2
+    elif mnemonic.startswith("ldr"):
+        before = listing.get(previous)
+        pipelined = (
+            before is not None
+            and re.match(r"ldr(?!d)", before.mnemonic) is not None
+            and before.operands.split(",")[0] not in re.findall(r"\w+", operands[operands.index("[") :])
+        )
+        cycles = 1 if pipelined else 2
+    elif mnemonic.startswith("str"):
+        cycles = 2 if re.search(r"\[\w+, [a-z]", operands) else 1
+    elif mnemonic == "vmov":
+        cycles = 2 if operands.count(",") >= 2 else 1
+    else:
+        cycles = next((n for start, n in timings.items() if mnemonic.startswith(start)), 1)
+    skipped_by_it = not _BRANCH.match(mnemonic) and 0 < following - address <= 20
+    return cycles + (2 if following != address + size and not skipped_by_it else 0)
+
+
+def cycles_by_address(timings: Timings, listing: Listing, executed: list[int]) -> Counter[int]:
+    """An instruction's time depends only on its two neighbors in the trace."""
+    cycles: Counter[int] = Counter()
+    for neighbors, count in Counter(zip([0, *executed], executed, [*executed[1:], 0], strict=False)).items():
+        cycles[neighbors[1]] += count * _cycles(timings, listing, *neighbors)
+    return cycles

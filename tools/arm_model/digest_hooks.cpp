@@ -1,4 +1,4 @@
-// Unicorn's hooks for digest.py. In Python they would take minutes on an unoptimized build.
+// Unicorn's hooks for digests and traces. In Python they would take minutes.
 #include <cstdint>
 
 namespace {
@@ -9,6 +9,14 @@ struct Digests {
   std::uint64_t* accessed;  ///< A hash of the addresses that it accessed
   std::uint64_t order;      ///< A hash of all instructions' addresses
   std::uint64_t current;
+};
+
+struct Trace {
+  std::uint32_t* executed;
+  std::uint64_t room;
+  std::uint64_t count;
+  std::uint64_t stack_bottom;
+  std::uint64_t deepest;  ///< The lowest access to the stack
 };
 
 void absorb(std::uint64_t& hash, std::uint64_t value) {
@@ -24,6 +32,16 @@ void on_instruction(void* /*cpu*/, std::uint64_t address, std::uint32_t /*size*/
   digests->current = (address - digests->first) / 2;
   ++digests->executed[digests->current];
   absorb(digests->order, address);
+}
+
+void trace_instruction(void* /*cpu*/, std::uint64_t address, std::uint32_t /*size*/, Trace* trace) {
+  if (trace->count < trace->room) trace->executed[trace->count] = static_cast<std::uint32_t>(address);
+  ++trace->count;
+}
+
+void trace_access(void* /*cpu*/, int /*kind*/, std::uint64_t address, int /*size*/, std::int64_t /*value*/,
+                  Trace* trace) {
+  if (address >= trace->stack_bottom && address < trace->deepest) trace->deepest = address;
 }
 
 void on_access(void* /*cpu*/, int /*kind*/, std::uint64_t address, int /*size*/, std::int64_t /*value*/,

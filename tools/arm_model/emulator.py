@@ -1,7 +1,8 @@
 """Calls a program's functions under Unicorn, and records what they do."""
 
 import ctypes
-from dataclasses import dataclass, field
+import mmap
+from dataclasses import dataclass
 
 import unicorn
 from unicorn import arm64_const, arm_const
@@ -13,17 +14,13 @@ _PAGE = 0x1000
 _STACK_BOTTOM, _STACK_TOP = 0x30000000, 0x30100000
 _RETURN = _STACK_TOP  # never executed: arriving there ends the call
 _TIMEOUT_MICROSECONDS = 300_000_000
+_LONGEST_TRACE = 1 << 26
 
 
-@dataclass
+@dataclass(frozen=True)
 class Trace:
-    executed: list[int] = field(default_factory=list)
-    accessed: list[tuple[int, int]] = field(default_factory=list)  # addresses of instruction and datum
-
-    def stack_bytes(self) -> int:
-        """Returns the depth of the deepest access to the stack."""
-        depths = (_STACK_TOP - at for _, at in self.accessed if _STACK_BOTTOM <= at < _STACK_TOP)
-        return max(depths, default=0)
+    executed: list[int]
+    stack_bytes: int  # the depth of the deepest access to the stack
 
 
 class Emulator:
@@ -45,6 +42,7 @@ class Emulator:
         segments = program.segments()
         low = min(s.address for s in segments) // _PAGE * _PAGE
         high = -(-max(s.address + s.size for s in segments) // _PAGE) * _PAGE
+        self._image = low, high
         self._cpu.mem_map(low, high - low)
         self._cpu.mem_map(_STACK_BOTTOM, _STACK_TOP - _STACK_BOTTOM + _PAGE)
         for segment in segments:
@@ -55,37 +53,44 @@ class Emulator:
     def write(self, symbol: str, data: bytes) -> None:
         self._cpu.mem_write(self._program.address_of(symbol), data)
 
+    def read(self, symbol: str, count: int) -> bytes:
+        return bytes(self._cpu.mem_read(self._program.address_of(symbol), count))
+
     def call(self, symbol: str) -> int:
         """Calls a function without arguments, and returns its result."""
         return self._call(self._program.address_of(symbol))
 
     def trace(self, symbol: str) -> Trace:
         """Calls a function without arguments. An instruction whose IT condition fails is not recorded."""
-        trace = Trace()
-        executed, accessed = trace.executed, trace.accessed
-        accesses = unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE
-        handles = [
-            self._cpu.hook_add(unicorn.UC_HOOK_CODE, lambda _, at, *rest: executed.append(at)),
-            self._cpu.hook_add(accesses, lambda _, kind, at, *rest: accessed.append((executed[-1], at))),
-        ]
-        self.call(symbol)
-        for handle in handles:
-            self._cpu.hook_del(handle)
-        return trace
+        executed = (ctypes.c_uint32 * _LONGEST_TRACE).from_buffer(mmap.mmap(-1, 4 * _LONGEST_TRACE))
+        state = (ctypes.c_uint64 * 5)(
+            ctypes.addressof(executed), _LONGEST_TRACE, 0, _STACK_BOTTOM, _STACK_TOP
+        )
+        self._call_with_hooks(symbol, "trace", state)
+        _, _, count, _, deepest = state
+        if count > _LONGEST_TRACE:
+            raise RuntimeError(f"{symbol} executes {count:,} instructions, which are too many to trace")
+        return Trace(executed[:count], _STACK_TOP - deepest)
 
     def digest(self, symbol: str) -> Digest:
-        """Like `trace`, but far faster. The emulator cannot be used again."""
+        """Like `trace`, but of any length."""
         functions = self._program.functions
         digest = Digest(functions[0].address, functions[-1].address + functions[-1].size + _PAGE)
+        self._call_with_hooks(symbol, "on", digest.state)
+        return digest
+
+    def _call_with_hooks(self, symbol: str, prefix: str, state: "ctypes.Array[ctypes.c_uint64]") -> None:
+        """The emulator cannot be used again."""
         accesses = unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE
-        for kind, hook in (unicorn.UC_HOOK_CODE, hooks().on_instruction), (accesses, hooks().on_access):
+        for kind, event in (unicorn.UC_HOOK_CODE, "instruction"), (accesses, "access"):
             # The bindings take only Python's functions. The range from 1 to 0 stands for all addresses.
-            handle = ctypes.byref(ctypes.c_size_t())
-            if unicorn.unicorn._uc.uc_hook_add(self._cpu._uch, handle, kind, hook, digest.state, 1, 0):
+            handle, hook = ctypes.byref(ctypes.c_size_t()), hooks()[f"{prefix}_{event}"]
+            if unicorn.unicorn._uc.uc_hook_add(self._cpu._uch, handle, kind, hook, state, 1, 0):
                 raise RuntimeError("Unicorn refused a hook")
+        # Code that has run already was translated without the hooks.
+        self._cpu.ctl_remove_cache(*self._image)
         self.call(symbol)
         del self._cpu
-        return digest
 
     def _call(self, address: int) -> int:
         thumb = int(not self._program.aarch64)

@@ -11,7 +11,7 @@ from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
 # As recorded/program.hpp numbers them.
-ROLES = ("forward", "base product", "ordered product", "inverse", "finish")
+ROLES = ("forward", "base product", "inverse", "finish", "factor", "piece product", "norms", "quotients")
 
 
 @dataclass(frozen=True, order=True)

@@ -1,7 +1,8 @@
-"""The operations of benchmarks/arm, and the cycles that hand-written assembly takes on hardware.
+"""The operations and schemes of benchmarks/arm, and the cycles that hand-written assembly takes on hardware.
 
 The figures are from Hwang, "Software Implementations of Polynomial Multiplications for Lattice-Based
-Cryptosystems".
+Cryptosystems". Those of the sort and the encoders are from Hwang, Liu and Yang, "Algorithmic Views of
+Vectorized Polynomial Multipliers - NTRU Prime".
 """
 
 from dataclasses import dataclass, field
@@ -14,16 +15,25 @@ class Operation:
     program: str
     title: str
     published: Cycles = field(default_factory=dict)
-    lower_bound: bool = False  # true if the figures count the transforms alone
+    calls: tuple[str, ...] = ("run",)  # The last is measured, and the others make its inputs.
 
 
-def _transforms(forward: Cycles, inverse: Cycles, forwards: int, inverses: int) -> Cycles:
-    return {processor: forwards * forward[processor] + inverses * inverse[processor] for processor in forward}
+def _scheme(
+    program: str, name: str, steps: tuple[str, ...], **published: tuple[int, int, int]
+) -> list[Operation]:
+    calls = "generate", "send_one", "receive_one"
+    return [
+        Operation(
+            program, f"{name}, {step}", {on: three[i] for on, three in published.items()}, calls[: i + 1]
+        )
+        for i, step in enumerate(steps)
+    ]
 
 
-_MLKEM = {"a72": 955, "m4": 4_489, "m3": 8_031}, {"a72": 1_130, "m4": 4_665, "m3": 8_598}
-_MLDSA = {"a72": 1_811, "m4": 8_098, "m3": 20_258}, {"a72": 2_535, "m4": 8_418, "m3": 24_201}
 _SNTRUP761 = {"a72": 33_787, "m4": 142_615}
+# For Cortex-M, the thesis's inner product in decryption plus twice that in encryption. Its own figure for the
+# matrix comes from subtracting the sampling, and is twice as high.
+_MLKEM = {"a72": 9_249, "m4": 46_223, "m3": 87_686}
 
 OPERATIONS = [
     Operation("sntrup761_product", "sntrup761 product", _SNTRUP761),
@@ -31,9 +41,62 @@ OPERATIONS = [
     Operation("ntru677_product", "NTRU 677 product", {"a72": 26_907, "m4": 141_120}),
     Operation("saber_3x3", "Saber 3×3", {"a72": 34_439, "m4": 137_764, "m3": 271_605}),
     Operation("mldsa_6x5", "ML-DSA 6×5", {"a72": 36_429, "m4": 162_550, "m3": 421_483}),
-    Operation("mlkem_3x3", "ML-KEM 3×3", _transforms(*_MLKEM, 3, 3), lower_bound=True),
-    Operation("mlkem_product", "ML-KEM product", _transforms(*_MLKEM, 2, 1), lower_bound=True),
-    Operation("mldsa_product", "ML-DSA product", _transforms(*_MLDSA, 2, 1), lower_bound=True),
+    Operation("mlkem_3x3", "ML-KEM 3×3, prepared", _MLKEM),
+    Operation("mlkem_standard", "ML-KEM 3×3, standard order", _MLKEM),
+    Operation("mlkem_product", "ML-KEM product"),
+    Operation("mldsa_product", "ML-DSA product"),
     Operation("q3457_product", "q = 3457, x^256 + 1"),
     Operation("q4621_product", "q = 4621, x^653 - x - 1"),
+    Operation("compress_1", "Compress to 1 bit", {"a72": 183, "m4": 959, "m3": 1_557}),
+    Operation("compress_4", "Compress to 4 bits", {"a72": 154, "m4": 991, "m3": 1_556}),
+    Operation("compress_10", "Compress to 10 bits", {"a72": 504, "m4": 1_247, "m3": 1_765}),
+    Operation("mldsa65_cs1", "ML-DSA-65, c·s1", {"m4": 41_304}),
+    Operation("mldsa44_cs1", "ML-DSA-44, c·s1", {"m3": 41_672}),
+    Operation("mldsa44_ct0", "ML-DSA-44, c·t0", {"m3": 87_969}),
+    Operation("inverse_r3", "sntrup761, inverse in R/3", {"a72": 374_389}),
+    Operation("inverse_rq", "sntrup761, inverse in R/q"),
+    Operation("inverse_s2", "NTRU 677, inverse mod 2", {"a72": 135_439}),
+    Operation("inverse_s3", "NTRU 677, inverse mod 3", {"a72": 311_895}),
+    Operation("sort_761", "Sort of 761", {"a72": 21_659}),
+    Operation("encode_761", "sntrup761, encode", {"a72": 2_084}),
+    Operation("decode_761", "sntrup761, decode", {"a72": 3_914}),
+]
+
+_KEM = "keys", "encapsulate", "decapsulate"
+
+SCHEMES = [
+    *_scheme(
+        "whole_mlkem768",
+        "ML-KEM-768",
+        _KEM,
+        a72=(100_299, 110_625, 124_081),
+        m4=(631_000, 641_000, 688_000),
+        m3=(730_000, 733_000, 819_000),
+    ),
+    *_scheme(
+        "whole_mldsa65",
+        "ML-DSA-65",
+        ("keys", "sign", "verify"),
+        a72=(533_555, 979_416, 461_352),
+        m4=(2_439_000, 5_584_000, 2_340_000),
+        m3=(2_668_000, 8_218_000, 2_531_000),
+    ),
+    *_scheme(
+        "whole_saber",
+        "Saber",
+        _KEM,
+        a72=(140_704, 151_511, 148_497),
+        m4=(569_000, 721_000, 693_000),
+        m3=(728_000, 919_000, 962_000),
+    ),
+    *_scheme(
+        "whole_ntru677", "NTRU 677", _KEM, a72=(840_025, 81_976, 122_050), m4=(3_947_000, 554_000, 695_000)
+    ),
+    *_scheme(
+        "whole_sntrup761",
+        "sntrup761*",
+        _KEM,
+        a72=(6_275_953, 140_329, 134_647),
+        m4=(8_014_000, 691_000, 536_000),
+    ),
 ]
