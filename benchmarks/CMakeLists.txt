@@ -24,14 +24,15 @@ polymul_use_xsimd(polymul_xsimd PRIVATE)
 
 set(POLYMUL_PEERS "" CACHE FILEPATH "The archive that benchmarks/peers builds; scripts/compare sets it")
 add_library(polymul_peer_races OBJECT EXCLUDE_FROM_ALL
-  peers/main.cpp peers/ntt.cpp peers/tfhe.cpp peers/ntru.cpp peers/ntru_prime.cpp peers/inversion.cpp peers/general.cpp)
+  peers/main.cpp peers/ntt.cpp peers/tfhe.cpp peers/ntru.cpp peers/ntru_prime.cpp peers/inversion.cpp peers/bike.cpp
+  peers/general.cpp)
 target_link_libraries(polymul_peer_races PUBLIC polymul::polymul polymul_warnings benchmark::benchmark fmt::fmt)
 target_compile_options(polymul_peer_races PRIVATE -O2)
 if(POLYMUL_PEERS)
   find_package(Threads REQUIRED)
   add_executable(polymul_compare)
   target_link_libraries(polymul_compare PRIVATE polymul_peer_races ${POLYMUL_PEERS} ntl flint gmp Threads::Threads ${CMAKE_DL_LIBS})
-  target_link_options(polymul_compare PRIVATE -Wl,-z,noexecstack)
+  target_link_options(polymul_compare PRIVATE -Wl,-z,noexecstack -Wl,--wrap=OQS_CPU_has_extension)
   if(TARGET polymul_schemes)
     polymul_benchmark(polymul_compare_schemes peers/schemes.cpp)
     target_link_libraries(polymul_compare_schemes PRIVATE polymul_schemes ${POLYMUL_PEERS} Threads::Threads ${CMAKE_DL_LIBS})

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
   peers::add_ntru_prime_races(races);
   peers::add_inversion_races(races);
   peers::add_ntru_races(races);
+  peers::add_bike_races(races);
   peers::add_general_races(races);
   return race::report(races, argc > 1 ? argv[1] : "", "Peer", "Speed-up");
 }

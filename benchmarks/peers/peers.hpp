@@ -11,6 +11,7 @@ void add_tfhe_races(race::Races& races);
 void add_inversion_races(race::Races& races);
 void add_ntru_races(race::Races& races);
 void add_ntru_prime_races(race::Races& races);
+void add_bike_races(race::Races& races);
 void add_general_races(race::Races& races);
 
 /// A peer's polynomial, or a gap. Gaps and odd lengths keep the buffers of one struct at different offsets

@@ -1,5 +1,6 @@
 //! Gathers the peers into one archive that C++ can link, and gives tfhe-ntt a C interface.
 
+extern crate oqs_sys;
 extern crate pqcrypto_mldsa;
 extern crate pqcrypto_mlkem;
 extern crate pqcrypto_ntru;
