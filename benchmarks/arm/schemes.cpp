@@ -106,7 +106,7 @@ using whole_sntrup761 = Streamlined<pm::ntru_prime::Sntrup761>;
 extern "C" void set_up() {
   const pm::ConstantTimeScope first_use;
   schemes::shake128(coins, {});
-  message_bytes = 32, message[0] = 0;
+  message_bytes = 32, message[0] = 3;
 }
 
 // Each returns 0 if the scheme refuses.

@@ -37,7 +37,9 @@ struct State {
     pm::pack<1>(used(a), unit), pm::pack<1>(used(b), operands::random<pm::Poly<R>>());
   }
 
-  static auto used(Padded& bytes) { return std::span(bytes).first<pm::packed_bytes<R, 1>>(); }
+  static auto used(Padded& bytes) {
+    return std::span<std::uint8_t, pm::packed_bytes<R, 1>>(bytes.data(), pm::packed_bytes<R, 1>);
+  }
   static auto view(Padded& bytes) { return pm::bit_view<R>(used(bytes)); }
 
   void run() {

@@ -50,12 +50,11 @@ template <class Pace, class Base, int Bits>
 struct StreamedFields : Base {
   using W = typename Pace::W;
   using Lane = typename W::Lane;
-  using Lanes = UnsignedOfBits<W::count * W::bits>;
   using Base::Base;
 
   /// Two lanes share a word, the first in its lower half.
   POLYMUL_INLINE W get(std::size_t k) {
-    Lanes lanes = 0;
+    UnsignedOfBits<W::count * W::bits> lanes = 0;
 #pragma GCC unroll 2
     for (std::size_t i = 0; i < W::count; ++i) {
       const std::size_t first = (k + i) * Bits, place = first & 31;
@@ -68,12 +67,12 @@ struct StreamedFields : Base {
   }
 
   POLYMUL_INLINE void put(std::size_t k, const W& x) {
-    Lanes lanes;
-    x.template store<Lane>(&lanes);
+    Lane fields[W::count];
+    x.template store<Lane>(fields);
 #pragma GCC unroll 2
     for (std::size_t i = 0; i < W::count; ++i) {
       const std::size_t first = (k + i) * Bits, place = first & 31;
-      const auto field = static_cast<std::uint32_t>(W::count == 1 ? lanes : lanes >> 16 * i & UINT16_MAX);
+      const auto field = static_cast<std::uint32_t>(fields[i]);
       word = place == 0 ? field : word | field << place;
       if (place + Bits >= 32) write<4>(first >> 5 << 2), word = field >> 1 >> (31 - place);
     }
