@@ -15,12 +15,12 @@ MlDsa set_of() {
   constexpr std::size_t pk_bytes = Core::public_key_bytes, sk_bytes = Core::secret_key_bytes,
                         bytes = Core::signature_bytes;
   const auto generate = [](MlDsa::Seed xi) {
-    KeyPair keys{Bytes(pk_bytes), Bytes(sk_bytes)};
+    KeyPair keys{Bytes(Core::public_key_bytes), Bytes(Core::secret_key_bytes)};
     Core::generate(Into<pk_bytes>(keys.public_key), Into<sk_bytes>(keys.secret_key), xi);
     return keys;
   };
   const auto sign = [](View sk, const Message& message, MlDsa::Seed rnd) -> std::optional<Bytes> {
-    Bytes signature(bytes);
+    Bytes signature(Core::signature_bytes);
     if (sk.size() != sk_bytes || !Core::sign(Into<bytes>(signature), From<sk_bytes>(sk), message, rnd))
       return std::nullopt;
     return signature;
