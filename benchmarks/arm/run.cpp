@@ -4,13 +4,7 @@
 // NOLINTNEXTLINE(misc-use-internal-linkage): the compiler must not know the operands, nor drop the result
 constinit operations::OPERATION operation{};
 
-/// Makes the operands, if zeros will not do. It is not traced.
-extern "C" void set_up() {
-  // The library asks once whether the processor has a timing mode.
-  const polymul::ConstantTimeScope first_use;
-  [](auto& own) {
-    if constexpr (requires { own.set_up(); }) own.set_up();
-  }(operation);
-}
+/// The library asks once whether the processor has a timing mode. That is not traced.
+extern "C" void set_up() { const polymul::ConstantTimeScope first_use; }
 
 extern "C" void run() { operation.run(); }

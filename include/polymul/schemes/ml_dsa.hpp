@@ -5,6 +5,14 @@
 #include <polymul/operations/rounding.hpp>
 #include <polymul/schemes/ml_dsa_factors.hpp>
 
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// ML-DSA's Decompose, as the step of a sweep.
+template <class P>
+using Decomposing = SplittingBits<ml_dsa::Rq::modulus, 2 * P::gamma2, true>;
+
+}  // namespace polymul::detail::inline POLYMUL_ISA
+
 namespace polymul::ml_dsa {
 
 /// The standard's T_q. `residues()` is its array of 256 numbers, in its order and with its scaling.
@@ -61,25 +69,25 @@ POLYMUL_TAGGED void decompose(typename P::HighBits& high, typename P::LowBits& l
 /// HighBits.
 template <class P>
 POLYMUL_TAGGED void high_bits(typename P::HighBits& out, const Poly<Rq>& r) {
-  using Step = detail::SplittingBits<Rq::modulus, 2 * P::gamma2, true>;
   detail::sweep<Rq::degree>(
-      detail::residues_into(out), [](auto x) { return Step()(x).first; }, detail::residues_in(r));
+      detail::residues_into(out), [](auto x) { return detail::Decomposing<P>()(x).first; },
+      detail::residues_in(r));
 }
 
 /// LowBits.
 template <class P>
 POLYMUL_TAGGED void low_bits(typename P::LowBits& out, const Poly<Rq>& r) {
-  using Step = detail::SplittingBits<Rq::modulus, 2 * P::gamma2, true>;
   detail::sweep<Rq::degree>(
-      detail::centered_into(out), [](auto x) { return Step()(x).second; }, detail::residues_in(r));
+      detail::centered_into(out), [](auto x) { return detail::Decomposing<P>()(x).second; },
+      detail::residues_in(r));
 }
 
 /// MakeHint: marks the coefficients of r whose high bits change when z is added. Returns how many do.
 template <class P>
 [[nodiscard]] POLYMUL_TAGGED std::size_t make_hint(Hint& out, const Poly<Rq>& z, const Poly<Rq>& r) {
-  using Step = detail::SplittingBits<Rq::modulus, 2 * P::gamma2, true>;
   const auto differs = [](auto x, auto y) {
-    const auto bit = detail::nonzero_bit(Step()(x).first ^ Step()(detail::sum_mod<Rq::modulus>(x, y)).first);
+    const auto bit = detail::nonzero_bit(detail::Decomposing<P>()(x).first ^
+                                         detail::Decomposing<P>()(detail::sum_mod<Rq::modulus>(x, y)).first);
     return detail::Two{bit, bit};
   };
   detail::Word64 count = 0;
@@ -91,9 +99,8 @@ template <class P>
 /// UseHint: the high bits of r + z, from r and the hint for a z within ±γ2.
 template <class P>
 POLYMUL_TAGGED void use_hint(typename P::HighBits& out, const Hint& hint, const Poly<Rq>& r) {
-  using Step = detail::SplittingBits<Rq::modulus, 2 * P::gamma2, true>;
   const auto corrected = [](auto x, auto h) {
-    const auto [r1, r0] = Step()(x);
+    const auto [r1, r0] = detail::Decomposing<P>()(x);
     return r1 + ((sign_of(r0 - 1) | 1) & -h);
   };
   detail::sweep<Rq::degree>(detail::integers_into<-1, P::HighBits::ring::modulus>(out), corrected,
