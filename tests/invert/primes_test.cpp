@@ -56,6 +56,12 @@ TEST(Transform, InvertsWhereTheRingSplits) {
   check_in_workspace<pm::Ring<17 * 97, "x^64 + 1">>(12);
 }
 
+TEST(Transform, InvertsPiecesOfDegreeNineWhereOnlyTwiceTheDegreeFillsTheVectors) {
+  using R = pm::Ring<353, "x^72 + 1">;
+  static_assert(pm::Ntt<R>::piece_degree == 9 && detail::inverts_piecewise<R>);
+  check_in_workspace<R>(12);
+}
+
 TEST(Divsteps, AreRightOnEveryElementOfSmallRings) {
   check_exhaustively<pm::Ring<257, "x">>();
   check_exhaustively<pm::Ring<5, "x^5">>();

@@ -70,6 +70,9 @@ class Stepper {
       const auto multiples = static_cast<Lane>(high(low(g, low(f0_, p_inverse)), hidden_p_) +
                                                high(low(f, low(minus_g0_, p_inverse)), hidden_p_));
       return subtract(static_cast<Lane>(high(g, f0_) + high(f, minus_g0_)), subtract(multiples, hidden_p_));
+    } else if constexpr (bits == 64 && P < two_to(62)) {
+      const UnsignedHuge sum = UnsignedHuge{g} * f0_ + UnsignedHuge{f} * minus_g0_;
+      return subtract(high_word(sum), high_word(UnsignedHuge{low_word(sum) * p_inverse} * p));
     } else if constexpr (bits == 64) {
       // The sum may pass 2^128, so each half is summed alone. The second high half has room for the carry.
       const UnsignedHuge x = UnsignedHuge{g} * f0_, y = UnsignedHuge{f} * minus_g0_;

@@ -4,19 +4,16 @@
 #include <polymul/invert/crt.hpp>
 #include <polymul/invert/hensel.hpp>
 #include <polymul/invert/norms.hpp>
-#include <polymul/invert/piecewise.hpp>
+#include <polymul/invert/spreading.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-template <class R>
-using OwnPieces = Pieces<R, default_root<R>, default_layers<R, default_root<R>>>;
-
-template <class R>
-inline constexpr bool inverts_piecewise = Piecewise<R, OwnPieces<R>>::applies && OwnPieces<R>::count > 1;
-
 template <Counted What, class R>
 constexpr std::size_t element_bytes() {
-  if constexpr (inverts_piecewise<R>) {
+  if constexpr (spreading_pays<R>()) {
+    using Longer = typename Spread<R>::Ring;
+    return holding(What, sizeof(Poly<Longer>), element_bytes<What, Longer>());
+  } else if constexpr (inverts_piecewise<R>) {
     return holding(What, 0,
                    larger(OwnPieces<R>::template transform_bytes<What>(),
                           Piecewise<R, OwnPieces<R>>::template bytes<What>()));
@@ -35,15 +32,18 @@ constexpr std::size_t element_bytes() {
 /// Each method leaves zero on failure, and allows `out` to be `a`.
 template <class R, std::size_t Size>
 Mask invert_element(Poly<R>& out, const Poly<R>& a, Lent<Size> workspace) {
-  if constexpr (inverts_piecewise<R>) {
+  [[maybe_unused]] const auto invert_there = [](auto& result, const auto& x, auto rest) {
+    return invert_element(result, x, rest);
+  };
+  if constexpr (spreading_pays<R>()) {
+    return invert_spread(out, a, workspace, invert_there);
+  } else if constexpr (inverts_piecewise<R>) {
     OwnPieces<R>::forward(out, a, workspace);
     const Mask good = Piecewise<R, OwnPieces<R>>::invert(out, out, workspace);
     OwnPieces<R>::inverse(out, out, workspace);
     return good;
   } else if constexpr (norms_pay<R>) {
-    return invert_by_norms(out, a, workspace, [](auto& result, const auto& norm, auto rest) {
-      return invert_element(result, norm, rest);
-    });
+    return invert_by_norms(out, a, workspace, invert_there);
   } else if constexpr (wide::is_prime(modulus_of<R>)) {
     return Access::mask(invert_mod_prime(out, a, workspace));
   } else {

@@ -96,7 +96,7 @@ class PortableJumps {
   }
 
  private:
-  /// Returns the sum of 2·terms products, mod P.
+  /// Returns the sum of 2·terms products, times a fixed unit mod P.
   static POLYMUL_INLINE std::uint32_t dot(const Lane* a, const Lane* b) {
     if constexpr (narrow) {
       std::int32_t sum = 0;
@@ -116,9 +116,15 @@ class PortableJumps {
         // The sum of the low halves is what is left of the wrapped sum.
         sum = sum - (highs << 32) + long_product<std::uint64_t>(Mod::reduce(highs), word);
       }
-      return Mod::reduce(sum);
+      if constexpr (P * 2 * Int{terms} >= two_to(32)) return Mod::reduce(sum);
+      // Montgomery's reduction, since the high half is below P.
+      const std::uint32_t multiple = static_cast<std::uint32_t>(sum) * p_inverse;
+      return Mod::subtract(static_cast<std::uint32_t>(sum >> 32),
+                           static_cast<std::uint32_t>(long_product<std::uint64_t>(multiple, Mod::q) >> 32));
     }
   }
+
+  static constexpr auto p_inverse = static_cast<std::uint32_t>(inverse_of_odd(P));
 };
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

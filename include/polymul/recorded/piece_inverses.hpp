@@ -10,7 +10,7 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-inline constexpr int max_inverted_piece = 8;
+inline constexpr int max_inverted_piece = 9;
 
 /// Arithmetic mod x^d - w, for the w of a site's row. Every product here has the same stray factor, so
 /// together they make a ring, and identities that are homogeneous hold in it.
@@ -26,7 +26,21 @@ class PieceAlgebra {
 
   /// Writes a's cofactor, and returns its norm. Needs d > 1.
   constexpr Value norm(const Value* a, Value* cofactor, int d) const {
-    return d % 2 == 0 ? norm_by_halves(a, cofactor, d) : norm_by_traces(a, cofactor, d);
+    if (d % 2 != 0 && d % 3 != 0) return norm_by_traces(a, cofactor, d);
+    // a times its conjugates is a polynomial in x^r, whose cofactor times those is a's.
+    const int r = d % 2 == 0 ? 2 : 3;
+    Value conjugates[max_inverted_piece] = {}, shorter[max_inverted_piece] = {};
+    r == 2 ? halve(a, conjugates, shorter, d) : third(a, conjugates, shorter, d);
+    if (d == r) {
+      for (int k = 0; k < d; ++k) cofactor[k] = conjugates[k];
+      return shorter[0];
+    }
+    Value below[max_inverted_piece] = {}, spread[max_inverted_piece] = {};
+    const Value result = norm(shorter, below, d / r);
+    for (int k = 0; k < d; k += r) spread[k] = below[k / r];
+    const Diagonals factor = diagonals(spread, d);
+    for (int k = 0; k < d; ++k) cofactor[k] = coefficient(conjugates, factor, d, k, r);
+    return result;
   }
 
  private:
@@ -50,10 +64,9 @@ class PieceAlgebra {
     return sum.finish(r_);
   }
 
-  /// a(x)·a(-x) is a polynomial in x², whose cofactor times a(-x) is a's.
-  constexpr Value norm_by_halves(const Value* a, Value* cofactor, int d) const {
+  /// Writes a(-x), and its product with a as a polynomial in x².
+  constexpr void halve(const Value* a, Value* conjugate, Value* half, int d) const {
     const Diagonals own = diagonals(a, d);
-    Value conjugate[max_inverted_piece] = {}, half[max_inverted_piece / 2] = {};
     for (int j = 0; j < d; ++j) conjugate[j] = j % 2 == 0 ? a[j] : -a[j];
     // The terms that do not wrap come first, since they need not wait. Terms j and k - j are equal.
     for (const bool wraps : {false, true}) {
@@ -64,13 +77,23 @@ class PieceAlgebra {
         }
       }
     }
-    if (d == 2) return cofactor[0] = conjugate[0], cofactor[1] = conjugate[1], half[0];
-    Value below[max_inverted_piece / 2] = {}, spread[max_inverted_piece] = {};
-    const Value result = norm(half, below, d / 2);
-    for (int k = 0; k < d; k += 2) spread[k] = below[k / 2];
-    const Diagonals factor = diagonals(spread, d);
-    for (int k = 0; k < d; ++k) cofactor[k] = coefficient(conjugate, factor, d, k, 2);
-    return result;
+  }
+
+  /// Writes a(ωx)·a(ω²x) for a third root ω, and its product with a as a polynomial in x³. That needs no such
+  /// root: terms i and j meet with the weight ω + ω² = -1, unless 3 divides i - j.
+  constexpr void third(const Value* a, Value* conjugates, Value* shorter, int d) const {
+    const Diagonals own = diagonals(a, d);
+    Value minus[max_inverted_piece] = {};
+    for (int i = 0; i < d; ++i) minus[i] = -a[i];
+    for (int k = 0; k < d; ++k) {
+      ProductSum sum;
+      for (int i = 0; i < d; ++i) {
+        const int j = (k - i + d) % d;
+        if ((i - j) % 3 == 0 || i < j) sum.add(r_, (i - j) % 3 == 0 ? a[i] : minus[i], own.at(k - i, d));
+      }
+      conjugates[k] = sum.finish(r_);
+    }
+    for (int k = 0; k < d; k += 3) shorter[k / 3] = coefficient(conjugates, own, d, k);
   }
 
   /// The Faddeev–LeVerrier recurrence. A piece's trace is d times its constant, and round k takes a k-th of
