@@ -7,18 +7,19 @@
 #include <polymul/schemes/ml_dsa.hpp>
 #include <polymul/schemes/ml_kem.hpp>
 #include <polymul/schemes/ntru_prime.hpp>
+#include <polymul/schemes/published_plans.hpp>
 
 namespace operations {
 
 namespace pm = polymul;
 
-template <class R, class Right = pm::Poly<R>>
+template <class R, class Right = pm::Poly<R>, class... Options>
 struct Product {
   pm::Poly<R> a;
   Right b;
   pm::Poly<R> c;
 
-  void run() { pm::multiply(c, a, b); }
+  void run() { pm::multiply<Options...>(c, a, b); }
 };
 
 template <std::size_t Rows, std::size_t Columns, class Left, class Right = pm::Poly<typename Left::ring>>
@@ -111,5 +112,26 @@ using inverse_s3 = Inverse<pm::Ring<3, pm::cyclotomic(677)>>;
 using sort_761 = Sort<761>;
 using encode_761 = MixedRadix<Sntrup761, false>;
 using decode_761 = MixedRadix<Sntrup761, true>;
+
+namespace plans = pm::published;
+template <class Plan>
+using Sntrup761By = Product<Sntrup761, pm::Small<Sntrup761, 1>, Plan>;
+template <class Plan>
+using Ntru677By = Product<Ntru677, pm::Small<Ntru677, 1>, Plan>;
+template <class Plan>
+using SaberBy = Product<Saber, pm::Small<Saber, 4>, Plan>;
+
+using plan_good = Sntrup761By<plans::sntrup761::Good>;
+using plan_mixed_radix = Sntrup761By<plans::sntrup761::MixedRadix>;
+using plan_rader = Sntrup761By<plans::sntrup761::Rader>;
+using plan_schonhage = Sntrup761By<plans::sntrup761::GoodSchonhageBruun>;
+using plan_rader_bruun = Sntrup761By<plans::sntrup761::GoodRaderBruun>;
+using plan_truncated = Sntrup761By<plans::sntrup761::TruncatedRader>;
+using plan_ntru_toom = Ntru677By<plans::ntru::ToomCook720>;
+using plan_ntru_toeplitz = Ntru677By<plans::ntru::Toeplitz720>;
+using plan_saber_toom = SaberBy<plans::saber::ToomCook>;
+using plan_saber_toeplitz = SaberBy<plans::saber::Toeplitz>;
+using plan_saber_nussbaumer = SaberBy<plans::saber::Nussbaumer>;
+using plan_saber_ntt = SaberBy<plans::saber::Ntt>;
 
 }  // namespace operations

@@ -48,7 +48,7 @@ TEST(Search, ChoosesByWhatTheProcessorDoesWell) {
   const engine::Plan m4 = saber(engine::target_of<engine::CortexM4>),
                      m3 = saber(engine::target_of<engine::CortexM3>);
   EXPECT_TRUE(m4.machine.bits == 32 && m4.channels.size == 1) << "one prime, by long multiplies";
-  EXPECT_TRUE(m3.machine.bits == 16 && m3.channels.size == 2) << "two primes, without them";
+  EXPECT_EQ(m3.channels[0].steps[0].name(), engine::say("Nussbaumer<16>")) << "shifts, without them";
 
   const engine::Job ntru = job_for(binomial(2048, 677, -1), 1);
   EXPECT_EQ(engine::lay_out(plan_for(ntru, engine::target_of<engine::Neon>), 0).together, 8)
@@ -58,6 +58,28 @@ TEST(Search, ChoosesByWhatTheProcessorDoesWell) {
 
   const engine::Plan wide = plan_for(job_for(binomial(8380417, 256, 1)), engine::target_of<engine::CortexM3>);
   EXPECT_STREQ(wide.channels[0].policy.name, "approximate Barrett");
+}
+
+std::string steps_of(const engine::Plan& plan) {
+  std::string names;
+  for (const engine::Step& step : plan.channels[0].steps) names += std::string(step.name().chars) + " ";
+  return names;
+}
+
+TEST(Search, ChoosesATensorProductWhereThatIsCheapest) {
+  // Both have roots of order 2, 3 and 5, but few of each.
+  for (const oracle::Ring& ring : {binomial(4591, 761, -1), binomial(4621, 653, -1)}) {
+    const engine::Plan plan = plan_for(job_for(ring), engine::target_of<engine::CortexM4>);
+    EXPECT_TRUE(steps_of(plan).starts_with("GoodThomas<")) << steps_of(plan);
+    EXPECT_EQ(check(ring, plan, 1), "");
+  }
+}
+
+TEST(Search, ChoosesTrinomialsWhereOnlyQPlusOneHasManyTwos) {
+  const oracle::Ring ring = binomial(8191, 256, 1);
+  const engine::Plan plan = plan_for(job_for(ring), engine::target_of<engine::CortexM3>);
+  EXPECT_TRUE(steps_of(plan).starts_with("Bruun")) << steps_of(plan);
+  EXPECT_EQ(check(ring, plan, 1), "");
 }
 
 TEST(Search, PrefersOtherPrimesToToomWhereEachReductionIsAProduct) {

@@ -60,6 +60,18 @@ OPERATIONS = [
     Operation("sort_761", "Sort of 761", {"a72": 21_659}),
     Operation("encode_761", "sntrup761, encode", {"a72": 2_084}),
     Operation("decode_761", "sntrup761, decode", {"a72": 3_914}),
+    Operation("plan_good", "sntrup761::Good", {"a72": 46_847, "m4": 159_176}),
+    Operation("plan_mixed_radix", "sntrup761::MixedRadix", {"m4": 185_010}),
+    Operation("plan_rader", "sntrup761::Rader", {"m4": 152_177}),
+    Operation("plan_schonhage", "GoodSchonhageBruun", {"a72": 50_398}),
+    Operation("plan_rader_bruun", "GoodRaderBruun", {"a72": 39_788}),
+    Operation("plan_truncated", "TruncatedRader", {"a72": 33_787}),
+    Operation("plan_ntru_toom", "ntru::ToomCook720", {"a72": 37_180}),
+    Operation("plan_ntru_toeplitz", "ntru::Toeplitz720", {"a72": 26_907, "m4": 144_825}),
+    Operation("plan_saber_toom", "saber::ToomCook", {"m4": 39_124}),
+    Operation("plan_saber_toeplitz", "saber::Toeplitz", {"m4": 28_524}),
+    Operation("plan_saber_nussbaumer", "saber::Nussbaumer", {"m3": 45_797}),
+    Operation("plan_saber_ntt", "saber::Ntt", {"m3": 69_187}),
 ]
 
 _KEM = "keys", "encapsulate", "decapsulate"

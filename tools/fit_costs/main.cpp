@@ -35,11 +35,8 @@ double dot(const Vector& a, const Vector& b) {
 /// Returns a plan's terms, each over its tally. The ideal weights make their sum 1.
 Vector shares_of(const Plan& plan) {
   Recipe recipe{plan.start};
-  for (const Step& step : plan.channels[0].steps) {
-    int move = 0;
-    while (catalog[move].step().name() != step.name()) ++move;
-    recipe.add(move);
-  }
+  for (const int move : plan.moves) recipe.add(move);
+  recipe.moves.tensored = plan.moves.tensored;
   const Machine& m = plan.machine;
   Estimate estimate(m, plan.job, recipe, plan.switched);
   for (const Channel& channel : plan.channels) estimate.add_channel(Prices(m, channel.q, channel.policy));

@@ -17,6 +17,7 @@ class Assembler {
     g_.count_uses();
     place_columns();
     place_constants();
+    if (m_.few_registers) raise_pointers();
     if (m_.fuses()) Fusion(g_).run();
     const Ordering ordering(g_);
     allocates_ = !m_.compiler_allocates(routine_.ops.size + ordering.count);
@@ -63,6 +64,23 @@ class Assembler {
     }
     while (m_.has(Primitive::lane) && literals.size % m_.lanes != 0) literals.push(0);
     pass_.literal_count = literals.size - pass_.first_literal;
+  }
+
+  /// A stream that reaches a little too far for one pointer starts higher, and also reaches back.
+  constexpr void raise_pointers() {
+    Int highest[max_arguments] = {};
+    const auto is_access = [](const Op& op) {
+      return op.kind <= Primitive::broadcast && op.stream < max_arguments;
+    };
+    for (const Op* op = g_.ops + 1; op != g_.ops + g_.size; ++op) {
+      if (is_access(*op)) highest[op->stream] = larger(highest[op->stream], op->immediate);
+    }
+    const auto rise = [&](int s) {
+      return highest[s] >= near_bytes && highest[s] % near_bytes < near_bytes_back ? near_bytes_back : 0;
+    };
+    for (Op* op = g_.ops + 1; op != g_.ops + g_.size; ++op)
+      op->immediate -= is_access(*op) ? rise(op->stream) : 0;
+    for (int s = 0; s < pass_.streams.size; ++s) pass_.streams[s].offset += rise(s);
   }
 
   constexpr void allocate(const Ordering& ordering) {

@@ -38,6 +38,7 @@ class Emitter {
   constexpr int add_family(const Family& family) { return pass_.table.families.push(family); }
   constexpr void set_index_table(const IndexTable& table) { pass_.indices = table; }
   constexpr void set_reach(int operations) { pass_.reach = operations; }
+  constexpr void order_on_demand() { pass_.on_demand = true; }
   constexpr int iterations() const { return pass_.outer; }
   constexpr void count_reduction() { ++reductions_; }
 
@@ -65,6 +66,12 @@ class Emitter {
   constexpr Word broadcast(int stream, int offset, Range range) {
     return paired(shared({Primitive::broadcast, 0, 0, 0, 0, stream, offset, range, 0}));
   }
+  /// Returns a load that is made anew, or any other word as it is.
+  constexpr Word again(Word w) {
+    const Op op = ops_[w.id];
+    return op.kind == Primitive::load && op.stream < max_arguments ? push(op) : w;
+  }
+
   /// Where an instruction can read memory, g++ repeats a load for each use. This keeps it from that.
   constexpr Word keep(Word w) {
     Op& op = ops_[w.id];

@@ -21,7 +21,7 @@ inline constexpr int max_map_terms = 4;
 struct Mapping {
   Run (*run)(const Mapping& mapping, int term, int i);
   int terms;
-  int numbers[5];              ///< For `run` to read.
+  int numbers[6];              ///< For `run` to read.
   Int factors[max_map_terms];  ///< Read only if the first is not 0; otherwise all are 1.
 
   constexpr Int factor(int term) const { return factors[0] == 0 ? 1 : factors[term]; }
@@ -67,6 +67,15 @@ struct IndexTable {
         slices[t] = larger(slices[t], count);
       }
     }
+  }
+
+  /// Returns a table of masks alone: for each k, that of a vector's lanes from k on, and of those before.
+  static constexpr IndexTable of_steps(int lanes) {
+    const auto step = [](const Mapping& m, int term, int i) {
+      const int width = m.numbers[0], k = i / width, lane = i % width;
+      return Run{0, (lane < k ? k : width) - lane, (lane < k) == (term == 1) ? -1 : 0};
+    };
+    return {{step, 2, {lanes}, {}}, lanes, lanes, 1, lanes, {1, 1}};
   }
 
   /// Fills a zeroed table.

@@ -24,8 +24,8 @@ enum class Schedule : std::uint8_t {
 /// The most lanes that a vector may have. It sizes the arrays that hold one.
 inline constexpr int max_lanes = 32;
 
-/// With few registers, a pointer reaches this far, and a longer offset takes another.
-inline constexpr int near_bytes = 4096;
+/// With few registers, a pointer reaches this far on and this far back, and a longer offset takes another.
+inline constexpr int near_bytes = 4096, near_bytes_back = 252;
 
 /// A back end, for one lane width. Costs are in sixteenths of a cycle, when the processor is kept busy.
 struct Machine {

@@ -24,7 +24,7 @@ class Ordering {
       }
     }
     in_place_ = (read & written) != 0;
-    g_.machine.fuses() ? by_component() : as_recorded();
+    g_.machine.fuses() || g_.pass.on_demand ? by_component() : as_recorded();
     if (g_.machine.schedule == Schedule::latency || g_.pass.reach != 0)
       pipeline(g_.pass.reach != 0 ? g_.pass.reach : 64);
   }
@@ -88,9 +88,15 @@ class Ordering {
     }
     for (int first = 1; first < g_.size; ++first) {
       for (int i = state[first].parent == 0 ? first : 0; i != 0; i = state[i].next) {
-        if (!state[i].placed && ops_[i].a != 0 && ops_[i].kind != Primitive::lane) place(i);
+        if (!state[i].placed && !waits(ops_[i])) place(i);
       }
     }
+  }
+
+  /// True if an operation is left until another needs it.
+  constexpr bool waits(const Op& op) const {
+    if (op.a == 0 || op.kind == Primitive::lane) return true;
+    return g_.pass.on_demand && op.kind != Primitive::store && (!is_product(op.kind) || g_.is_constant(op.b));
   }
 
   constexpr void place(int i) {

@@ -66,6 +66,7 @@ class Recorder {
     if (a.id == 0) return subtract ? multiply(b, known(-1)) : b;
     if (is_negation(b)) return combine(a, {this, terms_[b.id].source}, !subtract);
     if (is_negation(a) && !subtract) return combine(b, {this, terms_[a.id].source}, true);
+    if (is_negation(a)) return multiply(combine({this, terms_[a.id].source}, b, false), known(-1));
     for (;;) {
       const Word x = word(a), y = word(b);
       const Range p = e.range(x), r = e.range(y);
@@ -82,6 +83,7 @@ class Recorder {
   /// Returns a·b where lanes wrap.
   constexpr Value wrapping_product(Value a, Value b) {
     if (a.id == 0 || b.id == 0) return {};
+    if (is_negation(b)) return multiply(wrapping_product(a, {this, terms_[b.id].source}), known(-1));
     const Word x = word(a);
     return value(e.mul_low(x, word(b)));
   }
@@ -108,6 +110,15 @@ class Recorder {
 
   constexpr Word canonical(Value v) { return reducer.canonical(word(v)); }
   constexpr Word center(Value v) { return reducer.center(word(v)); }
+
+  /// Returns v. If it is only a load, or a multiple of one, the result does not share that.
+  constexpr Value apart(Value v) {
+    if (v.id == 0) return v;
+    const Term term = terms_[v.id];
+    if (term.word.id == 0) return multiply(apart({this, term.source}), term.factor);
+    const Word copy = e.again(term.word);
+    return copy.id == term.word.id ? v : value(copy);
+  }
 
   constexpr Value shuffle(Primitive kind, Value a, Value b, int variant = 0) {
     if (a.id == 0 && b.id == 0) return {};

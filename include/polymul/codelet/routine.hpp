@@ -41,8 +41,10 @@ struct Pass {
   int clear_bytes;  ///< If not 0, the pass has no codelet, and zeroes this many bytes of stream 0.
   int first_op;
   int op_count;
-  int hoisted;  ///< The first operations need to run only before the innermost loop that repeats.
-  int reach;    ///< If not 0, an operation that is ready may pass so many that wait, on any machine.
+  int hoisted;     ///< The first operations need to run only before the innermost loop that repeats.
+  int reach;       ///< If not 0, an operation that is ready may pass so many that wait, on any machine.
+  bool on_demand;  ///< True if a sum waits for its first use, and unrelated work is kept apart, on any
+                   ///< machine.
   int slot_count;
   int spills;
   int first_literal;
@@ -78,6 +80,7 @@ struct Routine {
   List<Int, 2048> literals;  ///< `Machine::broadcast_width` lanes for each.
   Range output;              ///< Holds every lane that the routine leaves in argument 0.
   Tally tally;
+  int resumes_at = 0;  ///< If not 0, the routine is unfinished, and its recorder goes on from this place.
 
   /// Appends a pass that zeroes bytes [begin, end) of an argument.
   constexpr void clear(int argument, int begin, int end) {

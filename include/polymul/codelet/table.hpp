@@ -36,6 +36,14 @@ struct Family {
     return listed != 0 ? list[exponent] : group.power(exponent);
   }
 
+  /// True if every iteration has the same units, since they depend only on steps within it.
+  constexpr bool repeats() const {
+    int i = roots.depth - 1;
+    for (int rows = rows_per_iteration; i >= 0 && rows % branches[i] == 0; --i) rows /= branches[i];
+    while (i >= 0 && roots.step[i] == 0) --i;
+    return i < 0 && skipped == 0;
+  }
+
   /// Writes the first `count` units, at one modular product each.
   constexpr void expand(int count, Int* units) const {
     for (int place = 0; listed != 0 && place < count; ++place) units[place] = at(place);

@@ -96,11 +96,19 @@ constexpr void spell(Description& out, const Plan& plan) {
   if (start.form == Form::binomial && start.embedded)
     start.weight == 1 ? part("Embed<", start.degree, ">")
                       : part("Embed<", start.degree, ", ", start.weight, ">");
-  const Steps& steps = plan.channels[0].steps;
-  for (int i = 0, repeats = 1; i < steps.size; ++i, ++repeats) {
-    if (i + 1 < steps.size && steps[i + 1].name() == steps[i].name()) continue;
-    repeats == 1 ? part(steps[i].name())
-                 : part(steps[i].block->name, "<", steps[i].arguments.first, ", ", repeats, ">");
+  const Moves& moves = plan.moves;
+  for (int i = 0, repeats = 1; i < moves.size; ++i, ++repeats) {
+    const Move& move = catalog[moves[i]];
+    if (i == 0 && moves.tensored > 0) part("GoodThomas<"), separator = "";
+    const bool layered = move.category != Category::chunks && i + 1 != moves.tensored;
+    if (layered && i + 1 < moves.size && moves[i + 1] == moves[i]) continue;
+    if (move.category == Category::trinomial) {
+      part(move.block->name, "<", repeats, ">");
+    } else {
+      repeats == 1 ? part(move.step().name())
+                   : part(move.block->name, "<", move.arguments.first, ", ", repeats, ">");
+    }
+    if (i + 1 == moves.tensored) out.write('>');
     repeats = 0;
   }
   out.write('>');

@@ -2,66 +2,22 @@
 // c[k] = Σ a[j]·d[k - j].
 #pragma once
 
-#include <polymul/fft/window_product.hpp>
+#include <polymul/fft/wrapping_product.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
-
-/// Returns the most values that a base piece may have.
-constexpr int max_base_length(Zq z) { return z.wraps() ? 48 : 24; }
-inline constexpr int max_base = 48;
-
-/// Returns how many of a piece's coefficients the base product would like side by side: two for `dot_pairs`,
-/// a whole vector for products by lane or by windows, or one.
-constexpr int base_lanes(const Machine& m, Zq z, Form form, int degree) {
-  if (form == Form::trinomial) return 1;
-  if (takes_windows(m, form, degree)) return m.lanes;
-  if (m.has(Primitive::extract)) return degree % m.lanes == 0 && form != Form::whole ? m.lanes : 1;
-  // Where lanes wrap, plain products do as well if there is an instruction for them, and `dot_pairs` does not
-  // also add.
-  const bool gains = !z.wraps() || (m.adds_pairs && form != Form::whole) ||
-                     m.cost_of(Primitive::mul_low) > 2 * m.cost_of(Primitive::dot_pairs);
-  return m.broad == BroadProduct::pairs && degree % 2 == 0 && gains ? 2 : 1;
-}
-
-/// True if Karatsuba's method pays within a base product of so many values, each of `together` coefficients.
-/// It takes lanes that wrap, or the sums would need reductions.
-constexpr bool halves_base(const Machine& m, Zq z, int length, int together) {
-  const int least = m.cost_of(Primitive::mul_low) >= 4 * m.cost_of(Primitive::add) ? 4 : 10;
-  const bool pays = together == 2 ? m.adds_pairs && length >= 8 : length * together >= least;
-  return z.wraps() && pays && length % 2 == 0;
-}
-
-/// True if a base product adds its parts in plain lanes, as Karatsuba's method needs, and not in broad ones.
-constexpr bool sums_plainly(const Machine& m, Zq z, int length, int together) {
-  return z.wraps() && (together != 2 || halves_base(m, z, length, together));
-}
-
-/// Calls `visit(k, x, y)` for each product x·y in output k of a piece of n whole vectors. A column of the
-/// matrix is a window on the diagonals d, and its factor is one lane of a. Each window is used up before the
-/// next is made.
-template <class Visit>
-constexpr void by_lane(Recorder& r, const Value* a, const Value* d, int n, const Visit& visit) {
-  const int lanes = r.e.machine.lanes;
-  for (int t = 1 - n; t < n; ++t) {
-    for (int l = 0; l < lanes; ++l) {
-      const Value window = l == 0 ? d[t] : r.shuffle(Primitive::extract, d[t - 1], d[t], lanes - l);
-      for (int j = larger(-t, 0); j < n && t + j < n; ++j)
-        visit(t + j, window, r.shuffle(Primitive::lane, a[j], a[j], l));
-    }
-  }
-}
 
 /// Sums `count` products of pieces. A piece is `length` values, each with `together` of its coefficients in
 /// neighboring lanes.
 class BaseProduct {
  public:
-  constexpr BaseProduct(Site& site, int length, int together, int count)
+  constexpr BaseProduct(Site& site, int length, int together, int count, bool thirds = false)
       : site_(site),
         r_(site.recorder),
         form_(site.shape.form),
         length_(length),
         together_(together),
         count_(count),
+        thirds_(thirds),
         outputs_(length * width_of(form_, Side::result)),
         operands_(Int{4} * length * count),
         sums_(outputs_),
@@ -91,9 +47,7 @@ class BaseProduct {
       if (form_ == Form::binomial) d[i - n] = wrapped[i].is_zero() ? weighted(site_, b[i]) : wrapped[i];
     }
     if (sums_plainly(r_.e.machine, r_.z, n, together_)) {
-      Value c[2 * max_base] = {};
-      form_ == Form::whole ? whole_product(a, b, c, n) : toeplitz_product(a, d, c, n);
-      for (int k = 0; k < outputs_; ++k) totals_.data[k] = totals_.data[k] + c[k];
+      add_plainly(term);
     } else if (together_ > 2) {
       by_lane(r_, a, d, n, [&](int k, Value x, Value y) { sums_.data[k].add(r_, x, y); });
     } else if (sweep == 0) {
@@ -118,25 +72,13 @@ class BaseProduct {
   /// From -length up to 2·length.
   constexpr Value* diagonals(int term) const { return vector(term) + Int{2} * length_; }
 
-  /// Adds two coefficients times a square of the matrix, whose lower diagonals are `d[0]`.
-  constexpr void add_pair(ProductSum& sum, Value a, const Value* d) {
-    sum.add_pairs(r_, 0, a, paired_ ? d[-1] : r_.shuffle(Primitive::blend, d[0], d[-1]));
-    sum.add_pairs(r_, 1, r_.shuffle(Primitive::swap_pairs, a, a), d[0]);
-  }
-
   /// Adds a term's part of some outputs. The last term finishes them at once, so that few sums are live.
   constexpr void add_outputs(int term, int first, int last) {
     const Value *const a = vector(term), *const d = diagonals(term);
-    for (int j = 0; j < length_; ++j) {
-      for (int k = first; k < last; ++k) {
-        ProductSum& sum = sums_.data[k];
-        if (together_ == 2) {
-          add_pair(sum, a[j], d + (k - j));
-        } else {
-          sum.add(r_, a[j], d[k - j]);
-        }
-      }
-    }
+    for_each_entry(first, last, length_, together_ == 2 && r_.e.machine.few_registers, [&](int k, int j) {
+      together_ == 2 ? add_pair(r_, sums_.data[k], a[j], d + (k - j), paired_)
+                     : sums_.data[k].add(r_, a[j], d[k - j]);
+    });
     for (int k = first; term + 1 == count_ && k < last; ++k) sums_.data[k].finish(r_);
   }
 
@@ -172,59 +114,17 @@ class BaseProduct {
     }
   }
 
-  constexpr bool halves(int n) const { return halves_base(r_.e.machine, r_.z, n, together_); }
-
-  /// With halves (a0, a1) and blocks T0, T±1: c0 = p + (T-1 - T0)·a1 and c1 = p - (T0 - T1)·a0, for p =
-  /// T0·(a0 + a1).
-  constexpr void toeplitz_product(const Value* a, const Value* d, Value* c, int n) {
-    if (!halves(n) && together_ == 2) {
-      for (int k = 0; k < n; ++k) {
-        ProductSum sum;
-        for (int j = 0; j < n; ++j) add_pair(sum, a[j], d + (k - j));
-        c[k] = sum.finish(r_);
-      }
-      return;
-    }
-    if (!halves(n)) {
-      const auto add = [&](int k, Value x, Value y) { c[k] = c[k] + r_.wrapping_product(x, y); };
-      if (together_ > 1) return by_lane(r_, a, d, n, add);
-      for (int j = 0; j < n; ++j) {
-        for (int k = 0; k < n; ++k) add(k, a[j], d[k - j]);
-      }
-      return;
-    }
-    const int h = n / 2;
-    Value sum[max_base / 2] = {}, p[max_base / 2] = {}, differences[3 * max_base / 2] = {};
-    Value* const e = differences + h;
-    for (int i = 0; i < h; ++i) sum[i] = a[i] + a[h + i];
-    toeplitz_product(sum, d, p, h);
-    for (int t = together_ > 1 ? -h : 1 - h; t < h; ++t) e[t] = d[t - h] - d[t];
-    toeplitz_product(a + h, e, c, h);
-    for (int i = 0; i < h; ++i) c[i] = p[i] + c[i];
-    for (int t = h; t < n; ++t) e[t] = d[t - h] - d[t];
-    toeplitz_product(a, e + h, c + h, h);
-    for (int i = 0; i < h; ++i) c[h + i] = p[i] - c[h + i];
-  }
-
-  constexpr void whole_product(const Value* a, const Value* b, Value* c, int n) {
-    if (!halves(n)) {
-      for (int k = 0; k < 2 * n - 1; ++k) {
-        for (int j = larger(k - n + 1, 0); j <= k && j < n; ++j)
-          c[k] = c[k] + r_.wrapping_product(a[j], b[k - j]);
-      }
-      return;
-    }
-    const int h = n / 2;
-    Value x[max_base / 2] = {}, y[max_base / 2] = {}, middle[max_base] = {};
-    whole_product(a, b, c, h);
-    whole_product(a + h, b + h, c + n, h);
-    for (int i = 0; i < h; ++i) x[i] = a[i] + a[h + i], y[i] = b[i] + b[h + i];
-    whole_product(x, y, middle, h);
-    for (int i = 0; i < h; ++i) {
-      const Value shared = c[h + i] - c[n + i];
-      c[h + i] = middle[i] - c[i] + shared;
-      c[n + i] = middle[h + i] - c[n + h + i] - shared;
-    }
+  /// Where the assembler orders the work, all the terms go together, and share their way back.
+  constexpr void add_plainly(int term) {
+    WrappingProduct product(r_, together_);
+    if (form_ == Form::whole) return product.add_whole(totals_.data, vector(term), diagonals(term), length_);
+    const bool waits = r_.e.machine.fuses();
+    if (waits && added_ < count_) return;
+    if (waits) r_.e.order_on_demand();
+    const int first = waits ? 0 : term;
+    const WrappingProduct::Terms terms{vector(first), diagonals(first), term + 1 - first, 4 * length_};
+    thirds_ ? product.add_by_thirds(totals_.data, terms, length_)
+            : product.add_toeplitz(totals_.data, terms, length_, false);
   }
 
   Site& site_;
@@ -233,6 +133,7 @@ class BaseProduct {
   int length_;
   int together_;
   int count_;
+  bool thirds_;
   int outputs_;
   int added_ = 0;
   bool paired_ = false;

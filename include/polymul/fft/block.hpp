@@ -27,6 +27,10 @@ enum class Category : std::uint8_t {
   radix,       ///< To split each x^m - w into as many smaller ones as its size.
   matrix,      ///< To turn a product into a Toeplitz matrix.
   bilinear,    ///< To turn a product into more products than it has parts, with no root of unity.
+  chunks,      ///< To split each x^m ± 1 into twice its size of smaller x^m + 1, by shifts.
+  stride,      ///< To let a bilinear step of its size split x^m ± 1.
+  twist,       ///< To make each x^m - w cyclic.
+  trinomial,   ///< To split x^m ± 1, or a trinomial, into two trinomials.
 };
 
 /// One way to use such a block.
@@ -34,9 +38,11 @@ struct Offer {
   Arguments arguments{};
   /// The most times that a plan should take it. A cyclotomic step with 0 is only for an f that asks for it.
   int repeats = max_steps;
-  int index = 0;      ///< The m of a cyclotomic step.
-  int points = 0;     ///< The products that a bilinear step makes,
-  int lost_bits = 0;  ///< and the bits that it loses mod a power of two.
+  int index = 0;            ///< The m of a cyclotomic step.
+  int points = 0;           ///< The products that a step makes, if they are more than its parts,
+  int lost_bits = 0;        ///< and the bits that it loses mod a power of two.
+  int parts = 0;            ///< What it divides the degree by, if that is not its `divisor`.
+  bool transposes = false;  ///< True if its mapping strides, and so takes every vector apart.
 };
 
 /// How a block moves data. It cuts a piece into `parts` runs of equal length, takes one value from the same
@@ -64,7 +70,14 @@ struct Split {
   Roots twiddle{};  ///< A unit of each old piece, whose powers the block multiplies by.
   Int gain = 1;     ///< The factor that going forward and back leaves on a product.
   Method method = Method::values;
+  /// If not 0, a mapping moves only whole runs of so many coefficients, from and to multiples of that. Short
+  /// pieces then have it in their code, with its shifts in the addresses and its signs in the sums.
+  int grain = 0;
+  int links = 1;  ///< The factor by which that adds to the values that depend on each other.
 };
+
+/// Such a step shares its pass with no other.
+inline constexpr int links_all = 1 << 10;
 
 /// The most values that one application of a block reads or writes.
 inline constexpr int max_site = 128;
@@ -138,7 +151,8 @@ class Site {
 
   /// Where no loop or lane changes the piece, a constant is known now, and 0 and ±1 cost nothing.
   constexpr Constant resolve(const Family& family, bool uniform) {
-    if (uniform || (recorder.e.iterations() == 1 && family.across == 1)) return known(family.at(row));
+    if (uniform || (family.across == 1 && (recorder.e.iterations() == 1 || family.repeats())))
+      return known(family.at(row));
     return {1, true, recorder.e.add_family(family), row, 1};
   }
 
@@ -154,6 +168,9 @@ enum class Opening : std::uint8_t {
   matrix,     ///< f's multiplication matrix, padded.
 };
 
+struct Step;
+using Steps = List<Step, max_steps>;
+
 /// The members that a block may leave out.
 struct BlockDefaults {
   static constexpr Opening opening = Opening::modulus;
@@ -163,6 +180,9 @@ struct BlockDefaults {
 
   /// What the degree must be a multiple of, so that the planner can choose a length.
   static constexpr int divisor(Arguments a) { return a.first; }
+
+  /// Appends the steps that must follow it.
+  static constexpr void push_rest(Steps& /*steps*/, Arguments /*a*/) {}
 
   /// A block has either these two, or a mapping, as its `Method` says.
   static constexpr void forward(Site& /*site*/) {}
@@ -197,8 +217,6 @@ struct Step {
     return c == 0 ? say(block->name, "<", a, ", ", b, ">") : say(block->name, "<", a, ", ", b, ", ", c, ">");
   }
 };
-
-using Steps = List<Step, max_steps>;
 
 constexpr Split refuse(const Message& cause) { return {cause, {}, {}}; }
 

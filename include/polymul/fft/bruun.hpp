@@ -17,6 +17,13 @@ constexpr Int square_root(Int a, Int q) {
 
 struct Bruun : BlockDefaults {
   static constexpr const char* name = "Bruun";
+  static constexpr Category category = Category::trinomial;
+  static constexpr Offer offers[] = {{.repeats = max_trinomial_levels}};
+
+  /// For four values.
+  static constexpr Work work(Arguments /*a*/, Form /*form*/, Side /*side*/) {
+    return {.sums = 6, .products = 3};
+  }
 
   static constexpr int divisor(Arguments /*a*/) { return 2; }
 

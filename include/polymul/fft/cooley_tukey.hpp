@@ -52,7 +52,8 @@ struct CooleyTukey : Radix<small_dft> {
   static constexpr const char* name = "CooleyTukey";
 
   static constexpr Category category = Category::radix;
-  static constexpr Offer offers[] = {{.arguments = {7, 0, 0}, .repeats = 1},
+  static constexpr Offer offers[] = {{.arguments = {9, 0, 0}, .repeats = 0},
+                                     {.arguments = {7, 0, 0}, .repeats = 1},
                                      {.arguments = {5, 0, 0}, .repeats = 2},
                                      {.arguments = {3, 0, 0}},
                                      {.arguments = {2, 0, 0}}};

@@ -3,15 +3,30 @@
 // `CooleyTukey`.
 #pragma once
 
+#include <polymul/fft/cooley_tukey.hpp>
 #include <polymul/fft/shift_fft.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
+
+constexpr Offer schonhage_offer(int size, bool truncates) {
+  const int chunks = truncates ? size / 4 * 3 : size;
+  return {.arguments = {size, 0, 0}, .points = chunks, .lost_bits = floor_log2(size), .parts = chunks / 2};
+}
 
 /// `Truncates` leaves out a quarter of the transform, whose size is the argument.
 template <bool Truncates>
 struct SchonhageChunks : BlockDefaults {
   static constexpr const char* name = Truncates ? "TruncatedSchonhage" : "Schonhage";
   static constexpr Opening opening = Truncates ? Opening::embedding : Opening::modulus;
+  static constexpr Category category = Category::chunks;
+
+  static constexpr Offer offers[] = {schonhage_offer(64, Truncates), schonhage_offer(32, Truncates),
+                                     schonhage_offer(16, Truncates)};
+
+  /// For each value, on one side.
+  static constexpr Work work(Arguments a, Form /*form*/, Side /*side*/) {
+    return {.sums = floor_log2(a.first)};
+  }
 
   static constexpr int divisor(Arguments a) { return Truncates ? a.first / 4 * 3 : a.first; }
 
@@ -30,11 +45,18 @@ struct SchonhageChunks : BlockDefaults {
     if (2 * length % order != 0)
       return refuse("needs a root of unity of order ", order, ", and x has order ", 2 * length,
                     " in a chunk");
-    Split result{{}, shape.with_weight(2 * shape.degree, sign), {1, 1}, {}, 1, Method::mapping};
+    Split result{{}, shape.with_weight(2 * shape.degree, sign), {1, 1}, {}, 1, Method::mapping, length / 2};
     result.piece.form = Form::chunked;
     result.piece.size = length;
     result.piece.span = span;
     return result;
+  }
+
+  static constexpr void push_rest(Steps& steps, Arguments a) {
+    if (a.first < 2) return;
+    const int span = 1 << twos_in(a.first);
+    if (span != a.first) steps.push({&block_of<CooleyTukey>, {a.first / span, 0, 0}});
+    push_shift_rounds(steps, span, span, Truncates);
   }
 
   static constexpr Mapping mapping(const Shape& shape, Arguments a, Side side) {

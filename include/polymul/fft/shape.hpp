@@ -49,6 +49,7 @@ struct Shape {
   Trinomials trinomials{};
   Roots twist{};    ///< Within a Good–Thomas step, the product of the roots of the axes that are done.
   int span = 0;     ///< For `chunked`, how many chunks the next layer of butterflies joins.
+  int twisted = 0;  ///< And the `span` at which the transforms were last made cyclic.
   int granule = 0;  ///< If not 0, each run of this many coefficients is stored padded to whole vectors.
 
   /// Returns w if every piece is mod x^degree - w for one w, and otherwise -1.

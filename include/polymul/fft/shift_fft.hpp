@@ -1,6 +1,9 @@
 // The transform that Schönhage's and Nussbaumer's methods share. Over chunks that are polynomials mod x^L +
 // 1, x is a root of unity of order 2L, and a twiddle is a rotation. It needs no root of unity mod q, and no
 // product.
+//
+// It goes in rounds of two layers. A round first twists each transform into a cyclic one, which takes all its
+// odd rotations. The layers then rotate only by half a chunk, so few values depend on each other.
 #pragma once
 
 #include <polymul/fft/block.hpp>
@@ -9,34 +12,91 @@ namespace polymul::detail::inline POLYMUL_ISA {
 
 /// Returns the run at coefficient i of sign·x^shift times the chunk at `start`, mod x^length - wrap.
 constexpr Run rotated(int start, int length, int shift, int i, int sign, int wrap = -1) {
-  const int from = (i - shift + 2 * length) % (2 * length), inside = from % length;
+  const int from = (i - shift % (2 * length) + 2 * length) % (2 * length), inside = from % length;
   return {start + inside, length - larger(inside, i), from < length ? sign : sign * wrap};
 }
 
-/// One layer of butterflies. The first argument is the transform's size K. If the second is 1, the second
-/// quarter of the outputs is left out, so that the modulus is (y^(K/4) - 1)(y^(K/2) + 1).
+/// The state of a transform of `size` chunks, as a mapping carries it. If it is `truncated`, the second
+/// quarter of the chunks is left out, so that the modulus is (y^(K/4) - 1)(y^(K/2) + 1).
+struct Chunks {
+  int length;
+  int size;
+  int span;
+  bool truncated;
+
+  constexpr explicit Chunks(const Mapping& m)
+      : length(m.numbers[0]), size(m.numbers[1]), span(m.numbers[2]), truncated(m.numbers[3] == 1) {}
+
+  /// Returns where a chunk would lie if none were left out.
+  constexpr int place_of(int chunk) const {
+    return truncated && chunk >= size / 4 ? chunk + size / 4 : chunk;
+  }
+
+  /// Returns the e of the modulus y^span - x^e at a place, given that of the transform of `whole` chunks
+  /// around it. The halves of a transform have e/2 and e/2 + L.
+  constexpr int exponent(int place, int whole, int e) const {
+    for (int half = whole / 2; half >= span; half /= 2) e = e / 2 + ((place & half) != 0 ? length : 0);
+    return e;
+  }
+};
+
+/// Starts a round. The arguments are the transform's size, 1 if it is truncated, and the round's layers.
+struct ShiftTwist : BlockDefaults {
+  static constexpr const char* name = "ShiftTwist";
+
+  static constexpr int divisor(Arguments /*a*/) { return 1; }
+
+  static constexpr Split split(const Shape& shape, Arguments a) {
+    const bool is_cyclic = shape.span == a.first && shape.sign() == 1;
+    Split result{{}, shape, {1, 1}, {}, 1, is_cyclic ? Method::none : Method::mapping};
+    result.piece.twisted = shape.span;
+    const int order = (a.first / shape.span << a.third) * (shape.sign() == 1 ? 1 : 2);
+    result.grain = smaller(2 * shape.size / order, shape.size);
+    return result;
+  }
+
+  static constexpr Mapping mapping(const Shape& shape, Arguments a, Side side) {
+    return {side == Side::result ? run<-1> : run<1>,
+            1,
+            {shape.size, a.first, shape.span, a.second, shape.sign() == 1 ? 0 : shape.size, 1 << a.third},
+            {}};
+  }
+
+ private:
+  template <int Direction>
+  static constexpr Run run(const Mapping& m, int /*term*/, int i) {
+    const Chunks c(m);
+    const int chunk = i / c.length, place = c.place_of(chunk), parts = m.numbers[5];
+    const int shift = c.exponent(place, c.size, m.numbers[4]) / parts * (place % c.span * parts / c.span);
+    return rotated(chunk * c.length, c.length, Direction * shift, i % c.length, 1);
+  }
+};
+
+/// One layer of butterflies. The arguments are the transform's size, and 1 if it is truncated.
 struct ShiftLayer : BlockDefaults {
   static constexpr const char* name = "ShiftLayer";
 
   static constexpr int divisor(Arguments /*a*/) { return 1; }
 
   static constexpr Split split(const Shape& shape, Arguments /*a*/) {
-    const bool last = shape.span == 2;
+    const bool last = shape.span == 2, rotates = shape.span != shape.twisted;
     Split result{{},
                  last ? shape.with_weight(shape.size, -1) : shape,
                  {1, last ? shape.degree / shape.size : 1},
                  {},
                  2,
-                 Method::mapping};
+                 Method::mapping,
+                 rotates ? shape.size / 2 : shape.size,
+                 rotates ? 4 : 2};
     result.piece.span /= 2;
     return result;
   }
 
   static constexpr Mapping mapping(const Shape& shape, Arguments a, Side side) {
     const bool back = side == Side::result, joins = a.second == 1 && shape.span == a.first;
-    const int exponent = shape.sign() == 1 ? 0 : shape.size;
     if (joins) return {back ? join : part, back ? 4 : 2, {shape.size * a.first / 4}, {}};
-    return {back ? inverse_run : forward_run, 2, {shape.size, a.first, shape.span, exponent, a.second}, {}};
+    return {
+        back ? inverse_run : forward_run, 2, {shape.size, a.first, shape.span, a.second, shape.twisted}, {}};
   }
 
  private:
@@ -48,16 +108,13 @@ struct ShiftLayer : BlockDefaults {
     bool alone;  ///< True if truncation left it no partner.
   };
 
-  /// Each sub-transform is mod y^span - x^e. Its halves have e/2 and e/2 + L, and its twiddle is x^(e/2).
   static constexpr Butterfly butterfly(const Mapping& m, int i) {
-    const int length = m.numbers[0], size = m.numbers[1], span = m.numbers[2], chunk = i / length;
-    const bool truncated = m.numbers[4] == 1;
-    const int place = truncated && chunk >= size / 4 ? chunk + size / 4 : chunk;
-    int e = m.numbers[3];
-    for (int half = size / 2; half >= span; half /= 2) e = e / 2 + ((place & half) != 0 ? length : 0);
-    const bool upper = (place & span / 2) != 0;
-    const int low = (upper ? chunk - span / 2 : chunk) * length;
-    return {low, low + span / 2 * length, e / 2, upper, truncated && 2 * span == size && place < span};
+    const Chunks c(m);
+    const int chunk = i / c.length, place = c.place_of(chunk);
+    const bool upper = (place & c.span / 2) != 0;
+    const int low = (upper ? chunk - c.span / 2 : chunk) * c.length;
+    return {low, low + c.span / 2 * c.length, c.exponent(place, m.numbers[4], 0) / 2, upper,
+            c.truncated && 2 * c.span == c.size && place < c.span};
   }
 
   static constexpr Run forward_run(const Mapping& m, int term, int i) {
@@ -92,5 +149,15 @@ struct ShiftLayer : BlockDefaults {
     return {smaller(term, 2) * quarter + k, quarter - k, signs[i / quarter][term]};
   }
 };
+
+/// Appends the layers that take a transform from `span` chunks down to one.
+constexpr void push_shift_rounds(Steps& steps, int size, int span, bool truncated) {
+  const int flag = truncated ? 1 : 0;
+  while (span > 1) {
+    const int layers = floor_log2(span) % 2 != 0 || (truncated && span == size) ? 1 : 2;
+    steps.push({&block_of<ShiftTwist>, {size, flag, layers}});
+    for (int i = 0; i < layers; ++i, span /= 2) steps.push({&block_of<ShiftLayer>, {size, flag, 0}});
+  }
+}
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -28,7 +28,8 @@ struct Toeplitz : BlockDefaults {
       return refuse("needs an invertible b in x^n - ax - b");
     if (shape.linear != 0 && shape.degree == shape.size)
       return refuse("needs padding past the degree for x^n - ax - b");
-    return {{}, piece, {1, 1}, {}, 1, Method::mapping};
+    const bool only_copies = shape.linear == 0 && (shape.scale == 1 || shape.scale == shape.z.q - 1);
+    return {{}, piece, {1, 1}, {}, 1, Method::mapping, only_copies ? 1 : 0, links_all};
   }
 
   /// Below the main diagonal are the coefficients, and above it w times them.

@@ -61,6 +61,7 @@ struct Toom : Bilinear<Toom> {
     if (form == Form::toeplitz && side == Side::right) return {2 * i.sums, 2 * i.products, 0, 0};
     if (side != Side::result) return e;
     if (form == Form::toeplitz) return {e.sums + parts - 1, e.products + scales, 0, 0};
+    if (form == Form::strided) return {i.sums, i.products + scales, 0, 0};
     return {2 * (i.sums + parts - 1), 2 * (i.products + scales), 0, 0};
   }
 };

@@ -63,6 +63,12 @@ struct TruncatedRader : BlockDefaults {
 struct Truncated : BlockDefaults {
   static constexpr const char* name = "Truncated";
   static constexpr Opening opening = Opening::embedding;
+  static constexpr Category category = Category::cyclotomic;
+  static constexpr Offer offers[] = {{.arguments = {4, 3, 0}, .repeats = 1, .index = 4}};
+
+  static constexpr Work work(Arguments /*a*/, Form /*form*/, Side /*side*/) {
+    return {.sums = 6, .products = 2};
+  }
 
   static constexpr int divisor(Arguments a) { return a.second; }
 

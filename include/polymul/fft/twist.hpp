@@ -7,13 +7,18 @@ namespace polymul::detail::inline POLYMUL_ISA {
 
 struct Twist : BlockDefaults {
   static constexpr const char* name = "Twist";
+  static constexpr Category category = Category::twist;
+  static constexpr Offer offers[] = {{.repeats = 1}};
+  static constexpr int longest = 96;
+
+  static constexpr Work work(Arguments /*a*/, Form /*form*/, Side /*side*/) { return {.products = 1}; }
 
   static constexpr int divisor(Arguments /*a*/) { return 1; }
 
   static constexpr Split split(const Shape& shape, Arguments /*a*/) {
     const int m = shape.degree;
     if (shape.form != Form::binomial) return refuse("needs pieces mod x^m - w");
-    if (m > 96) return refuse("takes pieces of degree at most 96, not ", m);
+    if (m > longest) return refuse("takes pieces of degree at most ", longest, ", not ", m);
     if (shape.scale != 1 || !shape.weight.has_root(m, shape.group.order)) {
       return refuse("needs a ", m, ordinal(m), " root of w in each x^", m, " - w, and there is none mod ",
                     shape.z.q);

@@ -73,19 +73,25 @@ struct Bruun : detail::StepOption<detail::Bruun, 0, 0, Layers> {};
 /// Splits x^(Chunks·m) ∓ 1 into `Chunks` products mod x^2m + 1.
 template <int Chunks>
 struct Schonhage {
-  static constexpr void add_to(detail::Request& request) { detail::add_schonhage<false>(request, Chunks); }
+  static constexpr void add_to(detail::Request& request) {
+    detail::add_compound<detail::SchonhageChunks<false>>(request, Chunks);
+  }
 };
 
 /// The same with three quarters of the products, for an embedding of three quarters the length.
 template <int Chunks>
 struct TruncatedSchonhage {
-  static constexpr void add_to(detail::Request& request) { detail::add_schonhage<true>(request, Chunks); }
+  static constexpr void add_to(detail::Request& request) {
+    detail::add_compound<detail::SchonhageChunks<true>>(request, Chunks);
+  }
 };
 
 /// Splits x^(Stride·m) + 1 into 2·Stride products mod x^m + 1.
 template <int Stride>
 struct Nussbaumer {
-  static constexpr void add_to(detail::Request& request) { detail::add_nussbaumer(request, Stride); }
+  static constexpr void add_to(detail::Request& request) {
+    detail::add_compound<detail::NussbaumerChunks>(request, Stride);
+  }
 };
 
 /// Splits a product into 2·Parts - 1 of a `Parts`-th the length, `Layers` times over.

@@ -35,6 +35,14 @@ struct Grid {
   constexpr int vectors() const { return rows * column_count; }
 };
 
+/// The most values that a tile may have, if a mapping or a permutation is to be part of its code. Reductions
+/// lengthen that.
+constexpr int most_mapped(Zq z) { return z.wraps() ? 512 : z.q < two_to(z.bits - 3) ? 256 : 96; }
+inline constexpr int most_permuted = 96;
+
+/// So many of them may depend on each other on any machine: two layers of shifts, or of radix 3.
+inline constexpr int least_linked = 9;
+
 /// One move of the data, with the state before it.
 struct Stage {
   enum class Kind : std::uint8_t { step, exchange, pad, base };
@@ -51,6 +59,8 @@ struct Level {
   Roots twiddle;
   Method method;
   int exchanges;
+  int grain = 0;  ///< These two are as in its `Split`.
+  int links = 1;
 };
 
 struct Layout {
@@ -62,7 +72,8 @@ struct Layout {
   int together;                        ///< Coefficients of a base piece that share a vector.
   Int gain;                            ///< The factor that the steps and the base product leave is this,
   int lost_bits;                       ///< times 2 to this power if lanes wrap.
-  int margin;  ///< Bytes before and after an image, into which an unaligned load may reach.
+  int margin;           ///< Bytes before and after an image, into which an unaligned load may reach.
+  bool thirds = false;  ///< True if the base product starts with Toom's method in three parts.
 
   constexpr const Stage& base() const { return stages.back(); }
   constexpr const Shape& base_shape() const { return levels.back().shape; }
@@ -164,7 +175,8 @@ constexpr Message apply_steps(Layout& layout, const Start& start, Int ring_modul
     if (shape.granule != 0 && !(plain && shape.degree / shape.granule % result.geometry.parts == 0)) {
       return say(step.name(), " needs a length that ", m.lanes, " divides on ", m.name);
     }
-    layout.levels.push({step, shape, result.geometry, result.twiddle, result.method, 0});
+    layout.levels.push(
+        {step, shape, result.geometry, result.twiddle, result.method, 0, result.grain, result.links});
     const int twos = z.wraps() ? twos_in(result.gain) : 0;
     layout.lost_bits += twos;
     layout.gain = multiply_mod(layout.gain, residue(result.gain >> twos, z.q), z.q);
@@ -194,11 +206,13 @@ constexpr bool place_stages(Layout& layout) {
     Level& level = layout.levels.items[i];
     const bool last = i + 1 == layout.levels.size, maps = level.method == Method::mapping;
     const int next = last ? 0 : layout.stored_degree(layout.levels.items[i + 1].shape);
-    // A mapping works on lanes that are all coefficients, or all pieces.
-    const int count = last                                       ? total - grid.exchanges
-                      : !maps                                    ? grid.exchanges_for(level.geometry, total)
-                      : grid.exchanges == 0 && next % lanes == 0 ? 0
-                                                                 : all - grid.exchanges;
+    // A mapping works on lanes that are all coefficients, or all pieces. One that cuts vectors prefers
+    // pieces.
+    const bool cuts = level.grain % lanes != 0 && grid.rows % lanes == 0;
+    const int count = last    ? total - grid.exchanges
+                      : !maps ? grid.exchanges_for(level.geometry, total)
+                      : grid.exchanges == 0 && next % lanes == 0 && !cuts ? 0
+                                                                          : all - grid.exchanges;
     if (grid.exchanges + count > total) return false;
     if (grid.rows % (1 << count) != 0) layout.stages.push({pad, grid, i});
     grid = grid.padded_for(count);
@@ -221,6 +235,10 @@ constexpr Layout lay_out(const Plan& plan, int index) {
   const Shape& shape = layout.base_shape();
   layout.together = base_lanes(plan.machine, shape.z, shape.form, shape.degree);
   if (!place_stages(layout)) layout.together = 1, place_stages(layout);
+  const int spare_bits = shape.z.bits - floor_log2(plan.job.ring.q) - layout.lost_bits;
+  layout.thirds =
+      thirds_base(shape.z, shape.degree / layout.together, layout.together, plan.machine, spare_bits);
+  if (layout.thirds) ++layout.lost_bits;
   if (shape.degree > max_base_length(shape.z) && !layout.windows()) {
     layout.refusal = say("the steps leave pieces of degree ", shape.degree,
                          ", and the base product takes at most ", max_base_length(shape.z));

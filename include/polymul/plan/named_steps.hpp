@@ -65,7 +65,7 @@ constexpr void try_named(const Job& job, const Request& request, const Machine& 
   }
   for (const Step& step : request.steps) steps.push(step);
   // Only the width of the lanes is open, and the narrower are faster.
-  list.enter(m, start, steps, moduli, switched, true, m.bits, {m.bits, m.bits});
+  list.enter(m, {start}, steps, moduli, switched, true, m.bits, {m.bits, m.bits});
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -44,6 +44,11 @@ enum class Ending : std::uint8_t {
   divide,  ///< By two more products, with f's reciprocal and with f.
 };
 
+/// The planner's own steps, as places in its catalog. The first few may be the axes of a tensor product.
+struct Moves : List<int, max_steps> {
+  int tensored = 0;
+};
+
 struct Plan {
   Message refusal;
   Job job;
@@ -52,9 +57,10 @@ struct Plan {
   bool switched;  ///< True if the product is taken over the integers, through primes other than q.
   List<Channel, max_channels> channels;
   Ending ending;
-  int capacity;  ///< Products that may be summed before the integers could outgrow the primes.
-  Int cost;      ///< The planner's estimate, in the units of `Machine::cost`.
-  Int bytes;     ///< Its estimate of scratch and tables together.
+  int capacity;   ///< Products that may be summed before the integers could outgrow the primes.
+  Int cost;       ///< The planner's estimate, in the units of `Machine::cost`.
+  Int bytes;      ///< Its estimate of scratch and tables together.
+  Moves moves{};  ///< None, if the steps were named.
 };
 
 constexpr Ending ending_for(const Quotient& ring, const Start& start) {

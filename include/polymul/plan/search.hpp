@@ -2,6 +2,7 @@
 #pragma once
 
 #include <polymul/plan/named_steps.hpp>
+#include <polymul/plan/sparse_roots.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -72,6 +73,11 @@ class Search {
     }
     // Other primes can be chosen to have any power of two.
     try_embeddings({}, Int{4} * max_recorded_degree, true);
+    try_switched_tensors();
+    if (request_.primes.size == 0 && (ring_.q % 2 != 0 || is_power_of_two(ring_.q)))
+      SparseRoots(job_, m_, order_)
+          .for_each([&](const Recipe& recipe) { try_own_modulus(recipe, true); },
+                    [&](const Recipe& recipe) { return hopeless(recipe, 1, 4); });
   }
 
   /// Calls `visit` with each number of pieces from `least` to `most` that divides `pool`, and that the
@@ -121,10 +127,11 @@ class Search {
       // The order of the roots settles whether it applies, unless the weight needs a root of its own.
       const bool verify = !is_sign || (start.weight != 1 && order % 2 != 0);
       if (request_.primes.size == 0 && order_ % order == 0 && ring_.q % 2 != 0)
-        try_own_modulus(recipe, verify);
+        try_own_modulus(recipe, verify), try_tensor(recipe, false);
       // Small primes with roots of a large odd order are rare, and a degree with many twos does not need
       // them.
-      if (is_sign && (pieces >> twos_in(pieces) <= 3 || degree % 32 != 0)) try_primes(recipe, order);
+      if (is_sign && (pieces >> twos_in(pieces) <= 3 || degree % 32 != 0))
+        try_primes(recipe, order), try_tensor(recipe, true);
     });
   }
 
@@ -148,9 +155,39 @@ class Search {
         Recipe recipe = opened;
         recipe.start = {Form::binomial, length, 1, true};
         recipe.cut_into(pieces);
-        if (choose_base(recipe)) switched ? try_primes(recipe, pieces) : try_own_modulus(recipe, false);
+        if (!choose_base(recipe)) continue;
+        switched ? try_primes(recipe, pieces) : try_own_modulus(recipe, false);
+        if (opened.parts == 1) try_tensor(recipe, switched);
       }
     });
+  }
+
+  /// Tries a cyclic transform again, with its first steps along the axes of a tensor product.
+  constexpr void try_tensor(const Recipe& plain, bool switched) {
+    if (plain.start.form != Form::binomial || plain.start.weight != 1 || is_power_of_two(plain.parts)) return;
+    for (const int threes : {3, 9}) {
+      Recipe recipe{plain.start};
+      const int size = recipe.open_tensor(plain.parts, threes, most_permuted);
+      if (size != 0 && plain.start.degree / m_.lanes % size == 0) {
+        recipe.cut_into(plain.parts / size);
+        if (recipe.parts == plain.parts && choose_base(recipe))
+          switched ? try_primes(recipe, plain.parts) : try_own_modulus(recipe, false);
+      }
+      if (plain.parts % 9 != 0) break;
+    }
+  }
+
+  /// Other primes can also have a small odd order. That pays only along an axis of its own, and only for a
+  /// short base product at a length that wastes little.
+  constexpr void try_switched_tensors() {
+    constexpr int shortest_base = 3, longest_base = 8;
+    for (const int odd : {3, 9}) {
+      for (int pieces = 8 * odd; pieces * shortest_base <= whole_; pieces *= 2) {
+        const int length = round_up(whole_, lcm(pieces, 8 * odd * m_.lanes));
+        if (length <= pieces * longest_base && 8 * length <= 9 * whole_)
+          try_tensor({{Form::binomial, length, 1, true}, {}, pieces}, true);
+      }
+    }
   }
 
   constexpr void try_bilinear() {
@@ -183,9 +220,7 @@ class Search {
   /// Halves the pieces until the base product can take over, and tries that depth and the next two.
   constexpr void try_halvings(Recipe recipe) {
     constexpr int most_layers = 9;
-    int halving = 0;
-    while (catalog.items[halving].category != Category::bilinear || catalog.items[halving].parts != 2)
-      ++halving;
+    const int halving = find_size(Category::bilinear, 2);
     const int least = recipe.has_matrix ? matrix_length(ring_) : ring_.degree;
     const Zq z{list.own_modulus(m_), m_.bits};
     const int longest = recipe.has_matrix && m_.windows ? max_window_degree
@@ -217,12 +252,14 @@ class Search {
   }
 
   /// True if a recipe would be too slow in so many channels, even if it took only a few sums for each layer
-  /// and for each term of its base products.
-  constexpr bool hopeless(const Recipe& recipe, int channels) const {
+  /// and for each term of its base products, and even if further steps left those no longer than
+  /// `longest_base`.
+  constexpr bool hopeless(const Recipe& recipe, int channels, int longest_base = max_window_degree) const {
     const Int layer = m_.has(Primitive::mul_nearest) ? 2 : 3;
     const Int term = recipe.start.pads() || is_power_of_two(ring_.q) || m_.packed ? 1 : 2;
-    const Int sums =
-        (job_.forwards + 1) * floor_log2(recipe.parts) * layer + job_.count * recipe.base_degree() * term;
+    const Int layers = (job_.forwards + 1) * floor_log2(recipe.parts) * (recipe.doublings > 0 ? 2 : layer);
+    const Int sums = (layers + job_.count * smaller(recipe.base_degree(), longest_base) * term)
+                     << recipe.doublings;
     return list.beats(sums * m_.cost_of(Primitive::add) * channels * (recipe.start.degree / m_.lanes));
   }
 

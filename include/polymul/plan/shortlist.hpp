@@ -63,17 +63,20 @@ class Shortlist {
     estimate.finish(prices_.find(m, job_.ring.q, ending_request).prices);
     const Int cost = estimate.cost(weights);
     const bool needs_heap = m.cache == 0 && estimate.scratch_bytes() > Int{max_stack_scratch};
-    const Standing standing{cost + memory_penalty(m, estimate, cost, needs_heap), estimate.bytes(),
-                            needs_heap};
+    // A tensor product's first pass is long, so it has to earn its code.
+    const Int code_penalty = recipe.moves.tensored > 0 ? cost / 50 : 0;
+    const Standing standing{cost + code_penalty + memory_penalty(m, estimate, cost, needs_heap),
+                            estimate.bytes(), needs_heap};
     // Such a plan is a candidate only while no other is.
     if (plans.size > 0 && needs_heap && !standings_[0].needs_heap) return;
     if (!beats(standing.cost))
-      enter(machine, recipe.start, recipe.steps(), moduli, switched, verify, cost, standing);
+      enter(machine, recipe, recipe.steps(), moduli, switched, verify, cost, standing);
   }
 
   /// Considers a chain of steps at a given price.
-  constexpr void enter(const Machine& m, const Start& start, const Steps& steps, const Primes& moduli,
+  constexpr void enter(const Machine& m, const Recipe& recipe, const Steps& steps, const Primes& moduli,
                        bool switched, bool verify, Int cost, Standing standing) {
+    const Start& start = recipe.start;
     const bool replaces_all = plans.size > 0 && standings_[0].needs_heap && !standing.needs_heap;
     int place = 0;
     while (!replaces_all && place < plans.size &&
@@ -89,7 +92,8 @@ class Shortlist {
               .ending = ending_for(job_.ring, start),
               .capacity = max_capacity,
               .cost = cost,
-              .bytes = standing.bytes};
+              .bytes = standing.bytes,
+              .moves = recipe.moves};
     for (const Int q : moduli) {
       if (!takes_policy(m, q)) return;
       const int index = plan.channels.push({q, prices_.find(m, q, request_).policy, steps});

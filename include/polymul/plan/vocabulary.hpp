@@ -5,11 +5,6 @@
 #include <polymul/arith/policy/approximate_barrett.hpp>
 #include <polymul/arith/policy/fermat.hpp>
 #include <polymul/arith/policy/plantard.hpp>
-#include <polymul/fft/bruun.hpp>
-#include <polymul/fft/good_thomas.hpp>
-#include <polymul/fft/schonhage.hpp>
-#include <polymul/fft/striding.hpp>
-#include <polymul/fft/twist.hpp>
 #include <polymul/plan/search.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -18,12 +13,13 @@ constexpr void refuse_request(Request& request, const Message& cause) {
   if (request.refusal.empty()) request.refusal = cause;
 }
 
+constexpr Message too_many_steps() { return say("a plan has from 0 to ", max_steps - 1, " steps"); }
+
 template <class B>
 constexpr void add_steps(Request& request, Arguments arguments, int times = 1) {
   request.has_steps = true;
   // One place is kept for a Stretch.
-  if (times < 0 || times >= max_steps - request.steps.size)
-    return refuse_request(request, say("a plan has from 0 to ", max_steps - 1, " steps"));
+  if (times < 0 || times >= max_steps - request.steps.size) return refuse_request(request, too_many_steps());
   if (arguments.first < 0 || arguments.first > 4 * max_recorded_degree || arguments.second < 0 ||
       arguments.second > max_recorded_degree) {
     return refuse_request(request, say(B::name, " has an argument that is negative or too large"));
@@ -68,19 +64,15 @@ constexpr void add_rank(Request& request, int rank) {
   request.rank = rank;
 }
 
-template <bool Truncates>
-constexpr void add_schonhage(Request& request, int size) {
-  add_steps<SchonhageChunks<Truncates>>(request, {size, 0, 0});
-  if (size < 2) return;
-  const int twos = twos_in(size);
-  if (size >> twos > 1) add_steps<CooleyTukey>(request, {size >> twos, 0, 0});
-  add_steps<ShiftLayer>(request, {1 << twos, Truncates ? 1 : 0, 0}, twos);
-}
-
-constexpr void add_nussbaumer(Request& request, int stride) {
-  add_steps<NussbaumerChunks>(request, {stride, 0, 0});
-  if (stride >= 2 && stride <= max_recorded_degree)
-    add_steps<ShiftLayer>(request, {2 * stride, 0, 0}, floor_log2(stride) + 1);
+/// Adds a step, and those that it brings with it.
+template <class B>
+constexpr void add_compound(Request& request, int argument) {
+  add_steps<B>(request, {argument, 0, 0});
+  if (!request.refusal.empty()) return;
+  Steps rest{};
+  B::push_rest(rest, {argument, 0, 0});
+  if (rest.size >= max_steps - request.steps.size) return refuse_request(request, too_many_steps());
+  for (const Step& step : rest) request.steps.push(step);
 }
 
 /// Adds a Good–Thomas step: construct it, add each axis's steps and call `end_axis`, and then call `finish`.

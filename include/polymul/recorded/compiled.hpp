@@ -19,11 +19,26 @@ constexpr Routine recorded([[maybe_unused]] const Record& record) {
   return routine;
 }
 
+/// A routine after so many installments and one.
+template <class Planned, Task T, int Earlier>
+inline constexpr Routine installment = recorded([](Routine& r) {
+  if constexpr (Earlier > 0) r = installment<Planned, T, Earlier - 1>;
+  record_task(r, Planned::plan, Planned::template layout<T.layout>, T);
+});
+
+template <class Planned, Task T, int Earlier = 0>
+constexpr const Routine& last_installment() {
+  if constexpr (installment<Planned, T, Earlier>.resumes_at == 0) {
+    return installment<Planned, T, Earlier>;
+  } else {
+    return last_installment<Planned, T, Earlier + 1>();
+  }
+}
+
 /// `Planned` has a `plan` and each `layout`.
 template <class Planned, Task T>
 struct RoutineOf {
-  static constexpr Routine routine =
-      recorded([](Routine& r) { record_task(r, Planned::plan, Planned::template layout<T.layout>, T); });
+  static constexpr const Routine& routine = last_installment<Planned, T>();
 };
 
 /// Where each `Area` is.

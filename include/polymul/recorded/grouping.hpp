@@ -18,7 +18,9 @@ struct Group {
   int outer;
   int inner;
   bool in_place;
-  bool permutes;  ///< True if the first stage is a permutation.
+  bool permutes;      ///< True if the first stage is a permutation that goes by a table.
+  bool maps = false;  ///< True if a mapping or a permutation is part of the code.
+  int linked = 1;     ///< Then so many of the values depend on each other.
 };
 
 using Groups = List<Group, max_steps + 6>;
@@ -37,21 +39,50 @@ constexpr Method method_of(const Layout& layout, int stage, Side side) {
   return method == Method::mapping && mapping_of(layout, stage, side).terms == 0 ? Method::none : method;
 }
 
-/// Returns the smallest tile that stages [first, last) can run on.
-constexpr Group smallest_tile(const Layout& layout, Side side, int first, int last) {
+/// True if a stage's mapping moves parts of vectors. It can then only be the first of its pass to run.
+constexpr bool cuts_vectors(const Layout& layout, int stage, Side side) {
+  const int across = layout.machine.lanes >> layout.stages[stage].grid.exchanges;
+  return method_of(layout, stage, side) == Method::mapping && layout.level(stage).grain % across != 0;
+}
+
+constexpr bool starts_sliced(const Layout& layout, const Group& group, Side side) {
+  return group.maps && cuts_vectors(layout, side == Side::result ? group.last - 1 : group.first, side);
+}
+
+/// Returns how a step moves the values of a tile. For a mapping, a part is one of its runs, or one vector.
+constexpr Geometry tile_geometry(const Layout& layout, int stage, Side side) {
+  const Level& level = layout.level(stage);
+  if (level.method != Method::mapping) return level.geometry;
+  const Grid &grid = layout.stages[stage].grid, &next = layout.stages[stage + 1].grid;
+  const int across = layout.machine.lanes >> grid.exchanges;
+  const int run =
+      cuts_vectors(layout, stage, side) ? 1 : static_cast<int>(gcd(level.grain / across, next.column_count));
+  return {grid.column_count / run, level.geometry.pieces, next.column_count / run};
+}
+
+/// Returns the smallest tile that stages [first, last) can run on. If it is `tabled`, a permutation goes by
+/// a table.
+constexpr Group smallest_tile(const Layout& layout, Side side, int first, int last, bool tabled) {
   const Grid grid = layout.stages[first].grid;
   Group group{Group::Kind::tile, first, last, 1, 1, 0, 0, 0, false, false};
   int rows = 1, column_count = 1, most = 0;
   for (int i = first; i < last; ++i) {
+    const Method method = method_of(layout, i, side);
     if (layout.stages.items[i].kind == Stage::Kind::exchange) {
-      if (rows % 2 != 0) group.rows *= 2, rows *= 2;
+      if (rows % 2 != 0) group.rows *= 2, rows *= 2, group.linked *= 2;
       rows /= 2;
-    } else if (const Level& level = layout.level(i); level.method == Method::values) {
-      const Geometry& g = level.geometry;
+    } else if (method != Method::none && (method != Method::permutation || !tabled)) {
+      const Geometry g = tile_geometry(layout, i, side);
       const auto missing = static_cast<int>(g.parts / gcd(column_count, g.parts));
       group.column_count *= missing;
       column_count = column_count * missing / g.parts * g.outputs;
       rows *= g.pieces;
+      group.linked *= method == Method::values
+                          ? larger(g.parts, g.pieces * g.outputs)
+                          : larger(layout.level(i).links, mapping_of(layout, i, side).terms);
+      if (method == Method::values) continue;
+      group.maps = true;
+      if (layout.stages.items[i].grid.exchanges != grid.exchanges) group.column_count = grid.column_count;
     }
   }
   if (grid.column_count % group.column_count != 0) group.column_count = grid.column_count;
@@ -75,29 +106,41 @@ constexpr void unroll(const Machine& m, Group& group) {
   group.outer /= rows, group.rows *= rows, group.values *= rows;
 }
 
-/// Returns the tile from `first` that merges as many stages as fit about `limit` values.
+/// Returns the tile from `first` that merges as many stages as fit about `limit` values. It is empty if the
+/// first is a mapping that has to go by a table.
 constexpr Group largest_tile(const Layout& layout, Side side, int first, int limit) {
   // Where lanes wrap, no registers go to constants.
-  const int most = limit + (layout.z().wraps() ? limit / 2 : limit / 4);
+  const int most = limit + (layout.z().wraps() ? limit / 2 : limit / 4), unrolled = most_mapped(layout.z());
+  const bool tabled = method_of(layout, first, side) == Method::permutation &&
+                      smallest_tile(layout, side, first, first + 1, false).values > most_permuted;
   const auto merges = [&](int i) {
     const Stage::Kind kind = layout.stages.items[i].kind;
     if (kind == Stage::Kind::pad || kind == Stage::Kind::base) return false;
+    if (side == Side::result && i > first && cuts_vectors(layout, i - 1, side)) return false;
     const Method method = method_of(layout, i, side);
-    return method != Method::mapping && (method != Method::permutation || i == first);
+    if (method != Method::mapping) return method != Method::permutation || i == first;
+    return !tabled && layout.level(i).grain != 0 &&
+           (side == Side::result || i == first || !cuts_vectors(layout, i, side));
   };
-  Group group = smallest_tile(layout, side, first, first);
+  Group group = smallest_tile(layout, side, first, first, tabled);
   for (bool works = false; merges(group.last);) {
-    const Group longer = smallest_tile(layout, side, first, group.last + 1);
-    if (works && longer.values > larger(most, group.values)) break;
-    works = works || method_of(layout, group.last, side) == Method::values;
+    const Group longer = smallest_tile(layout, side, first, group.last + 1, tabled);
+    const bool is_mapping = method_of(layout, group.last, side) == Method::mapping;
+    if (longer.maps && longer.values > unrolled && (is_mapping || works || longer.values > group.values))
+      break;
+    if (works && (longer.maps ? longer.linked > largest({most, least_linked, group.linked})
+                              : longer.values > larger(most, group.values)))
+      break;
+    if (works && longer.linked >= links_all && longer.maps) break;
+    works = works || method_of(layout, group.last, side) == Method::values || longer.linked > 1;
     group = longer;
   }
   unroll(layout.machine, group);
-  group.permutes = group.last > first && method_of(layout, first, side) == Method::permutation;
+  group.permutes = tabled;
   const bool same_places =
       group.inner == 1 || layout.stages[first].grid.exchanges == layout.stages[group.last].grid.exchanges;
-  group.in_place =
-      !group.permutes && same_places && layout.vectors(first, side) == layout.vectors(group.last, side);
+  group.in_place = !group.permutes && !group.maps && same_places &&
+                   layout.vectors(first, side) == layout.vectors(group.last, side);
   return group;
 }
 
@@ -107,11 +150,17 @@ constexpr Groups group_stages(const Layout& layout, Side side, int first_tile) {
   for (int first = 0; first + 1 < layout.stages.size || groups.size == 0; first = groups.back().last) {
     if (groups.size > 0 && layout.stages[first].kind == Stage::Kind::pad) {
       groups.push({Group::Kind::pad, first, first + 1, 0, 0, 0, 0, 0, true, false});
-    } else if (method_of(layout, first, side) == Method::mapping) {
-      groups.push({Group::Kind::map, first, first + 1, 0, 0, 0, 0, 0, false, false});
-    } else {
-      groups.push(largest_tile(layout, side, first, first == 0 ? first_tile : layout.machine.tile));
+      continue;
     }
+    // The twiddles of an axis's first steps are constants, and many are 1.
+    const bool starts_axis = first > 0 && layout.stages[first].kind == Stage::Kind::step &&
+                             layout.level(first).method == Method::values &&
+                             layout.level(first).shape.sign() == 1 && layout.machine.few_registers &&
+                             layout.level(first).shape.twist.depth != 0;
+    const int limit = first == 0 ? first_tile : layout.machine.tile * (starts_axis ? 2 : 1);
+    const Group tile = largest_tile(layout, side, first, limit);
+    const bool by_table = tile.last == first && method_of(layout, first, side) == Method::mapping;
+    groups.push(by_table ? Group{Group::Kind::map, first, first + 1, 0, 0, 0, 0, 0, false, false} : tile);
   }
   return groups;
 }
@@ -123,7 +172,8 @@ constexpr Groups group_stages(const Layout& layout, Side side, int first_tile) {
 constexpr Groups group_stages(const Layout& layout, Side side) {
   const Machine& m = layout.machine;
   const Groups usual = group_stages(layout, side, m.tile);
-  if (!m.few_registers || m.bits != 16 || layout.z().wraps() || usual.size < 3) return usual;
+  if (!m.few_registers || layout.z().wraps() || usual.size < 3) return usual;
+  if (m.bits != 16 && layout.levels[0].shape.sign() != 1) return usual;
   const Groups fewer = group_stages(layout, side, 2 * m.tile);
   const bool in_place =
       usual[0].kind == Group::Kind::tile && usual[0].last == 2 && fewer[0].last == 3 && fewer[0].in_place;

@@ -156,7 +156,7 @@ constexpr void record_pointwise(Routine& routine, const Layout& layout, Image le
   const Image vector = swap == 1 ? right : left, matrix = swap == 1 ? left : right;
   routine.output = running ? running_range(r.z) : Range{0, 0};
   for (loop.site.row = 0; loop.site.row < loop.rows; ++loop.site.row) {
-    BaseProduct product(loop.site, base_length(layout), layout.together, count);
+    BaseProduct product(loop.site, base_length(layout), layout.together, count, layout.thirds);
     for (int term = 0; term < count; ++term) {
       if (layout.windows()) {
         product.add({loop.row(1, Side::left, left, term), left.range},

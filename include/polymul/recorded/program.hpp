@@ -43,12 +43,13 @@ struct Task {
   friend constexpr bool operator==(const Task&, const Task&) = default;
 };
 
+/// Records a routine, or its next installment.
 constexpr void record_task(Routine& routine, const Plan& plan, const Layout& layout, const Task& task) {
   switch (task.role) {
     case Role::forward:
       Transform(routine, plan, layout, task.side, task.order)
           .forward(task.operand, task.limit, task.output.centered);
-      if (task.weighted[0]) record_weighted(routine, layout);
+      if (task.weighted[0] && routine.resumes_at == 0) record_weighted(routine, layout);
       break;
     case Role::base_product:
       record_pointwise(routine, layout, {task.inputs[0], task.weighted[0], task.stride[0]},

@@ -100,8 +100,11 @@ class Routines {
     const Layout& layout = *layouts[static_cast<std::size_t>(task.layout)];
     if (!layout.refusal.empty()) fail(layout.refusal.chars);
     all.push_back({task, std::make_unique<Routine>()});
-    record_task(*all.back().routine, plan, layout, task);
-    return *all.back().routine;
+    Routine& routine = *all.back().routine;
+    do {
+      record_task(routine, plan, layout, task);
+    } while (routine.resumes_at != 0);
+    return routine;
   }
 
   std::deque<Layout> held_;

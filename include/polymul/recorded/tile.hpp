@@ -2,6 +2,7 @@
 #pragma once
 
 #include <polymul/recorded/grouping.hpp>
+#include <polymul/recorded/slices.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -15,6 +16,7 @@ class Tile {
         side_(side),
         first_(group.values),
         second_(group.values) {
+    if (group.maps && layout.level(group.first).method != Method::permutation) r_.e.order_on_demand();
     if (!group.permutes) return;
     const int across = layout.machine.lanes >> layout.stages[group.first].grid.exchanges;
     r_.e.set_index_table(
@@ -43,11 +45,27 @@ class Tile {
     return {stream, (i / run(stage) * run(stage) * group_.inner + i % run(stage)) * vector_bytes};
   }
 
-  constexpr void forward() {
-    for (int i = group_.first; i < group_.last; ++i) apply(i, false);
+  /// True if the first stage to run takes its values from memory itself, by `load_sliced`.
+  constexpr bool slices() const { return starts_sliced(layout_, group_, side_); }
+
+  /// Runs that stage, on a stream whose lanes are in `range`.
+  constexpr void load_sliced(int stream, Range range) {
+    const bool back = side_ == Side::result;
+    const int index = back ? group_.last - 1 : group_.first,
+              rows = layout_.stages[index].grid.rows / group_.outer;
+    const int inputs = size(back ? index + 1 : index) / rows, outputs = size(back ? index : index + 1) / rows;
+    const Mapping mapping = mapping_of(layout_, index, side_);
+    const SlicedLoads loads(r_, mapping, range);
+    for (int i = 0; i < rows * outputs; ++i)
+      values_[i] = loads.output({stream, i / outputs * inputs * layout_.machine.vector_bytes()}, i % outputs);
   }
+
+  constexpr void forward() {
+    for (int i = group_.first + (slices() ? 1 : 0); i < group_.last; ++i) apply(i, false);
+  }
+
   constexpr void inverse() {
-    for (int i = group_.last - 1; i >= group_.first; --i) {
+    for (int i = group_.last - (slices() ? 2 : 1); i >= group_.first; --i) {
       // An exchange gives both results the wider range, so what the next sum would reduce is reduced first.
       for (int k = 0, end = layout_.stages[i].kind == Stage::Kind::exchange ? size(i) : 0; k < end; ++k)
         r_.tidy(values_[k], r_.e.any.high / 2);
@@ -80,6 +98,8 @@ class Tile {
       exchange(layout_.zip_level(stage.grid.exchanges, back), rows, size(index) / rows, back, next);
     } else if (layout_.level(index).method == Method::values) {
       split(index, rows, back, next);
+    } else if (method_of(layout_, index, side_) != Method::none && !permutes(index)) {
+      map(index, rows, back, next);
     } else {
       return;
     }
@@ -94,6 +114,30 @@ class Tile {
         const int *from = back ? together : apart, *to = back ? apart : together;
         next[to[0]] = r_.shuffle(Primitive::zip_low, values_[from[0]], values_[from[1]], level);
         next[to[1]] = r_.shuffle(Primitive::zip_high, values_[from[0]], values_[from[1]], level);
+      }
+    }
+  }
+
+  /// A value here stands for a run of vectors, one for each round of the inner loop.
+  constexpr void map(int index, int rows, bool back, Value* next) {
+    const Mapping mapping = mapping_of(layout_, index, side_);
+    const int unit = group_.inner * (layout_.machine.lanes >> layout_.stages[index].grid.exchanges);
+    const int inputs = size(back ? index + 1 : index) / rows, outputs = size(back ? index : index + 1) / rows;
+    const bool permutation = layout_.level(index).method == Method::permutation;
+    for (int v = 0; v < outputs; ++v) {
+      for (int row = 0; !permutation && row < rows; ++row) next[row * outputs + v] = {};
+      for (int t = 0; t < mapping.terms; ++t) {
+        const Run run = mapping.run(mapping, t, v * unit);
+        for (int row = 0; run.sign != 0 && row < rows; ++row) {
+          const int from = row * inputs + run.source / unit, to = row * outputs + v;
+          if (permutation) {
+            next[back ? from : to] = values_[back ? to : from];
+          } else {
+            // Copies that shared a load would keep their parts of the work together.
+            const Value x = mapping.terms == 1 ? r_.apart(values_[from]) : values_[from];
+            next[to] = r_.combine(next[to], x * mapping.factor(t), run.sign < 0);
+          }
+        }
       }
     }
   }

@@ -31,7 +31,7 @@ class Transform {
         side_(side),
         order_(order),
         groups_(group_stages(layout, side)) {
-    routine.machine = m_;
+    routine.machine = m_, routine.resumes_at = 0;
   }
 
   /// From an operand to its image, whose values are reduced if they exceed `limit`. Stored pieces are
@@ -41,11 +41,13 @@ class Transform {
     int at = destination;
     for (const Group& group : groups_) at = group.in_place ? at : destination + spare_buffer - at;
     const int in_place = direct_vectors();
-    if (in_place < live_vectors()) gather(operand, in_place, at);
+    if (first_ == 0 && in_place < live_vectors()) gather(operand, in_place, at);
     for (int g = 0; g < groups_.size; ++g) {
       const Group& group = groups_[g];
       const int from = at;
       at = group.in_place ? at : destination + spare_buffer - at;
+      if (g < first_) continue;
+      if (pauses(g, group)) return;
       const bool last = g + 1 == groups_.size;
       const Goal goal{at, last ? limit : int_max, false, false,
                       last && side_ == Side::left && layout_.windows()};
@@ -55,6 +57,7 @@ class Transform {
       } else if (group.kind == Group::Kind::map) {
         map(group, from, goal, false);
       } else {
+        if (slices(group)) clear_margins(from, group.first);
         Emitter e(routine_, group.outer, group.inner);
         Recorder r(e, layout_.z().q, layout_.policy);
         Tile tile(r, layout_, group, side_);
@@ -77,15 +80,18 @@ class Transform {
   constexpr void inverse(Range range, bool last, const Output& output, const Operand& pieces) {
     inverse_gain_ = multiply_mod(inverse_gain_, static_cast<Int>(output.factor), layout_.z().q);
     centers_ = output.centered;
-    routine_.output = range;
+    if (first_ == 0) routine_.output = range;
     int at = source;
     for (int g = groups_.size - 1; g >= 0; --g) {
       const Group& group = groups_[g];
       const int from = at;
       at = group.in_place ? at : source + spare_buffer - at;
+      if (groups_.size - 1 - g < first_) continue;
+      if (pauses(groups_.size - 1 - g, group)) return;
       const Goal goal{g == 0 ? destination : at, int_max, g == 0, last && g == 0};
       if (group.kind == Group::Kind::map) map(group, from, goal, true);
       if (group.kind != Group::Kind::tile) continue;
+      if (slices(group)) clear_margins(from, group.last);
       Emitter e(routine_, group.outer, group.inner);
       Recorder r(e, layout_.z().q, layout_.policy);
       Tile tile(r, layout_, group, side_);
@@ -116,6 +122,17 @@ class Transform {
     bool swapped = false;  ///< True if each even lane changes places with the next.
   };
 
+  /// Compilers limit one constant expression, so a long routine is recorded in installments. Returns true if
+  /// this one ends before a group.
+  constexpr bool pauses(int place, const Group& group) {
+    constexpr int installment = 2500, operations_per_value = 6;
+    if (place > first_ && routine_.ops.size - earlier_ + operations_per_value * group.values > installment)
+      routine_.resumes_at = place;
+    return routine_.resumes_at != 0;
+  }
+
+  constexpr bool slices(const Group& group) const { return starts_sliced(layout_, group, side_); }
+
   constexpr int end_of(int stage) const {
     return layout_.margin + layout_.vectors(stage, side_) * m_.vector_bytes();
   }
@@ -127,14 +144,14 @@ class Transform {
   /// iteration.
   constexpr int live_vectors() const {
     const Group& first = groups_[0];
-    if (first.kind == Group::Kind::map || first.permutes) return layout_.vectors(0, side_);
+    if (first.kind == Group::Kind::map || first.permutes || slices(first)) return layout_.vectors(0, side_);
     return round_up(divide_up(ring_.degree, m_.lanes), first.inner);
   }
 
   /// How many of those it reads from the operand itself: the columns that lie within it in every iteration.
   constexpr int direct_vectors() const {
     const Group& first = groups_[0];
-    if (first.kind == Group::Kind::map) return 0;
+    if (first.kind == Group::Kind::map || slices(first)) return 0;
     if (live_vectors() * m_.lanes <= padded(ring_.degree)) return live_vectors();
     return first.permutes ? 0 : live_vectors() - first.inner;
   }
@@ -180,6 +197,9 @@ class Transform {
 
   /// Loads values [first, last) of the tile.
   constexpr void load(Recorder& r, Tile& tile, int from, int stage, int first, int last) const {
+    if (tile.slices())
+      return tile.load_sliced(tile.add_stream(from, layout_.margin, stage, m_.vector_bytes()),
+                              routine_.output);
     for (int i = first; i < last; ++i) {
       const int stream = tile.add_stream(from, layout_.margin, stage, m_.vector_bytes());
       tile[i] =
@@ -209,7 +229,13 @@ class Transform {
     r.e.finish();
   }
 
-  /// Records a step's mapping, a few output vectors to an iteration.
+  /// What a mask hides has no effect, but memory checkers would report it if it were never written.
+  constexpr void clear_margins(int argument, int stage) {
+    routine_.clear(argument, 0, layout_.margin);
+    routine_.clear(argument, end_of(stage), end_of(stage) + layout_.margin);
+  }
+
+  /// Records a step's mapping by a table, a few output vectors to an iteration.
   constexpr void map(const Group& group, int from, const Goal& goal, bool back) {
     const Grid& grid = layout_.stages[group.first].grid;
     const int read = back ? group.last : group.first, across = m_.lanes >> grid.exchanges;
@@ -226,10 +252,7 @@ class Transform {
                      each,
                      {}};
     table.count_slices();
-    // What a mask hides has no effect, but memory checkers would report it if it were never written.
-    if (across > 1)
-      routine_.clear(from, 0, layout_.margin),
-          routine_.clear(from, end_of(read), end_of(read) + layout_.margin);
+    if (across > 1) clear_margins(from, read);
     Emitter e(routine_, grid.rows, trips);
     Recorder r(e, layout_.z().q, layout_.policy);
     e.set_index_table(table);
@@ -240,32 +263,13 @@ class Transform {
     for (int v = 0; v < each; ++v) {
       Value sum{};
       for (int t = 0; t < table.mapping.terms; ++t)
-        sum = sum + map_term(r, table, in, v, t) * table.mapping.factor(t);
+        sum = sum + tabled_term(r, table, in, routine_.output, v, t) * table.mapping.factor(t);
       const Word word = conclude(r, sum, goal);
       e.store({out, v * trips * bytes}, element(goal), word);
       range = e.range(word);
     }
     routine_.output = range;
     e.finish();
-  }
-
-  /// The slices of a term have masks that do not overlap, so their sum is no larger than any.
-  constexpr Value map_term(Recorder& r, const IndexTable& table, int stream, int vector, int term) const {
-    Emitter& e = r.e;
-    Word sum{};
-    Int magnitude = 0;
-    for (int slice = 0; slice < table.slices[term]; ++slice) {
-      const int entry = table.entry(vector, term, slice), mask_at = table.mask_at(entry) * m_.lane_bytes();
-      const Address address{stream, 0, table.across > 1 ? m_.lane_bytes() : m_.vector_bytes(),
-                            table.index_at(entry)};
-      const Value x = r.value(e.load(address, m_.lane(), routine_.output | Range{0, 0}));
-      const Word mask = table.across > 1 ? e.load({index_stream, mask_at}, m_.lane(), {-1, 1})
-                                         : e.broadcast(index_stream, mask_at, {-1, 1});
-      const Word part = e.mul_low(r.z.wraps() ? r.word(x) : r.within(x, e.any.high), mask);
-      magnitude = r.range(x).magnitude();
-      sum = slice == 0 ? part : e.add(sum, part);
-    }
-    return r.value(r.z.wraps() ? sum : e.assume(sum, symmetric(magnitude)));
   }
 
   /// The next pass knows one range for all its loads. Reducing a few large values here spares reducing all
@@ -291,6 +295,8 @@ class Transform {
   Side side_;
   Order order_;
   Groups groups_;
+  int first_ = routine_.resumes_at;  ///< The groups that earlier installments recorded,
+  int earlier_ = routine_.ops.size;  ///< and their operations.
   bool centers_ = false;
   Int inverse_gain_ = multiply_mod(inverse_mod(layout_.gain, layout_.z().q),
                                    order_ == Order::lazy ? product_radix(m_, layout_.z()) : 1, layout_.z().q);

@@ -14,7 +14,7 @@ namespace sntrup761 {
 /// Good's trick at 1536 over other primes. They hold only a product with a `Small<R, 1>`.
 template <std::int64_t... Primes>
 using GoodOver = Plan<fft::Switch<Primes...>, fft::Embed<1536>,
-                      fft::GoodThomas<fft::CooleyTukey<3>, fft::CooleyTukey<2, 5>>, fft::CooleyTukey<2, 2>>;
+                      fft::GoodThomas<fft::CooleyTukey<2, 3>, fft::CooleyTukey<3>>, fft::CooleyTukey<2, 4>>;
 using Good = GoodOver<6984193>;
 using GoodTwoPrimes = GoodOver<7681, 10753>;
 
@@ -44,6 +44,11 @@ namespace ntru {
 
 using ToomCook = Plan<fft::Toom<4>, fft::Karatsuba<3>>;
 using Toeplitz = Plan<fft::Toeplitz, fft::Toom<4>, fft::Karatsuba<3>>;
+
+/// For n up to 720, mod 2^11 only. They follow "Algorithmic Views of Vectorized Polynomial Multipliers –
+/// NTRU".
+using ToomCook720 = Plan<fft::Pad<720>, fft::Toom<5>, fft::Toom<3, 2>>;
+using Toeplitz720 = Plan<fft::Pad<720>, fft::Toeplitz, fft::Toom<5>, fft::Toom<3>>;
 
 /// For a product with a `Small<R, 1>`.
 using Ntt = Plan<fft::Switch<7681, 10753>, fft::CooleyTukey<2, 8>>;

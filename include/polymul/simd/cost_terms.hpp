@@ -12,13 +12,15 @@ namespace polymul::detail::inline POLYMUL_ISA {
   /* The transforms: their arithmetic, their moves, and their reductions */ \
   X(forward_steps) X(inverse_steps) X(broad_steps) X(twiddle_loads) X(passes) X(spills) X(exchanges) \
   X(forward_reductions) X(odd_reductions) X(inverse_reductions) X(inverse_outliers) X(inverse_entry) \
-  X(extra_passes) X(lifts) X(scaling) \
+  X(large_radices) X(permutations) X(extra_passes) X(lifts) X(scaling) \
   /* Matrices and bilinear steps */ \
   X(matrix) X(bilinear_sums) X(bilinear_products) X(wrapping_sums) X(wrapping_multiples) \
   X(evaluation_reductions) X(interpolation_reductions) \
+  /* Chunks, and the mappings in a pass's code */ \
+  X(shift_sums) X(shift_moves) X(shift_reductions) X(slices) \
   /* The base products */ \
   X(broad_products) X(wrapping_products) X(halvings) X(base_memory) X(base_shuffles) X(base_weights) \
-  X(weighted_copies) X(window_products) X(window_loads) X(base_totals) X(base_spills) X(broad_spills) \
+  X(weighted_copies) X(window_products) X(window_loads) X(base_totals) X(base_spills) X(broad_spills) X(trinomial_spills) \
   X(long_codelets) X(flushes) X(flush_sums) X(operand_reductions) X(operand_centering) X(running_sums) \
   /* The way to a stored polynomial */ \
   X(remainders) X(digit_reductions) X(folds) X(finish_memory) X(canonical) \

@@ -30,6 +30,9 @@ TEST(PublishedPlans, ThoseForNtruAreExact) {
   check_products<R, pm::Poly<R>, plans::ntru::ToomCook>(cyclic<R>());
   check_products<R, pm::Poly<R>, plans::ntru::Toeplitz>(cyclic<R>());
   check_products<R, pm::Small<R, 1>, plans::ntru::Ntt>(cyclic<R>());
+  using Hps = pm::Ring<2048, "x^677 - 1">;
+  check_products<Hps, pm::Poly<Hps>, plans::ntru::ToomCook720>(cyclic<Hps>());
+  check_products<Hps, pm::Poly<Hps>, plans::ntru::Toeplitz720>(cyclic<Hps>());
 }
 
 TEST(PublishedPlans, ThoseForSaberAreExact) {

@@ -9,14 +9,19 @@ namespace polymul::detail::inline POLYMUL_ISA {
 /// Counts a job's sum of base products, for some rows of pieces.
 class BaseCounter {
  public:
-  constexpr BaseCounter(const Machine& m, const Prices& prices, const Job& job, Form form, int degree)
+  /// A vector holds `across` coefficients of each piece. These are mod x^degree ± 1 if the weight
+  /// `is_signed`.
+  constexpr BaseCounter(const Machine& m, const Prices& prices, const Job& job, Form form, int degree,
+                        int across, int spare_bits, bool is_signed)
       : m_(m),
         p_(prices),
         job_(job),
         form_(form),
         degree_(degree),
-        together_(base_lanes(m, prices.z, form, degree)),
-        length_(degree / together_) {}
+        together_(across),
+        length_(degree / together_),
+        thirds_(thirds_base(prices.z, length_, together_, m, spare_bits)),
+        is_signed_(is_signed) {}
 
   /// x and y are the magnitudes of the operands' values. Returns that of the results.
   constexpr Int add_to(CostTerms& terms, Int rows, Int x, Int y) const {
@@ -80,7 +85,12 @@ class BaseCounter {
     const int live = (m_.adds_pairs ? 6 : 3) * length_;
     terms.broad_spills += products * each * (p_.load + m_.stall / 2) * spilled(live) / 16;
     terms.base_shuffles += products * shuffles(zips) * p_.shuffle;
+    if (form_ == Form::trinomial) {
+      terms.base_weights += products * 2 * (length_ - 1) * (p_.product + p_.sum);
+      terms.trinomial_spills += products * each * (p_.load + p_.store) * spilled(3 * length_) / 16;
+    }
     if (form_ != Form::binomial) return;
+    if (is_signed_) return void(terms.base_weights += products * length_ * p_.sum);
     // The wrapped part of the matrix is w times the operand, unless a reused one keeps that.
     const bool kept = job_.reuses && m_.has_vector_unit();
     if (kept && !job_.is_for_prepared() && degree_ > 1)
@@ -101,6 +111,12 @@ class BaseCounter {
   /// Karatsuba's method halves a piece while that pays.
   constexpr void add_wrapping(CostTerms& terms, Int products) const {
     int n = length_;
+    if (thirds_) {
+      constexpr Int sums_for_three = 40, products_for_three = 6;
+      terms.halvings += products * n / 3 * sums_for_three * p_.sum;
+      terms.wrapping_products += products * n / 3 * products_for_three * p_.low;
+      n /= 3, products *= 5;
+    }
     for (; halves_base(m_, p_.z, n, together_); n /= 2, products *= 3) {
       const Int sums = halving_sums(n);
       terms.halvings += products * sums * p_.sum;
@@ -155,6 +171,8 @@ class BaseCounter {
   int degree_;
   int together_;  ///< Coefficients of a piece that share a vector,
   int length_;    ///< and its vectors.
+  bool thirds_;
+  bool is_signed_;
   bool windows_ = takes_windows(m_, form_, degree_);
   bool is_plain_ = sums_plainly(m_, p_.z, length_, together_);
   int size_ = base_products(degree_, together_, windows_);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <polymul/plan/cost/base.hpp>
-#include <polymul/plan/layout.hpp>
+#include <polymul/plan/cost/mappings.hpp>
 #include <polymul/plan/recipe.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -24,23 +24,24 @@ class ChannelCounter {
     const int degree = recipe_.base_degree();
     const int all_exchanges = floor_log2(m_.lanes / base_lanes(m_, p_.z, recipe_.base_form(), degree));
     add_entry();
-    for (const int index : recipe_.moves) {
-      const Move& move = catalog.items[index];
+    if (recipe_.moves.tensored > 0) terms_.permutations += all_vectors() * (p_.load + p_.store) / 2;
+    for (int i = 0; i < recipe_.moves.size; ++i) {
+      const Move& move = catalog.items[recipe_.moves[i]];
       if (move.category == Category::matrix) {
         add_matrix(move);
-        continue;
+      } else if (move.category == Category::chunks || move.category == Category::stride) {
+        add_mappings(move);
+      } else {
+        add_step(move, all_exchanges);
       }
-      const int exchanges = grid_.exchanges_for(move.geometry(), all_exchanges);
-      exchange(exchanges);
-      // A step that follows an exchange shares its pass only if a whole row fits the tile.
-      if (exchanges > 0 && grid_.column_count > m_.tile + m_.tile / 4) add_extra_pass();
-      join_pass(move);
-      move.category == Category::bilinear ? add_bilinear(move) : add_transform(move);
-      grid_ = grid_.split(move.geometry());
+      if (ends_axis(recipe_.moves, i)) end_axis(i + 1 == recipe_.moves.tensored);
     }
     exchange(all_exchanges - grid_.exchanges);
     end_pass();
-    add_way_back(BaseCounter(m_, p_, job_, form_, degree).add_to(terms_, grid_.rows, left_, right_));
+    const int spare_bits = m_.bits - floor_log2(job_.ring.q) - recipe_.lost_bits;
+    const BaseCounter base(m_, p_, job_, form_, degree, m_.lanes >> grid_.exchanges, spare_bits,
+                           is_signed_ && grid_.rows > 1);
+    add_way_back(base.add_to(terms_, grid_.rows, left_, right_));
     return {Int{grid_.vectors()} * m_.vector_bytes(), table_lanes_ * m_.lane_bytes()};
   }
 
@@ -52,6 +53,7 @@ class ChannelCounter {
     return (left_share * left + job_.right_share * right) / 2 + result;
   }
 
+  constexpr bool has_double_width() const { return form_ != Form::binomial && form_ != Form::trinomial; }
   constexpr Int vectors_of(Side side) const { return Int{grid_.vectors()} * width_of(form_, side); }
   constexpr Int all_vectors() const {
     return over_sides(vectors_of(Side::left), vectors_of(Side::right), vectors_of(Side::result));
@@ -72,10 +74,72 @@ class ChannelCounter {
     terms_.lifts += stored * lift * over_sides(job_.left.centered ? 0 : 1, job_.right.centered ? 0 : 1, 0);
   }
 
+  constexpr void add_step(const Move& move, int all_exchanges) {
+    const int exchanges = grid_.exchanges_for(move.geometry(), all_exchanges);
+    exchange(exchanges);
+    // A step that follows an exchange shares its pass only if a whole row fits the tile.
+    if (exchanges > 0 && grid_.column_count > m_.tile + m_.tile / 4) add_extra_pass();
+    join_pass(move);
+    if (move.category == Category::bilinear) {
+      add_bilinear(move);
+    } else if (move.category == Category::twist || move.category == Category::trinomial) {
+      add_twist_or_trinomials(move);
+    } else {
+      add_transform(move);
+    }
+    grid_ = grid_.split(move.geometry());
+  }
+
+  /// The next axis of a tensor product is cyclic again.
+  constexpr void end_axis(bool is_last) { has_ones_ = !is_last, axis_rows_ = 1; }
+
+  /// Chunks and strides.
+  constexpr void add_mappings(const Move& move) {
+    const bool transposes = move.transposes;
+    if (transposes && grid_.rows % m_.lanes == 0) exchange(floor_log2(m_.lanes) - grid_.exchanges);
+    const Geometry g = move.geometry();
+    const int chunks = grid_.rows * g.pieces;
+    const MappingCounter counter(m_, p_, grid_.rows, grid_.column_count * g.pieces / g.parts,
+                                 m_.lanes >> grid_.exchanges);
+    terms_.slices += (job_.forwards + 2) * (transposes ? counter.transposing() : counter.gathering(1));
+    terms_.shift_moves += Int{grid_.vectors()} * (2 * p_.load + p_.store + p_.sum);
+    if (move.category == Category::stride) {
+      form_ = Form::strided;
+      return;
+    }
+    const auto layers = [&](Side side) { return move.work(move.arguments, form_, side).sums; };
+    Int product = p_.z.wraps() ? 0 : p_.after_product(p_.limit);
+    counter.add_layers(terms_, 2 * job_.forwards - job_.right_share, layers(Side::left), chunks, left_);
+    counter.add_layers(terms_, job_.right_share, layers(Side::right), chunks, right_);
+    counter.add_layers(terms_, 2, layers(Side::result), chunks, product);
+    grid_ = {chunks, larger(grid_.column_count / g.parts, 1), grid_.exchanges};
+    is_signed_ = true, has_ones_ = false, tile_ = 0;
+  }
+
+  constexpr void add_twist_or_trinomials(const Move& move) {
+    const Work work = move.work(move.arguments, form_, Side::left);
+    const bool twists = move.category == Category::twist;
+    const Int applications = grid_.vectors() / (twists ? 1 : 4), sides = job_.forwards + 1;
+    const Int each = work.products * p_.product + work.sums * p_.sum;
+    terms_.forward_steps += job_.forwards * applications * each;
+    terms_.inverse_steps += applications * each;
+    terms_.twiddle_loads += sides * applications * work.products * 2 * p_.load;
+    if (twists) {
+      left_ = right_ = p_.after_product(left_);
+    } else {
+      form_ = Form::trinomial;
+      add_reductions(2, 3 * applications, applications * work.sums);
+    }
+  }
+
   /// A pass takes steps for as long as its values fit a tile, as `largest_tile` decides.
   constexpr void join_pass(const Move& move) {
-    const int growth = move.geometry().pieces, width = form_ == Form::binomial ? 1 : 2;
-    if (tile_ > 1 && tile_ * growth * width > m_.tile + m_.tile / (p_.z.wraps() ? 2 : 4)) {
+    const int growth = move.category == Category::trinomial && tile_ == 1 ? 4 : move.geometry().pieces;
+    const int width = has_double_width() ? 2 : 1;
+    int most = m_.tile + m_.tile / (p_.z.wraps() ? 2 : 4);
+    if (has_ones_ && recipe_.moves.tensored > 0) most = larger(most, least_linked);
+    if (tile_ == 0) tile_ = 1, terms_.passes += all_vectors() * (p_.load + p_.store) / 2;
+    if (tile_ > 1 && tile_ * growth * width > most) {
       end_pass();
       terms_.passes += all_vectors() * (p_.load + p_.store) / 2;
       tile_ = 1;
@@ -85,7 +149,8 @@ class ChannelCounter {
 
   /// The values of a pass go to memory, and so do those that find no register meanwhile.
   constexpr void end_pass() {
-    const int values = tile_ * (form_ == Form::binomial ? 1 : 2), room = m_.value_registers() * 2 / 3;
+    if (tile_ == 0) return;
+    const int values = tile_ * (has_double_width() ? 2 : 1), room = m_.value_registers() * 2 / 3;
     const Int moves = all_vectors() * (p_.load + p_.store) / 2;
     terms_.passes += moves;
     terms_.spills += 2 * moves * larger(values - room, 0) / values * floor_log2(values) / 2;
@@ -103,7 +168,7 @@ class ChannelCounter {
     grid_ = grid_.padded_for(count).exchanged(count);
     terms_.exchanges += all_vectors() * count * p_.shuffle;
     // Rows that come from different iterations cannot be zipped in the same pass.
-    if (tile_ % (1 << count) != 0 && grid_.exchanges > 0)
+    if (larger(tile_, 1) % (1 << count) != 0 && grid_.exchanges > 0)
       terms_.passes += all_vectors() * (p_.load + p_.store) * divide_up(count, floor_log2(m_.tile)) / 2;
   }
 
@@ -117,15 +182,18 @@ class ChannelCounter {
       terms_.start_ups += (job_.right_share + (start.linear != 0 ? 1 : 0)) * (m_.loop + m_.call);
       if (copies > 1 && !p_.z.wraps())
         terms_.evaluation_reductions += 2 * vectors * (copies - 1) * p_.add_run(right_, right_, copies / 2);
-      terms_.matrix += 2 * vectors * (copies * (2 * p_.load + p_.low + p_.sum) + p_.store);
+      const bool in_code = copies == 1 && 2 * grid_.column_count <= most_mapped(p_.z);
+      terms_.matrix +=
+          2 * vectors * ((in_code ? p_.load : copies * (2 * p_.load + p_.low + p_.sum)) + p_.store);
       if (!is_sign || absolute(start.linear) > 1)
         terms_.forward_steps += 2 * vectors * (copies - 1) * p_.product;
       if (start.linear != 0)
         terms_.matrix += Int{grid_.vectors()} * (2 * (2 * p_.load + p_.low + p_.sum) + p_.store);
-    } else if (grid_.rows > 1 || grid_.exchanges > 0 || !is_sign) {
+    } else if (!is_signed_ && (grid_.rows > 1 || grid_.exchanges > 0 || !is_sign)) {
       terms_.forward_steps += vectors * move.work(move.arguments, form_, Side::right).products * p_.product;
     }
-    if (!p_.z.wraps() && (!is_sign || grid_.rows > 1)) right_ = larger(right_, p_.after_product(right_));
+    if (!p_.z.wraps() && !is_signed_ && (!is_sign || grid_.rows > 1))
+      right_ = larger(right_, p_.after_product(right_));
     form_ = Form::toeplitz;
   }
 
@@ -134,10 +202,12 @@ class ChannelCounter {
     const Work work = move.work(move.arguments, form_, Side::left);
     const Int applications = grid_.vectors() / r, sides = job_.forwards + 1;
     const bool is_first = grid_.rows == 1 && grid_.exchanges == 0;
-    // In a cyclic ring's first pass, the first piece's twiddles are known to be 1.
-    has_ones_ =
-        has_ones_ && move.category == Category::radix && tile_ == grid_.rows * r && grid_.exchanges == 0;
-    const Int twiddled_rows = move.category != Category::radix ? 0 : grid_.rows - (has_ones_ ? 1 : 0);
+    // In a cyclic ring's first pass, or an axis's, the first piece's twiddles are known to be 1.
+    has_ones_ = has_ones_ && move.category == Category::radix && tile_ % (axis_rows_ * r) == 0 &&
+                grid_.exchanges == 0;
+    const Int twiddled_rows =
+        move.category != Category::radix ? 0 : grid_.rows - (has_ones_ ? grid_.rows / axis_rows_ : 0);
+    axis_rows_ *= r;
     const Int twiddles = applications * (r - 1) * twiddled_rows / grid_.rows;
     const Int products = applications * work.products * p_.multiple(p_.z.q / 4) + twiddles * p_.product,
               sums = applications * work.sums * p_.sum;
@@ -149,6 +219,7 @@ class ChannelCounter {
                                                                   : 0;
     terms_.forward_steps += job_.forwards * (products + sums - applications * spared * p_.sum);
     terms_.inverse_steps += products + sums;
+    if (r > 5) terms_.large_radices += sides * sums;
     terms_.broad_steps += sides * applications *
                           (work.terms * (p_.term + (m_.pools_literals ? 0 : p_.load)) +
                            work.totals * (p_.total + 2 * p_.shuffle));
@@ -189,6 +260,7 @@ class ChannelCounter {
     const Work left = move.work(move.arguments, form_, Side::left),
                right = move.work(move.arguments, form_, Side::right),
                result = move.work(move.arguments, form_, Side::result);
+    if (form_ == Form::strided) form_ = Form::binomial, is_signed_ = true;
     const Int sums = applications * over_sides(left.sums, right.sums, result.sums) * p_.sum;
     const Int multiple = p_.multiple(move.parts * move.parts);
     const Int products = applications * over_sides(left.products, right.products, result.products) * multiple;
@@ -224,7 +296,9 @@ class ChannelCounter {
   CostTerms& terms_;
   Form form_ = recipe_.start.form == Form::whole ? Form::whole : Form::binomial;
   Grid grid_{1, recipe_.start.degree / m_.lanes, 0};
-  int tile_ = 1;  ///< The values of an iteration of the pass so far.
+  int tile_ = 1;  ///< The values of an iteration of the pass so far, or 0 if mappings have just ended one.
+  int axis_rows_ = 1;       ///< The rows that the steps have made since the ring was last cyclic.
+  bool is_signed_ = false;  ///< True if chunks or a stride have left every piece mod x^m ± 1.
   bool has_ones_ = recipe_.start.weight == 1;
   Int left_ = 0, right_ = 0;  ///< The magnitudes of the operands' values.
   Int table_lanes_ = 0;

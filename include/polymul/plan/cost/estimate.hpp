@@ -9,6 +9,7 @@ namespace polymul::detail::inline POLYMUL_ISA {
 /// Returns the highest degree that the planner leaves to the base product. Longer ones make too much code.
 constexpr int longest_base(const Machine& m, Zq z, int together) {
   if (m.windows && together == m.lanes) return max_window_degree;
+  if (m.few_registers && m.is_scalar() && z.wraps()) return 16;
   if (m.few_registers) return m.bits == 16 && (!z.wraps() || together == 2) ? 24 : 12;
   if (z.wraps() && m.is_scalar()) return 12;
   // A longer one spills, which the tally cannot count unless it knows the registers.
@@ -90,7 +91,8 @@ class Estimate {
 
   /// Scratch and tables together, for one product.
   constexpr Int bytes() const {
-    return image_bytes_ * (recipe_.base_form() == Form::binomial ? 3 : 5) + table_bytes_ + results_bytes_;
+    return image_bytes_ * (recipe_.has_matrix || recipe_.start.form == Form::whole ? 5 : 3) + table_bytes_ +
+           results_bytes_;
   }
 
  private:

@@ -93,7 +93,8 @@ struct Thumb : PortableParts {
   /// Splits an address into a register and an offset that an instruction can hold. Given a memory operand,
   /// g++ would spend a register on each address that is both loaded and stored.
   static POLYMUL_INLINE void bring_near(char*& base, std::ptrdiff_t& offset) {
-    if (offset < -255 || offset >= near_bytes) base += offset & -near_bytes, offset &= near_bytes - 1;
+    if (offset < -near_bytes_back || offset >= near_bytes)
+      base += offset & -near_bytes, offset &= near_bytes - 1;
   }
 
   template <Element E>

@@ -148,7 +148,7 @@ class SymbolicMeaning {
     if (!mask.is_constant()) return broken("masks one secret by another");
     const auto c = static_cast<Int>(mask.form.constant);
     if (x.is_constant()) return Symbol::of(x.form.constant & c);
-    if (c == -1) return x;
+    if (c == 0 || c == -1) return c == 0 ? mask : x;
     // Where both readings hold, a modulus is being selected, and any other mask takes a digit.
     const bool takes_digit = is_power_of_two(c + 1) && !z_.intent.has_modulus(c);
     if (!takes_digit && Bounds{-1, 0}.holds(x.bounds)) return z_.product(x, Symbol::of(-c), bits_);
