@@ -31,6 +31,11 @@ struct MatrixProduct {
   void run() { pm::matvec(c, a, b); }
 };
 
+template <class Product>
+struct Declared : Product {
+  void run() { pm::matvec<pm::Public>(this->c, this->a, this->b); }
+};
+
 template <class R>
 struct Inverse {
   pm::Poly<R> a, b;
@@ -93,6 +98,7 @@ using sntrup761_small = Product<Sntrup761, pm::Small<Sntrup761, 1>>;
 using ntru677_product = Product<Ntru677, pm::Small<Ntru677, 1>>;
 using saber_3x3 = MatrixProduct<3, 3, pm::Poly<Saber>, pm::Small<Saber, 4>>;
 using mldsa_6x5 = MatrixProduct<6, 5, pm::Prepared<MlDsa>>;
+using mldsa_public = Declared<mldsa_6x5>;
 using mlkem_3x3 = MatrixProduct<3, 3, pm::Prepared<MlKem>>;
 using mlkem_standard = MatrixProduct<3, 3, pm::ml_kem::Ntt>;
 using mlkem_product = Product<MlKem>;
@@ -132,6 +138,8 @@ using plan_ntru_toeplitz = Ntru677By<plans::ntru::Toeplitz720>;
 using plan_saber_toom = SaberBy<plans::saber::ToomCook>;
 using plan_saber_toeplitz = SaberBy<plans::saber::Toeplitz>;
 using plan_saber_nussbaumer = SaberBy<plans::saber::Nussbaumer>;
+using plan_fermat =
+    Product<pm::Ring<257, "x^256 + 1">, pm::Poly<pm::Ring<257, "x^256 + 1">>, pm::policy::Fermat>;
 using plan_saber_ntt = SaberBy<plans::saber::Ntt>;
 
 }  // namespace operations

@@ -144,8 +144,13 @@ template <RingType R, detail::MultiplicandIn<R> Left = Poly<R>, detail::Multipli
                  prepared = Traits<Left>::prepared || Traits<Right>::prepared;
   add_products<Left, Right, count, Options...>(dossier);
   // A call that names a back end cannot keep a Prepared, but one that only runs there can.
-  if constexpr (unplanned && prepared && !std::is_same_v<BackendOf<Options...>, Automatic>)
-    add_products<Left, Right, count>(dossier);
+  if constexpr (unplanned && prepared && !std::is_same_v<BackendOf<Options...>, Automatic>) {
+    if constexpr (has_secrets<Options...>) {
+      add_products<Left, Right, count>(dossier);
+    } else {
+      add_products<Left, Right, count, Public>(dossier);
+    }
+  }
   // With a Prepared, an Accumulator runs what `dot` does.
   if constexpr (unplanned && Polynomial<Left> && Polynomial<Right> && count == 0) {
     using Spec = ProductSpec<Prepared<R, Left, Right>, Right, 0, false>;
@@ -156,7 +161,7 @@ template <RingType R, detail::MultiplicandIn<R> Left = Poly<R>, detail::Multipli
 }
 
 /// Checks that an Ntt's transforms, round a sum of `Columns` products, give the ring's. T is the Ntt, or a
-/// view of it that stands for every argument. A back end may be named.
+/// view of it that stands for every argument. A back end and `Public` may be named.
 template <class T, std::size_t Columns = 1, detail::Option... BackEnd>
   requires(detail::Transformed<detail::ValueOf<T>> && Columns >= 1 &&
            std::same_as<detail::ChoiceOf<BackEnd...>, detail::Choice<>>)
@@ -170,7 +175,8 @@ template <class T, std::size_t Columns = 1, detail::Option... BackEnd>
   if constexpr (covered) {
     const Targets recording = each_target<BackendOf<BackEnd...>, false>(
         []<class Backend>(Backend) { return target_of<DomainBackend<R, Backend>>; });
-    constexpr Passing passing = PiecesOf<N>::template reaches<N, T>() ? passing_of<T> : Passing{};
+    Passing passing = PiecesOf<N>::template reaches<N, T>() ? passing_of<T> : Passing{};
+    passing.is_public = !has_secrets<BackEnd...>;
     dossier.add_domain<PiecesOf<N>>(Columns, passing, recording);
   }
   return dossier.all;

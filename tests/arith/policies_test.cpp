@@ -19,6 +19,13 @@ class EachPolicy : public testing::Test {
     for (Int i = 0; i < count; ++i) {
       const Int a = wrap(two_to(z.bits - 1) + i * stride, z.bits);
       ASSERT_TRUE(multiplies_as_stated<P>(z, a, b, parts)) << a << " * " << b << " mod " << z.q;
+      if constexpr (policy_of<P>.known.exists) {
+        if (P::knows(z, b)) {
+          const Int r = P::multiply_known(lane, z, a, b);
+          const Range stated = P::known_range(z, {a, a}, b);
+          ASSERT_TRUE(stated.contains({r, r}) && (r - a * b) % z.q == 0) << a << " * " << b << " mod " << z.q;
+        }
+      }
       if constexpr (policy_of<P>.reduces) {
         const Int r = P::reduce(lane, z, a);
         const Range stated = P::reduced_range(z, {a, a});
@@ -29,8 +36,9 @@ class EachPolicy : public testing::Test {
   }
 };
 
-using Policies = testing::Types<Montgomery, Barrett, NearestBarrett, FloorBarrett, ApproximateBarrett,
-                                Plantard, KRed<1>, KRed<2>, SpecialForm, Fermat>;
+using Policies =
+    testing::Types<Montgomery, Barrett, NearestBarrett, FloorBarrett, ApproximateBarrett,
+                   HalfApproximateBarrett, RefinedBarrett, Plantard, KRed<1>, KRed<2>, SpecialForm, Fermat>;
 TYPED_TEST_SUITE(EachPolicy, Policies, );
 
 TYPED_TEST(EachPolicy, StaysWithinItsStatedRangeOnEverySixteenBitInput) {
@@ -41,6 +49,7 @@ TYPED_TEST(EachPolicy, StaysWithinItsStatedRangeOnEverySixteenBitInput) {
     for (Int b = z.center().low; b <= z.center().high; b += q / 23 + 1, ++checked)
       this->check(z, b, 1, 65536);
     this->check(z, z.center().high, 1, 65536);
+    for (Int b = 1; absolute(b) <= q / 2; b *= -2) this->check(z, b, 1, 65536);
   }
   EXPECT_GT(checked, 0);
 }
@@ -54,6 +63,7 @@ TYPED_TEST(EachPolicy, StaysWithinItsStatedRangeOnSampledThirtyTwoBitInputs) {
     for (int i = 0; i < 100; ++i, ++checked)
       this->check(z, centered(i < 2 ? q / 2 + i : static_cast<Int>(random() >> 1), q),
                   i % 2 == 0 ? -1 : 2654435761, 2000);
+    for (Int b = 1; absolute(b) <= q / 2; b *= -2) this->check(z, b, 2654435761, 2000);
   }
   EXPECT_GT(checked, 0);
 }
@@ -61,6 +71,25 @@ TYPED_TEST(EachPolicy, StaysWithinItsStatedRangeOnSampledThirtyTwoBitInputs) {
 TEST(KRed, FindsThePublishedFormOf12289) {
   const KForm form = KForm::of({12289, 32});
   EXPECT_EQ((std::vector<Int>{form.k, form.m, form.l}), (std::vector<Int>{3, 12, 1}));
+}
+
+TEST(KRed, TakesOneProductWhereALaneHoldsIt) {
+  Machine m{.name = "",
+            .bits = 32,
+            .lanes = 1,
+            .segment = 1,
+            .tile = 4,
+            .broad = {},
+            .pools_literals = false,
+            .broadcast_width = 1};
+  m.set_cost(Primitive::mul_high, 1);
+  EXPECT_EQ(policy_of<KRed<1>>.cost(m, 12289), 0);
+  EXPECT_EQ(policy_of<KRed<1>>.cost(m, 8380417), 1);
+}
+
+TEST(RefinedBarrett, GivesTheCenteredResidueInThePapersExample) {
+  const Zq z{114826273, 32};
+  EXPECT_EQ(RefinedBarrett::known_range(z, symmetric(two_to(30)), 774).magnitude(), z.q / 2);
 }
 
 TEST(SpecialForm, HasThePublishedRangeAt7681) {

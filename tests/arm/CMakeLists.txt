@@ -119,7 +119,7 @@ endif()
 
 if(POLYMUL_ARM STREQUAL m3)
   polymul_traced(big_integers main big_integers.cpp)
-  add_dependencies(traced big_integers)
+  add_dependencies(traced big_integers mldsa_public)
   polymul_python_test(BigIntegers.SuitTheProcessor big_integers_test)
   add_executable(big_integers_board $<TARGET_OBJECTS:big_integers_object>)
   target_link_libraries(big_integers_board PRIVATE polymul_board)

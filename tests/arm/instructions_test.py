@@ -93,6 +93,11 @@ class Instructions(unittest.TestCase):
     def test_no_multiplication_is_long(self) -> None:
         self.check_absent(LONG_MULTIPLICATION, "long_multiplication")
 
+    @unittest.skipUnless(built.PROCESSOR == "m3", "elsewhere secrets take them too")
+    @unittest.skipIf("POLYMUL_SECRETS_ONLY" in os.environ, "no benchmark is built")
+    def test_public_operands_take_long_multiplications(self) -> None:
+        self.assertTrue(holding(LONG_MULTIPLICATION, code_of(built.benchmark("mldsa_public"))))
+
     @unittest.skipUnless(built.PROCESSOR == "m3", "the processor has them")
     def test_none_needs_the_dsp_extension(self) -> None:
         self.check_absent(ANY_DSP, "foreign_instructions", even_on_public_data=True)

@@ -37,6 +37,7 @@ void check_sums() {
       }
     }
     const auto plain = pm::matvec(rows, v), ready = pm::matvec(prepared, v);
+    EXPECT_TRUE(pm::matvec<pm::Public>(prepared, v) == ready);
     pm::Accumulator<R, pm::Poly<R>, Right> sum;
     for (std::size_t i = 0; i < 2; ++i) {
       EXPECT_EQ(values(plain[i]), expected[i]);

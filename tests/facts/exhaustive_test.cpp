@@ -80,9 +80,9 @@ std::string first_untruth(Blocks e = {}) {
 template <class P>
 class EveryLane : public testing::Test {};
 
-// `SpecialForm` multiplies as `Montgomery` does, and `Fermat` as `KRed<2>`.
+// `SpecialForm` multiplies as `Montgomery` does, and `RefinedBarrett` as `Barrett`.
 using Multipliers = testing::Types<Montgomery, Barrett, NearestBarrett, FloorBarrett, ApproximateBarrett,
-                                   Plantard, KRed<1>, KRed<2>>;
+                                   HalfApproximateBarrett, Plantard, KRed<1>, KRed<2>, Fermat>;
 TYPED_TEST_SUITE(EveryLane, Multipliers, );
 
 TYPED_TEST(EveryLane, IsMultipliedAsThePolicyStates) { EXPECT_EQ(first_untruth<TypeParam>(), ""); }

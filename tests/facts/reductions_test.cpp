@@ -66,7 +66,8 @@ void check_reducers(std::initializer_list<Int> moduli) {
     for (const Target& target : Backends::targets) {
       const Machine m = target.machine(bits);
       // These are the policies with a reduction of their own.
-      for (const Policy& policy : {best_policy(m, q), policy_of<SpecialForm>, policy_of<Fermat>}) {
+      for (const Policy& policy :
+           {best_policy(m, q), policy_of<SpecialForm>, policy_of<Fermat>, policy_of<RefinedBarrett>}) {
         if (!policy.refusal({q, bits}).empty()) continue;
         // The recorded steps depend on the input's range.
         for (const Range r :

@@ -194,8 +194,9 @@ TEST(Toeplitz, AgreesWithSchoolbookForEveryKindOfTrinomial) {
 }
 
 TEST(Policies, EachGivesTheSameProductsUnderEveryModulusThatItTakes) {
-  for (const char* policy : {"Montgomery", "Barrett", "FloorBarrett", "ApproximateBarrett", "Plantard",
-                             "KRed", "KRed2x", "SpecialForm", "Fermat"}) {
+  for (const char* policy :
+       {"Montgomery", "Barrett", "FloorBarrett", "ApproximateBarrett", "Plantard", "HalfApproximateBarrett",
+        "RefinedBarrett", "KRed", "KRed2x", "SpecialForm", "Fermat"}) {
     int taken = 0;
     for (const Int q : {257, 3329, 7681, 12289, 18433, 32257, 65537, 8380417, 469762049, 2013265921}) {
       const Ring r = ring(q, 128, 1);

@@ -116,7 +116,7 @@ class PlanSource {
                            fmt::format("Pad<{}>, ", length())});
     text += pick({"", "", "", "", "Switch<20161, 30241>, ", "Switch<2013265921, 469762049, 7681>, "});
     text += pick({"", "", "", "", "", "", "Plantard, ", "KRed, ", "KRed2x, ", "ApproximateBarrett, ",
-                  "SpecialForm, ", "Barrett, "});
+                  "HalfApproximateBarrett, ", "RefinedBarrett, ", "SpecialForm, ", "Barrett, "});
     for (int steps = pick({0, 1, 1, 2, 2, 2, 3, 3}); steps > 0; --steps) text += step() + ", ";
     return text + "Speed";
   }

@@ -41,6 +41,7 @@ OPERATIONS = [
     Operation("ntru677_product", "NTRU 677 product", {"a72": 26_907, "m4": 141_120}),
     Operation("saber_3x3", "Saber 3×3", {"a72": 34_439, "m4": 137_764, "m3": 271_605}),
     Operation("mldsa_6x5", "ML-DSA 6×5", {"a72": 36_429, "m4": 162_550, "m3": 421_483}),
+    Operation("mldsa_public", "ML-DSA 6×5, Public"),
     Operation("mlkem_3x3", "ML-KEM 3×3, prepared", _MLKEM),
     Operation("mlkem_standard", "ML-KEM 3×3, standard order", _MLKEM),
     Operation("mlkem_product", "ML-KEM product"),
@@ -72,6 +73,7 @@ OPERATIONS = [
     Operation("plan_saber_toeplitz", "saber::Toeplitz", {"m4": 28_524}),
     Operation("plan_saber_nussbaumer", "saber::Nussbaumer", {"m3": 45_797}),
     Operation("plan_saber_ntt", "saber::Ntt", {"m3": 69_187}),
+    Operation("plan_fermat", "Fermat, q = 257", {"m3": 25_006}),
 ]
 
 _KEM = "keys", "encapsulate", "decapsulate"

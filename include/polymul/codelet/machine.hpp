@@ -66,6 +66,8 @@ struct Machine {
   bool erases = false;  ///< True if stores among the arithmetic are cheap, and `store` has `form::zeros`.
   /// False if its compilers have no 128-bit integers, and so take no wide or long ring.
   bool has_int128 = true;
+  /// If not 0, the cost of a long multiply whose time depends on its operands, so that no secret may meet it.
+  int leaky_product = 0;
   int cost[primitive_count] = {};
 
   constexpr int cost_of(Primitive kind) const { return cost[static_cast<int>(kind)]; }
@@ -74,6 +76,13 @@ struct Machine {
   /// Prices the primitives that every back end has.
   constexpr void set_common_costs(int value) {
     for (int kind = 0; kind <= static_cast<int>(Primitive::add_broad); ++kind) cost[kind] = value;
+  }
+
+  /// Returns the machine for operands that are declared public.
+  constexpr Machine for_public() const {
+    Machine m = *this;
+    m.set_cost(Primitive::mul_high, leaky_product), m.set_cost(Primitive::mul_broad, leaky_product);
+    return m;
   }
 
   /// The largest ring that this compiler can plan, and that one for this back end takes.

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include <polymul/arith/policy/approximate_barrett.hpp>
+#include <polymul/arith/policy/fermat.hpp>
 #include <polymul/arith/policy/nearest_barrett.hpp>
 #include <polymul/arith/policy/wrapping.hpp>
 #include <polymul/codelet/packed_plantard.hpp>
@@ -56,6 +57,15 @@ struct Policy {
   Range (*reduced_range)(Zq z, Range a);
   Word (*reduce)(Emitter& e, Zq z, Word a);
 
+  /// It may have a better way for some factors, if they are known in the code.
+  struct Known {
+    bool exists;
+    bool (*takes)(Zq z, Int b);
+    Range (*range)(Zq z, Range a, Int b);
+    Word (*multiply)(Emitter& e, Zq z, Word a, Int b);
+  } known{};
+  bool in_lane = false;  ///< True if products of two secrets are summed in plain lanes, and reduced as sums.
+
   constexpr int cost(const Machine& machine, Int q) const {
     CostCounter counter{machine};
     const Word parts[2] = {};
@@ -84,6 +94,8 @@ constexpr Policy make_policy() {
     policy.reduced_range = P::reduced_range;
     policy.reduce = P::template reduce<Emitter, Word>;
   }
+  if constexpr (requires { P::knows(Zq{}, 0); })
+    policy.known = {true, P::knows, P::known_range, P::template multiply_known<Emitter, Word>};
   return policy;
 }
 
@@ -94,14 +106,6 @@ inline constexpr Policy policy_of = make_policy<P>();
 constexpr Int headroom(const Policy& policy, Zq z) {
   const Int limit = two_to(z.bits - 1);
   return 16 * limit / policy.range(z, symmetric(limit / 2), {}).magnitude();
-}
-
-/// Returns the form of a policy that suits a machine's instructions.
-constexpr Policy native(const Machine& machine, const Policy& policy) {
-  // Compares names because, under a sanitizer, g++ cannot compare the addresses of functions.
-  const auto is = [&](const char* name) { return policy.built_in && is_same_text(policy.name, name); };
-  if (machine.has(Primitive::mul_nearest) && is(Barrett::name)) return policy_of<NearestBarrett>;
-  return BroadPlantard::suits(machine) && is(Plantard::name) ? policy_of<BroadPlantard> : policy;
 }
 
 /// Returns the policy that makes a butterfly cheapest, counting the reductions that its range will need. If
@@ -126,6 +130,23 @@ constexpr Policy best_policy(const Machine& machine, Int q, bool exact = false) 
     if (total < least) least = total, best = &policy;
   }
   return *best;
+}
+
+/// Returns the form of a policy that suits a machine's instructions.
+constexpr Policy native(const Machine& machine, Int q, const Policy& policy) {
+  // Compares names because, under a sanitizer, g++ cannot compare the addresses of functions.
+  const auto is = [&](const char* name) { return policy.built_in && is_same_text(policy.name, name); };
+  if (is(Fermat::name)) {
+    const bool in_lane = Fermat::multiplies_in_lane({q, machine.bits});
+    Policy form = in_lane ? policy : best_policy(machine, q);
+    form.name = policy.name, form.refusal = policy.refusal, form.known = policy.known;
+    form.in_lane = in_lane && machine.is_scalar() && !BroadPlantard::suits(machine);
+    // Shifts of such narrow lanes take longer than Plantard's product.
+    if (BroadPlantard::suits(machine)) form.known.exists = false;
+    return form;
+  }
+  if (machine.has(Primitive::mul_nearest) && is(Barrett::name)) return policy_of<NearestBarrett>;
+  return BroadPlantard::suits(machine) && is(Plantard::name) ? policy_of<BroadPlantard> : policy;
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

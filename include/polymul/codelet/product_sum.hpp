@@ -26,6 +26,7 @@ class ProductSum {
       done_ = done_ + r.wrapping_product(a, b);
       return;
     }
+    if (r.reducer.policy.in_lane) return add_in_lane(r, a, b);
     make_room(r, a, b, 1, 0);
     const Word x = r.word(a), y = r.word(b);
     const Int bound = r.e.range(x).magnitude() * r.e.range(y).magnitude();
@@ -61,6 +62,14 @@ class ProductSum {
   }
 
  private:
+  /// Needs a `product_radix` of 1. The operands leave room for a few products before their sum is reduced.
+  constexpr void add_in_lane(Recorder& r, Value a, Value b) {
+    const auto bound = [&] { return r.range(a).magnitude() * r.range(b).magnitude(); };
+    while (bound() > r.e.any.high / 4) r.reduce(r.range(a).magnitude() > r.range(b).magnitude() ? a : b);
+    const Word x = r.word(a);
+    done_ = done_ + r.value(r.e.assume(r.e.mul_low(x, r.word(b)), symmetric(bound())));
+  }
+
   constexpr void make_room(Recorder& r, Value a, Value b, int count, int parity) {
     const Int limit = broad_limit(r.e.machine, r.z);
     while (r.range(a).magnitude() * r.range(b).magnitude() > limit / count) {

@@ -55,8 +55,13 @@ class Recorder {
       const Int scale = multiply_mod(c.scale, term.factor.scale, z.q);
       if (!c.tabled) c = term.factor;
       c.scale = scale;
+      if (reducer.policy.in_lane) return multiply({this, term.source}, c);
       v.id = term.source;
     }
+    // A sum takes the sign of a shift for nothing.
+    if (reducer.policy.in_lane && !c.tabled && c.scale > 1 && c.scale < z.q - 1 &&
+        is_power_of_two(z.q - c.scale))
+      return push({{}, push({{}, v.id, known(z.q - c.scale)}).id, known(z.q - 1)});
     return !c.tabled && c.scale == 1 ? v : push({{}, v.id, c});
   }
 

@@ -61,8 +61,8 @@ class Reducer {
     if (!worth_reducing(a)) return center(a);
     const Range r = e.range(a);
     const Int quick = quick_range(r).magnitude();
-    return estimate(
-        a, 4 * quick <= 3 * r.magnitude() && 8 * quick <= 9 * general_.range(z, r, one()).magnitude());
+    const bool is_near = policy.in_lane || 8 * quick <= 9 * general_.range(z, r, one()).magnitude();
+    return estimate(a, 4 * quick <= 3 * r.magnitude() && is_near);
   }
 
   /// Returns a mod q in [0, q). If q is 2^bits, that is the lane read as unsigned.
@@ -116,6 +116,10 @@ class Reducer {
   constexpr Range quick_range(Range r) const { return quickly_reduced(e.machine, z, policy, r); }
 
   constexpr Word multiply(const Policy& by, Word a, Int b) {
+    if (by.known.exists && by.known.takes(z, b)) {
+      const Range range = by.known.range(z, e.range(a), b);
+      if (e.any.contains(range)) return e.assume(by.known.multiply(e, z, a, b), range);
+    }
     Int values[2] = {};
     by.precompute(z, b, values);
     const Word first = by.broad_constant ? e.broad_literal(values[0], values[1]) : e.literal(values[0], 1);
@@ -145,6 +149,8 @@ class Reducer {
   }
 
   constexpr Word bring_within(Word a, Range goal) {
+    const auto folds = [&] { return 2 * quick_range(e.range(a)).magnitude() < e.range(a).magnitude(); };
+    while (policy.in_lane && !goal.contains(e.range(a)) && folds()) a = estimate(a, true);
     const Range r = e.range(a);
     if (goal.contains(r)) return a;
     const Range quick = quick_range(r);

@@ -159,6 +159,8 @@ struct Montgomery : detail::PolicyOption<detail::Montgomery> {};
 struct Barrett : detail::PolicyOption<detail::Barrett> {};
 struct FloorBarrett : detail::PolicyOption<detail::FloorBarrett> {};
 struct ApproximateBarrett : detail::PolicyOption<detail::ApproximateBarrett> {};
+struct HalfApproximateBarrett : detail::PolicyOption<detail::HalfApproximateBarrett> {};
+struct RefinedBarrett : detail::PolicyOption<detail::RefinedBarrett> {};
 struct Plantard : detail::PolicyOption<detail::Plantard> {};
 struct KRed : detail::PolicyOption<detail::KRed<1>> {};
 struct KRed2x : detail::PolicyOption<detail::KRed<2>> {};

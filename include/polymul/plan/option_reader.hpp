@@ -69,6 +69,8 @@ class OptionReader {
         {"Barrett", 0, 0, policy<Barrett>},
         {"FloorBarrett", 0, 0, policy<FloorBarrett>},
         {"ApproximateBarrett", 0, 0, policy<ApproximateBarrett>},
+        {"HalfApproximateBarrett", 0, 0, policy<HalfApproximateBarrett>},
+        {"RefinedBarrett", 0, 0, policy<RefinedBarrett>},
         {"Plantard", 0, 0, policy<Plantard>},
         {"KRed", 0, 0, policy<KRed<1>>},
         {"KRed2x", 0, 0, policy<KRed<2>>},

@@ -136,7 +136,7 @@ class Shortlist {
   /// Notes the cause if the policy that was named does not apply.
   constexpr bool takes_policy(const Machine& m, Int q) {
     if (!request_.has_policy) return true;
-    const Policy policy = native(m, request_.policy);
+    const Policy policy = native(m, q, request_.policy);
     const Zq z{q, m.bits};
     const Message refusal =
         z.wraps() ? say(policy.name, " does not apply mod a power of two, which needs no reduction")

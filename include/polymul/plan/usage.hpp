@@ -41,6 +41,7 @@ struct Input {
   Use use;
   bool weighted;        ///< True if the image should keep a weighted copy, where the plan has a use for one.
   bool packed = false;  ///< True if it is a string of bits, for a kernel that takes those.
+  bool is_public = false;  ///< True if the operation has no secrets.
 };
 
 /// How a sum of products is stored. The default is as a Poly.
@@ -79,6 +80,7 @@ struct Passing {
   bool has_sign = false;  ///< True for a Small's coefficients, or for `raw` integers with a sign.
   bool raw = false;       ///< True for any integers of the stored width.
   bool centers = false;   ///< True if the result is in [-q/2, q/2).
+  bool is_public = false;
 };
 
 struct Usage {

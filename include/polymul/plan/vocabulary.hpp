@@ -3,8 +3,9 @@
 #pragma once
 
 #include <polymul/arith/policy/approximate_barrett.hpp>
-#include <polymul/arith/policy/fermat.hpp>
+#include <polymul/arith/policy/k_red.hpp>
 #include <polymul/arith/policy/plantard.hpp>
+#include <polymul/arith/policy/refined_barrett.hpp>
 #include <polymul/plan/search.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {

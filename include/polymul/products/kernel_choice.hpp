@@ -126,10 +126,11 @@ struct ProductSpec {
   // Between equals, the Prepared that leads is on the left.
   static constexpr bool a_is_left =
       b_leads ? !goes_left(planned(false), planned(true)) : goes_left(planned(true), planned(false));
-  static constexpr Input first = First::on(a_is_left ? Side::left : Side::right);
-  static constexpr Input second = Second::on(
+  static constexpr Input declared(Input input) { return input.is_public = !wipes, input; }
+  static constexpr Input first = declared(First::on(a_is_left ? Side::left : Side::right));
+  static constexpr Input second = declared(Second::on(
       a_is_left ? Side::right : Side::left, (SharedB && Second::use == Use::once) ? Use::reused : Second::use,
-      Second::use == Use::prepared || (SharedB && First::use != Use::prepared));
+      Second::use == Use::prepared || (SharedB && First::use != Use::prepared)));
   static constexpr Input left = a_is_left ? first : second, right = a_is_left ? second : first;
 
   template <class On>

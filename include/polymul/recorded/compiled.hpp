@@ -41,6 +41,16 @@ struct RoutineOf {
   static constexpr const Routine& routine = last_installment<Planned, T>();
 };
 
+template <class Backend, bool Leaks>
+struct BackendFor {
+  using Type = Backend;
+};
+
+template <class Backend>
+struct BackendFor<Backend, true> {
+  using Type = typename Backend::ForPublic;
+};
+
 /// Where each `Area` is.
 struct Areas {
   void* out = nullptr;
@@ -114,7 +124,7 @@ class Compiled<Backend, Planned, Source, std::integer_sequence<int, Each...>> {
                                          std::integer_sequence<int, Argument...> /*arguments*/) {
     constexpr int twin = program.calls[Index].twin, runs = program.calls[Index].runs;
     for (int run = 0; run < runs; ++run)
-      replay < Backend, typename At<Index>::Type,
+      replay < typename BackendFor<Backend, program.calls[Index].task.leaks>::Type, typename At<Index>::Type,
           typename At<twin<0 ? Index : twin>::Type, Erased>(depth, address<Index, Argument>(areas, run)...);
   }
 

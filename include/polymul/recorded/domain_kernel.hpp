@@ -32,12 +32,12 @@ class RecordedDomain {
 
   template <Passing P, bool Wipes, Size Room>
   static void forward(void* out, const void* in, Lent<Room> workspace) {
-    transform<Wipes, Code<&DomainPrograms::forward, P>>(out, in, workspace);
+    transform<Wipes, Code<&DomainPrograms::forward, declared(P, Wipes)>>(out, in, workspace);
   }
 
   template <Passing P, bool Wipes, Size Room>
   static void inverse(void* out, const void* in, Lent<Room> workspace) {
-    transform<Wipes, Code<&DomainPrograms::inverse, P>>(out, in, workspace);
+    transform<Wipes, Code<&DomainPrograms::inverse, declared(P, Wipes)>>(out, in, workspace);
   }
 
   template <Counted What, Passing P>
@@ -81,12 +81,12 @@ class RecordedDomain {
   /// entries are pieces. The vector is read first.
   template <Order O, Size Count, Passing P, bool Wipes, class EachRow, class Vector>
   static void multiply_rows(const EachRow& each_row, const Vector& vector) {
-    using Row = Code<&DomainPrograms::row, O, int{Count}, P>;
+    using Row = Code<&DomainPrograms::row, O, int{Count}, declared(P, Wipes)>;
     run<Wipes, Row>(Lent<0>{}, [&](Byte* scratch, Depth& depth) {
       const void* terms[Count];
       for (Size j = 0; j < Count; ++j) terms[j] = vector(j);
-      Code<&DomainPrograms::shared_vector, O, int{Count}, P>::run(depth,
-                                                                  {.right = terms, .scratch = scratch});
+      Code<&DomainPrograms::shared_vector, O, int{Count}, declared(P, Wipes)>::run(
+          depth, {.right = terms, .scratch = scratch});
       each_row([&](void* out, const auto& entry) {
         bool spoils = false;
         for (Size j = 0; j < Count; ++j)
@@ -127,6 +127,10 @@ class RecordedDomain {
   static constexpr Size length = static_cast<Size>(Source::ring.degree * coefficient_bytes(Source::ring.q)),
                         stored_bytes = static_cast<Size>(padded(Source::ring.degree) *
                                                          coefficient_bytes(Source::ring.q));
+
+  static constexpr Passing declared(Passing p, bool has_secrets) {
+    return {p.has_sign, p.raw, p.centers, !has_secrets && machine.leaky_product != 0};
+  }
 
   template <auto Make, auto... Arguments>
   struct Made {
@@ -187,7 +191,7 @@ class RecordedDomain {
 
   template <Size Count, bool Adds, Passing P, bool Wipes>
   static void sum_terms(void* out, const void* const* left, const void* const* right, const void* addend) {
-    using Sum = Code<&DomainPrograms::sum, int{Count}, Adds, P>;
+    using Sum = Code<&DomainPrograms::sum, int{Count}, Adds, declared(P, Wipes)>;
     if constexpr (has_budget) require_stack<Sum::frames() + (may_spoil<P> ? stored_bytes : 0)>();
     bool spoils = Adds && would_spoil<P>(out, addend);
     for (Size i = 0; i < Count; ++i)

@@ -29,20 +29,20 @@ class DomainPrograms {
 
   /// From the coefficients in `left` to the pieces in `out`.
   constexpr Program forward(Passing passing) const {
-    if (!ordered_) return through_image(of_transforms, of_moves, passing);
+    if (!ordered_) return declared(through_image(of_transforms, of_moves, passing), passing);
     Program program{.scratch_bytes = end_of(spare_)};
     program.calls.push({.task = task_for(Role::forward, passing),
                         .places = {{image_, stored(Area::left), spare_, stored(Area::out)}, 4}});
-    return with_padding_cleared(program);
+    return with_padding_cleared(declared(program, passing));
   }
 
   /// And back.
   constexpr Program inverse(Passing passing) const {
-    if (!ordered_) return through_image(of_moves, of_transforms, passing);
+    if (!ordered_) return declared(through_image(of_moves, of_transforms, passing), passing);
     Program program{.scratch_bytes = end_of(spare_)};
     program.calls.push({.task = task_for(Role::inverse, passing),
                         .places = {{stored(Area::out), image_, spare_, stored(Area::left)}, 4}});
-    return program;
+    return declared(program, passing);
   }
 
   /// Σ left[i]·right[i] for i < count, on stored pieces. If it `adds`, those in `sums` are one more term.
@@ -51,7 +51,7 @@ class DomainPrograms {
               .places = {{stored(Area::out), stored(Area::left), stored(Area::right)}, 3}};
     call.task.count = count, call.task.adds = adds;
     if (adds) call.places.push(stored(Area::sums));
-    return with_padding_cleared({.calls = {{call}, 1}});
+    return with_padding_cleared(declared({.calls = {{call}, 1}}, passing));
   }
 
   /// True if a matrix times a vector of so many entries has programs of its own. The vector and the result
@@ -81,7 +81,7 @@ class DomainPrograms {
                           .feeds = {{0}, lazy ? 1 : 0},
                           .runs = count});
     }
-    return program;
+    return declared(program, passing);
   }
 
   /// Multiplies the stored pieces in `left` by that vector. A lazy row takes only residues.
@@ -96,11 +96,11 @@ class DomainPrograms {
          .places = {{lazy ? lazy_places(0) : stored(Area::out), stored(Area::left), kept(term_places(order))},
                     3},
          .feeds = {{program.calls.size - 1}, 1}});
-    if (!lazy) return with_padding_cleared(program);
+    if (!lazy) return with_padding_cleared(declared(program, passing));
     program.calls.push({.task = task_for(Role::inverse, {.centers = passing.centers}, order),
                         .places = {{stored(Area::out), image_, spare_, kept(lazy_places(0))}, 4},
                         .feeds = {{product}, 1}});
-    return program;
+    return declared(program, passing);
   }
 
   /// The two halves of the inversion of the pieces in `left`, as `PieceInverses` describes them.
@@ -160,6 +160,12 @@ class DomainPrograms {
             .limit = int_max,
             .canonical = role == Role::inverse,
             .output = {.centered = writes && passing.centers}};
+  }
+
+  constexpr Program declared(Program program, Passing passing) const {
+    for (Call& call : program.calls)
+      call.task.leaks = passing.is_public && layout_.machine.leaky_product != 0;
+    return program;
   }
 
   constexpr Program through_image(DomainLayout there, DomainLayout back, Passing passing) const {

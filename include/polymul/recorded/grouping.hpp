@@ -173,7 +173,7 @@ constexpr Groups group_stages(const Layout& layout, Side side) {
   const Machine& m = layout.machine;
   const Groups usual = group_stages(layout, side, m.tile);
   if (!m.few_registers || layout.z().wraps() || usual.size < 3) return usual;
-  if (m.bits != 16 && layout.levels[0].shape.sign() != 1) return usual;
+  if (m.bits != 16 && layout.levels[0].shape.sign() != 1 && !layout.policy.in_lane) return usual;
   const Groups fewer = group_stages(layout, side, 2 * m.tile);
   const bool in_place =
       usual[0].kind == Group::Kind::tile && usual[0].last == 2 && fewer[0].last == 3 && fewer[0].in_place;

@@ -84,6 +84,8 @@ class ProductPrograms {
     }
     add_finish(program, count);
     program.calls.back().task.output = output;
+    for (Call& call : program.calls)
+      call.task.leaks = call.task.role == Role::forward ? call.task.leaks : leaks(left);
     return program;
   }
 
@@ -106,6 +108,9 @@ class ProductPrograms {
   }
 
  private:
+  constexpr bool leaks(const Input& input) const {
+    return input.is_public && plan_.machine.leaky_product != 0;
+  }
   constexpr int channels() const { return plan_.channels.size; }
   constexpr Size results_at() const { return divides ? 2 * footprint.poly : 0; }
 
@@ -141,7 +146,8 @@ class ProductPrograms {
             .side = layout.symmetric() ? Side::left : input.side,
             .operand = abilities().taken(input.operand),
             .limit = image_limit(layout, plan_.job, input),
-            .weighted = {keeps_weighted(layout, input), false}};
+            .weighted = {keeps_weighted(layout, input), false},
+            .leaks = leaks(input) && input.use != Use::prepared};
   }
 
   /// Appends a call, whose twin is the one in its position for the first channel.
@@ -157,9 +163,12 @@ class ProductPrograms {
   constexpr int add_product(Program& program, int channel, const Usage& usage, const Place& total, Size room,
                             const Place& spare) const {
     const int count = larger(usage.count, 1);
-    Call product{
-        .task = {.role = Role::base_product, .layout = channel, .adds = usage.count == 0, .count = count},
-        .places = {{total}, 1}};
+    Call product{.task = {.role = Role::base_product,
+                          .layout = channel,
+                          .adds = usage.count == 0,
+                          .count = count,
+                          .leaks = leaks(usage.left)},
+                 .places = {{total}, 1}};
     for (int s = 0; s < 2; ++s) {
       const Input& input = s == 0 ? usage.left : usage.right;
       const Area area = s == 0 ? Area::left : Area::right;

@@ -39,12 +39,24 @@ struct Task {
   int stride[2] = {};      ///< As in `Image`.
   Range inputs[max_channels] = {};  ///< What holds the lanes of each image or result that it reads.
   Output output{};                  ///< How the last step stores the polynomial.
+  bool leaks = false;               ///< True if its data is public, and it takes `Machine::leaky_product`.
 
   friend constexpr bool operator==(const Task&, const Task&) = default;
 };
 
 /// Records a routine, or its next installment.
 constexpr void record_task(Routine& routine, const Plan& plan, const Layout& layout, const Task& task) {
+  if (task.leaks) {
+    // The data lies as it does for secrets, so that a prepared operand serves both.
+    Plan opened = plan;
+    Layout same = layout;
+    opened.machine = same.machine = plan.machine.for_public();
+    if (is_same_text(layout.policy.name, best_policy(plan.machine, layout.z().q).name))
+      same.policy = best_policy(same.machine, layout.z().q);
+    Task rest = task;
+    rest.leaks = false;
+    return record_task(routine, opened, same, rest);
+  }
   switch (task.role) {
     case Role::forward:
       Transform(routine, plan, layout, task.side, task.order)
@@ -140,6 +152,7 @@ struct Call {
       whole.inputs[k] = {range.low, range.high};
     }
     whole.output = {t.output.factor, t.output.centered, t.output.packed};
+    whole.leaks = t.leaks;
     return whole;
   }
 };

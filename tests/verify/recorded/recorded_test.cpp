@@ -53,6 +53,13 @@ void expect_domain_verified() {
   }(BackEnds{});
 }
 
+TEST(Checker, PassesTheLongMultipliesOfPublicOperands) {
+  using R = pm::ml_dsa::Rq;
+  using M3 = pm::simd::CortexM3;
+  expect_holds(pm::verify<R, pm::Prepared<R>, Poly<R>, 2, M3, pm::Public>(hasty));
+  expect_holds(pm::verify<pm::ml_dsa::Ntt, 2, M3, pm::Public>(hasty));
+}
+
 TEST(Checker, PassesThePublishedPlansForNtruPrime) {
   using namespace pm::published::sntrup761;
   using R = pm::ntru_prime::Sntrup761::Rq;

@@ -31,11 +31,15 @@ struct KRed {
 
   static constexpr Message refusal(Zq z) {
     if (z.q % 2 == 0) return say(name, " needs an odd modulus, and ", z.q, " is even");
+    if (z.bits == 16 && !takes_one_product(z)) return say(name, " needs 32-bit lanes for q = ", z.q);
     const KForm f = KForm::of(z);
     return unless(lane_range(z.bits).contains(range(z, z.center(), {})), name,
                   " needs q = k*2^m + l with small k and l, and ", z.q, " = ", f.k, "*2^", f.m, " + ", f.l,
                   " overflows ", z.bits, " bits");
   }
+
+  /// True if a lane holds the product of a twiddle and a value of several times q, as in the paper.
+  static constexpr bool takes_one_product(Zq z) { return z.q < two_to(z.bits / 2 - 2); }
 
   /// Stores b/k^Folds, which cancels the stray factor.
   static constexpr void precompute(Zq z, Int b, Int* parts) {
@@ -46,6 +50,8 @@ struct KRed {
   /// The result grows with the input, and may not fit a lane. The recorder then reduces the input first.
   static constexpr Range range(Zq z, Range a, Factor /*b*/) {
     const KForm f = KForm::of(z);
+    const Range product = symmetric(a.magnitude() * (z.q / 2));
+    if (takes_one_product(z) && !lane_range(z.bits).contains(product)) return product;
     const Int top = (a.magnitude() * (z.q / 2) >> Folds * f.m) + 1, digit = two_to(f.m) - 1;
     if (Folds == 1) return Range{0, f.k * digit} + symmetric(absolute(f.l) * top);
     const Int middle = -f.k * f.l * digit;
@@ -56,9 +62,11 @@ struct KRed {
   template <class Emitter, class Word>
   static constexpr Word multiply(Emitter& e, Zq z, Word a, const Word* parts) {
     const KForm f = KForm::of(z);
-    const Word low = e.mul_low(a, parts[0]), high = e.mul_high(a, parts[0]),
+    const bool is_whole = takes_one_product(z);
+    const Word low = e.mul_low(a, parts[0]), high = is_whole ? low : e.mul_high(a, parts[0]),
                mask = e.literal(two_to(f.m) - 1);
     const auto shifted = [&](int count) {
+      if (is_whole) return e.shift_right(low, count);
       if (count >= z.bits) return e.shift_right(high, count - z.bits);
       const Word rest = e.bit_and(e.shift_right(low, count), e.literal(two_to(z.bits - count) - 1));
       return e.add(e.shift_left(high, z.bits - count), rest);

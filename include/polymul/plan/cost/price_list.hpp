@@ -19,7 +19,7 @@ class PriceList {
       const Zq z = entry.priced.prices.z;
       if (z.q == q && z.bits == m.bits && entry.is_named == request.has_policy) return entry.priced;
     }
-    const Policy policy = request.has_policy ? native(m, request.policy) : best_policy(m, q);
+    const Policy policy = request.has_policy ? native(m, q, request.policy) : best_policy(m, q);
     if (entries_.size == entries_.capacity) entries_.size = 0;
     return entries_[entries_.push({{policy, Prices(m, q, policy)}, request.has_policy})].priced;
   }

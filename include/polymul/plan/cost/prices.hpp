@@ -18,10 +18,16 @@ struct Prices {
         store(m.cost_of(Primitive::store)),
         limit(two_to(m.bits - 1)) {
     price_broad_sums(m);
+    if (policy.in_lane) term = low + m.accumulate, total = 0;
     if (z.wraps()) return;
     const Range half = symmetric(limit / 2), whole = symmetric(limit - 1);
     const Policy general = best_policy(m, q, true);
-    product_ = {policy.range(z, half, {}).magnitude(), policy.range(z, whole, {}).magnitude()};
+    // A policy may take only part of a lane, and the recorder reduces a larger operand first.
+    Int top = limit;
+    while (top > 2 && policy.range(z, symmetric(top - 1), {}).magnitude() > limit) top /= 2;
+    product_ = {policy.range(z, symmetric(top / 2), {}).magnitude(),
+                policy.range(z, symmetric(top - 1), {}).magnitude()};
+    most_multiplied_ = top;
     by_one_ = {general.range(z, half, {true, 1}).magnitude(), general.range(z, whole, {true, 1}).magnitude()};
     quick_ = {quickly_reduced(m, z, policy, half).magnitude(),
               quickly_reduced(m, z, policy, whole).magnitude()};
@@ -29,7 +35,10 @@ struct Prices {
     const Int quotient = m.has(Primitive::mul_nearest) ? m.cost_of(Primitive::mul_nearest)
                          : rounds_quotients(m)         ? m.cost_of(Primitive::mul_round)
                                                        : sum;
-    reduction = policy.reduces ? product : quotient + low + (m.fuses() ? m.accumulate : sum);
+    reduction = policy.in_lane   ? product - low
+                : policy.reduces ? product
+                                 : quotient + low + (m.fuses() ? m.accumulate : sum);
+    if (policy.in_lane) by_one_cost_ = 2 * reduction;
     correction = sum + (m.is_scalar() ? 2 * sum : m.cost_of(Primitive::min_unsigned));
   }
 
@@ -53,7 +62,9 @@ struct Prices {
 
   // The rest follows magnitudes as the recorder follows ranges, to see where it would reduce.
 
-  constexpr Int after_product(Int x) const { return smaller(product_.at(x, limit), limit); }
+  constexpr Int after_product(Int x) const {
+    return smaller(product_.at(smaller(x, most_multiplied_), most_multiplied_), limit);
+  }
 
   /// Reduces x by one estimate if that helps, and returns the cost.
   constexpr Int tidy(Int& x) const {
@@ -109,6 +120,7 @@ struct Prices {
   }
 
   Line product_, by_one_, quick_;
+  Int most_multiplied_ = 2;
   Int by_one_cost_ = 0;  ///< Of a reduction by a product with 1.
 
   constexpr void price_broad_sums(const Machine& m) {

@@ -1,12 +1,15 @@
-// The Cortex-M3 back end. Its long multiplies finish early on small operands, so it never uses one: 16-bit
-// lanes multiply within a register, and 32-bit lanes by halves.
+// The Cortex-M3 back end. Its long multiplies finish early on small operands, so no secret meets one:
+// 16-bit lanes multiply within a register, and 32-bit lanes by halves.
 #pragma once
 
 #include <polymul/simd/arm/thumb.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
+struct CortexM3ForPublic;
+
 struct CortexM3 : Thumb {
+  using ForPublic = CortexM3ForPublic;
   static constexpr const char* needs = "a Cortex-M with Thumb-2";
 
   static constexpr Machine machine(int bits) {
@@ -21,6 +24,7 @@ struct CortexM3 : Thumb {
     m.set_cost(narrow ? mul_low_broad : mul_broad, (narrow ? 1 : 13) * 16);
     m.set_cost(narrow ? mul_low : add_broad, 2 * 16);
     if (narrow) m.set_cost(shift_left, 2 * 16);
+    m.leaky_product = narrow ? 0 : 4 * 16;
     return m;
   }
 
@@ -107,6 +111,29 @@ struct CortexM3 : Thumb {
   }
 #else
   static constexpr bool exists = false;
+#endif
+};
+
+/// The same with long multiplies, for 32-bit lanes that are declared public.
+struct CortexM3ForPublic : CortexM3 {
+  static constexpr Machine machine(int bits) {
+    return bits == 16 ? CortexM3::machine(bits) : CortexM3::machine(bits).for_public();
+  }
+
+#ifdef POLYMUL_CORTEX_M
+  template <int Bits, Primitive Kind, int Variant>
+  static POLYMUL_INLINE void execute(Pair& result, const Pair& a, const Pair& b, const Pair& c,
+                                     char** streams, std::ptrdiff_t stream, std::ptrdiff_t immediate) {
+    if constexpr (Bits == 32 && Kind == Primitive::mul_high) {
+      result.low = smull(a.low, b.low).high;
+    } else if constexpr (Bits == 32 && Kind == Primitive::mul_broad) {
+      result = (Variant & form::adds) != 0 ? smlal(a.low, b.low, c) : smull(a.low, b.low);
+    } else {
+      CortexM3::execute<Bits, Kind, Variant>(result, a, b, c, streams, stream, immediate);
+    }
+  }
+
+  POLYMUL_DEFINE_RUN_PASS()
 #endif
 };
 

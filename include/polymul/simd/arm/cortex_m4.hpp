@@ -117,17 +117,6 @@ struct CortexM4 : Thumb {
   POLYMUL_ACCUMULATING(smlad, "smlad")
   POLYMUL_ACCUMULATING(smladx, "smladx")
 
-  static POLYMUL_INLINE Pair smull(Word32 a, Word32 b) {
-    Pair r;
-    __asm__ volatile("smull %0, %1, %2, %3" : "=r"(r.low), "=r"(r.high) : "r"(a), "r"(b));
-    return r;
-  }
-
-  static POLYMUL_INLINE Pair smlal(Word32 a, Word32 b, Pair c) {
-    __asm__ volatile("smlal %0, %1, %2, %3" : "+r"(c.low), "+r"(c.high) : "r"(a), "r"(b));
-    return c;
-  }
-
   template <Primitive Kind>
   static POLYMUL_INLINE Word32 on_lanes(Word32 a, Word32 b, [[maybe_unused]] int count) {
     using enum Primitive;

@@ -183,6 +183,17 @@ struct Thumb : PortableParts {
     }
   }
 
+  static POLYMUL_INLINE Pair smull(Word32 a, Word32 b) {
+    Pair r;
+    __asm__ volatile("smull %0, %1, %2, %3" : "=r"(r.low), "=r"(r.high) : "r"(a), "r"(b));
+    return r;
+  }
+
+  static POLYMUL_INLINE Pair smlal(Word32 a, Word32 b, Pair c) {
+    __asm__ volatile("smlal %0, %1, %2, %3" : "+r"(c.low), "+r"(c.high) : "r"(a), "r"(b));
+    return c;
+  }
+
   static POLYMUL_INLINE Pair sum(Pair a, Pair b) {
     __asm__ volatile("adds %0, %0, %2\n\tadc %1, %1, %3"
                      : "+&r"(a.low), "+r"(a.high)
