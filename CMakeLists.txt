@@ -14,7 +14,7 @@ option(POLYMUL_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(POLYMUL_XSIMD "Use xsimd on processors that have no tuned back end" OFF)
 option(POLYMUL_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 set(POLYMUL_ALL_TESTS "$ENV{POLYMUL_ALL_TESTS}")  # If true, the slow suites run whole, and not a sample.
-set(POLYMUL_ARM "" CACHE STRING "Build the Arm tests instead, for a72, m4, m4-nofpu, m3 or arm-host")
+set(POLYMUL_ARM "" CACHE STRING "Build the Arm tests instead, for a72, m55, m4, m4-nofpu, m3 or arm-host")
 
 include(GNUInstallDirs)
 add_library(polymul INTERFACE)

@@ -15,6 +15,10 @@ function(polymul_traced name entry source)
   target_link_options(${name} PRIVATE -Wl,--entry=${entry})
   if(CMAKE_SYSTEM_NAME STREQUAL Generic)
     target_link_options(${name} PRIVATE --specs=nosys.specs)
+    if(polymul_board STREQUAL mps3-an547)
+      # It runs on that board, in the largest of its memories.
+      target_link_options(${name} PRIVATE -Wl,-Ttext-segment=0x21000000)
+    endif()
   else()
     # A static glibc does not link without its start files, which want a main.
     target_link_options(${name} PRIVATE -Wl,--defsym=main=${entry})

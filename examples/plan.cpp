@@ -18,7 +18,7 @@ F is a polynomial such as "x^761 - x - 1", or negacyclic(n), cyclic(n) or cyclot
   --bound B        the second operand's centered coefficients are within B
   --weight W       and at most W of them are not zero
   --plan "TEXT"    steps, a policy or a goal, such as "Embed<1536>, TruncatedRader<17>, VectorRadix<3, 2>"
-  --back-end NAME  AVX2 (the default), AVX-512, Neon, Cortex-M4, Cortex-M3, xsimd or portable, in any case
+  --back-end NAME  AVX2 (the default), AVX-512, Neon, Helium, Cortex-M4, Cortex-M3, xsimd or portable, in any case
   --graph          print the plan as a graph, for Graphviz's dot
   --verify         also check that the plan cannot overflow, and gives the product for every input
 )";

@@ -11,7 +11,7 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}
 # shellcheck disable=SC2034 # for the scripts that source this one
 arm_compilers=(g++-aarch64-linux-gnu gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib)
 # shellcheck disable=SC2034 # what tools/arm_model needs
-arm_model_packages=(python3 python3-unicorn python3-pyelftools llvm-19 binutils binutils-arm-none-eabi)
+arm_model_packages=(python3 python3-unicorn python3-pyelftools llvm-19 binutils binutils-arm-none-eabi qemu-system-arm)
 
 # need PACKAGE...: installs those of the Debian packages that are missing.
 need() {

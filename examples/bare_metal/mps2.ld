@@ -1,42 +1,9 @@
-/* Arm's MPS2 boards AN385 (Cortex-M3) and AN386 (Cortex-M4). There is no heap. */
+/* Arm's MPS2 boards AN385 (Cortex-M3) and AN386 (Cortex-M4). */
 MEMORY {
   FLASH (rx) : ORIGIN = 0x00000000, LENGTH = 4M
   RAM (rw) : ORIGIN = 0x20000000, LENGTH = 4M
 }
 
-ENTRY(reset)
+REGION_ALIAS("BOOT", FLASH);
 
-SECTIONS {
-  .text : { KEEP(*(.vectors)) *(.text .text.*) } > FLASH
-  .rodata : { *(.rodata .rodata.*) } > FLASH
-  .ARM.exidx : { *(.ARM.exidx*) } > FLASH
-  .init_array : ALIGN(4) {
-    constructors_start = .;
-    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array))
-    constructors_end = .;
-  } > FLASH
-
-  /* The program reserves the stack, as an array in this section. It comes first, so that an overflow
-     leaves RAM and faults instead of overwriting data. */
-  .stack (NOLOAD) : {
-    KEEP(*(.stack))
-    . = ALIGN(8);
-    stack_top = .;
-  } > RAM
-  ASSERT(SIZEOF(.stack) > 0, "the program must reserve its stack in the section .stack")
-
-  .data : ALIGN(4) {
-    data_start = .;
-    *(.data .data.*)
-    . = ALIGN(4);
-    data_end = .;
-  } > RAM AT > FLASH
-  data_in_flash = LOADADDR(.data);
-
-  .bss (NOLOAD) : ALIGN(4) {
-    bss_start = .;
-    *(.bss .bss.* COMMON)
-    . = ALIGN(4);
-    bss_end = .;
-  } > RAM
-}
+INCLUDE sections.ld

@@ -5,9 +5,9 @@
 
 using Handler = void (*)();
 
-// Defined by mps2.ld.
+// Defined by sections.ld.
 extern "C" {
-extern std::uint32_t stack_top[], data_start[], data_end[], bss_start[], bss_end[];
+extern std::uint32_t stack_bottom[], stack_top[], data_start[], data_end[], bss_start[], bss_end[];
 extern const std::uint32_t data_in_flash[];
 extern const Handler constructors_start[], constructors_end[];
 }
@@ -29,13 +29,18 @@ void set(Register address, std::uint32_t value) {
   __asm__ volatile("dsb\n\tisb" : : : "memory");
 }
 
-/// Makes a stack overflow fault, by forbidding the 256 MiB below RAM. QEMU would ignore accesses there.
+/// Makes a stack overflow fault.
 void guard_stack() {
+#ifdef __ARM_ARCH_8M_MAIN__
+  __asm__ volatile("msr msplim, %0" : : "r"(stack_bottom));
+#else
+  // Forbids the 256 MiB below RAM. QEMU would ignore accesses there.
   constexpr std::uint32_t ram = 0x20000000, size_bits = 28;
   constexpr std::uint32_t enable = 1, select_region_0 = 1 << 4, allow_the_rest = 1 << 2;
   set(Register::mpu_region_base, (ram - (1U << size_bits)) | select_region_0);
   set(Register::mpu_region_attributes, (size_bits - 1) << 1 | enable);
   set(Register::mpu_control, allow_the_rest | enable);
+#endif
 }
 
 }  // namespace

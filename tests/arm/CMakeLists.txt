@@ -1,5 +1,6 @@
-# The tests of one Arm processor, which POLYMUL_ARM names. They run under QEMU, or under Unicorn from Python.
+# The tests of one Arm processor, which POLYMUL_ARM names. They run under QEMU, or from Python.
 set(back_end_a72 Neon)
+set(back_end_m55 Helium)
 set(back_end_m4 Cortex-M4)
 set(back_end_m4-nofpu Cortex-M4)
 set(back_end_m3 Cortex-M3)
@@ -49,6 +50,7 @@ if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
   # The digests cover the best-known rings everywhere. In the sample, each processor has a share of the rest.
   set(share_a72 ../products/rings/general ../invert/portable ../operations/portable)
   set(share_m4 beyond_products operations ../secrets/narrow)
+  set(share_m55 operations ../products/rings/general)
   set(share_m3 ../products/rings/awkward ../products/binary ../values/wipe)
   set(sources ${share_${POLYMUL_ARM}})
   if(POLYMUL_ALL_TESTS)
@@ -109,7 +111,7 @@ add_dependencies(traced secrets controls stack_bounds mlkem_product mldsa_produc
 polymul_python_test(ConstantTime.Holds constant_time_test)
 polymul_python_test(Instructions.SuitTheProcessor instructions_test)
 polymul_python_test(StackBytes.BoundsTheMeasuredStack stack_bytes_test)
-if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
+if(NOT POLYMUL_ARM STREQUAL m4-nofpu AND (POLYMUL_ALL_TESTS OR NOT POLYMUL_ARM STREQUAL m55))
   add_dependencies(traced whole_mlkem768 whole_mldsa65)
   polymul_python_test(Schemes.RunWholeAndGiveThePublishedBytes schemes_test)
 endif()
@@ -127,12 +129,14 @@ if(POLYMUL_ARM STREQUAL m3)
 endif()
 
 if(TARGET polymul_bare_metal)
-  # The planted table must land where the example has its RAM.
-  target_link_options(controls PRIVATE -Wl,-Tdata=0x20000000)
   polymul_arm_test(BareMetal.ChecksItsProduct polymul_bare_metal)
   add_executable(overflow overflow.cpp)
   target_link_libraries(overflow PRIVATE polymul_board polymul_warnings)
   polymul_arm_test(BareMetal.AStackOverflowFaults overflow)
   set_tests_properties(BareMetal.AStackOverflowFaults PROPERTIES PASS_REGULAR_EXPRESSION "The processor faulted")
+endif()
+if(polymul_board MATCHES ^mps2)
+  # The planted table must land where the example has its RAM.
+  target_link_options(controls PRIVATE -Wl,-Tdata=0x20000000)
   polymul_python_test(BareMetal.NeedsOnlyFlashAndStack bare_metal_test)
 endif()

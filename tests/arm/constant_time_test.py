@@ -4,9 +4,9 @@ import random
 import unittest
 
 import built
-from arm_model.digest import Digest
 from arm_model.emulator import Emulator
 from arm_model.program import Program
+from arm_model.record import Digest
 
 SIZE = 1 << 16
 # Zero is within every limit and equal to its own square, so verdicts differ between these two.
@@ -42,8 +42,9 @@ class ConstantTime(unittest.TestCase):
         self.assertIn("a branch or IT block in secret_branch", first)
 
     def test_a_planted_address_is_found(self) -> None:
-        (leak,) = leaks(built.fixture("controls"), "secret_address")
-        self.assertIn("an address in secret_address", leak)
+        for name in "secret_address", "secret_vector_address":
+            (leak,) = leaks(built.fixture("controls"), name)
+            self.assertIn(f"an address in {name}", leak)
 
     def test_a_planted_order_is_found(self) -> None:
         self.assertEqual(leaks(built.fixture("controls"), "secret_order"), ["the order of instructions"])

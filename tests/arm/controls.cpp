@@ -20,6 +20,13 @@ extern "C" {
 
 [[gnu::noinline]] void secret_address() { narrow = polymul::table_in_ram[secret_bytes[0] & 3]; }
 
+/// An emulator may take another path for the accesses of vectors.
+[[gnu::noinline]] void secret_vector_address() {
+  using Vector [[gnu::vector_size(16)]] = int;
+  static volatile Vector vectors[4];
+  vectors[0] = +vectors[secret_bytes[0] & 3];
+}
+
 [[gnu::noinline]] void secret_branch() {
   for (int i = secret_bytes[0]; i > 0; --i) __asm__ volatile("nop");
 }
@@ -55,6 +62,7 @@ extern "C" {
 /// Never called: it only keeps the rest in the program.
 void run() {
   secret_address();
+  secret_vector_address();
   secret_branch();
   secret_order();
   division();

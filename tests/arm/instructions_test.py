@@ -14,7 +14,8 @@ Code = list[tuple[Function, list[str]]]  # each function with its lines
 
 NEON = [r"sqrdmulh v", r"mls v", r"mla v", r"smlal2? v", r"(mul|ml[as]|sqr?dmulh) v.*\.[hs]\[\d\]$", r"ext v"]
 DSP = [r"[su]add16 ", r"smulwb ", r"smladx? ", r"(smull|smlal) ", r"smmulr "]
-TUNED = {"a72": NEON, "m4": DSP, "m4-nofpu": DSP, "m3": []}[built.PROCESSOR]
+HELIUM = [r"vqrdmulh\.s16 q\d, q\d, (r|lr)", r"vmla\.[is]32 q", r"vmull[bt]\.s16 ", r"vmulh\.s32 "]
+TUNED = {"a72": NEON, "m55": HELIUM, "m4": DSP, "m4-nofpu": DSP, "m3": []}[built.PROCESSOR]
 
 DIVISION = r"[su]div|.*<__(aeabi_\w*div\w*|u?(div|mod|divmod)[sdt]i[34])>"
 LONG_MULTIPLICATION = r"[su]m(ull|lal)|.*<__(aeabi_lmul|muldi3)>"

@@ -9,6 +9,7 @@ namespace {
 
 TEST(Primitives, OfTheBestBackEndAreTheInterpretersInEveryForm) {
   engine::dispatch([]<class Backend>(Backend) { check<Backend>(); });
+  if constexpr (engine::Helium::exists) check<engine::CortexM4>();
   // A Cortex-M4 runs the Cortex-M3's kernels on lengths that do not fill its vectors.
   if constexpr (engine::CortexM4::exists) check<engine::CortexM3>();
   if constexpr (engine::CortexM3::exists) check<engine::CortexM3ForPublic>();

@@ -62,7 +62,8 @@ class Forms {
 
   constexpr void list_wide_product(Primitive kind, int variant) {
     list_product(kind, variant);
-    if (m_.fuses() || m_.adds_pairs) list_product(kind, variant | engine::form::adds);
+    if ((m_.fuses() && m_.scalar_registers == 0) || m_.adds_pairs)
+      list_product(kind, variant | engine::form::adds);
   }
 
   constexpr void add_moves() {
@@ -89,8 +90,13 @@ class Forms {
       if (m_.fuses() && m_.lanes == 1) list(kind, {form::exact});
     }
     list_product(mul_low, 0);
-    if (m_.fuses() && m_.lanes != 2)
+    if (m_.scalar_registers > 0) {
+      for (const Primitive kind : {add, sub, mul_round}) list(kind, {form::by_lane});
+      list(mul_low, {form::by_lane, form::by_lane | form::adds, form::by_lane | form::subtracts});
+      list(broadcast, {form::kept});
+    } else if (m_.fuses() && m_.lanes != 2) {
       list_product(mul_low, form::adds), list_product(mul_low, form::subtracts);
+    }
     list_product(mul_round, 0);
     list(mul_round, {1});
     if (m_.has(mul_nearest)) list(mul_nearest);
@@ -107,7 +113,7 @@ class Forms {
   constexpr void add_shuffles() {
     using enum engine::BroadProduct;
     for (int level = 0; 1 << level < m_.lanes; ++level) list(zip_low, {level}), list(zip_high, {level});
-    if (m_.broad == scalar || m_.broad == pairs) list(even_lanes);
+    if (m_.broad == scalar || m_.broad == pairs || m_.broad == by_parity) list(even_lanes);
     if (m_.broad != halves) list(odd_lanes);
     if (m_.broad == even_odd) list(odd_lanes, {1});
     if (m_.broad == pairs) list(blend), list(swap_pairs);
@@ -120,7 +126,8 @@ class Forms {
   constexpr void add_wide_arithmetic() {
     using enum engine::BroadProduct;
     namespace form = engine::form;
-    list(add_broad);
+    if (m_.broad != none) list(add_broad);
+    if (m_.broad == by_parity) list(mul_broad, {0, form::odd_a | form::odd_b});
     if (m_.broad == halves) list_wide_product(mul_half, 0), list_wide_product(mul_half, form::upper);
     if (m_.broad == pairs) list_wide_product(dot_pairs, 0);
     if (m_.broad == scalar || m_.broad == even_odd) list_wide_product(mul_broad, 0);

@@ -91,7 +91,13 @@ class Comparison {
     const bool lone = m_.lanes == 1;
     bool broad = f.variant == 1;
     if (f.kind == store) return write(f.variant, f.variant < lane_ ? fits_u16 : any_a, 0);
-    if (f.kind == load || f.kind == broadcast) {
+    if (f.kind == broadcast && f.variant == engine::form::kept) {
+      read(broadcast, f.variant, spare, 1, any_b);
+      compute({add, engine::form::by_lane, 0}, result, any_a, spare);
+    } else if (m_.scalar_registers > 0 && (f.variant & engine::form::by_lane) != 0) {
+      read(broadcast, engine::form::kept, spare, 1, second_operand(f));
+      compute(f, result, any_a, spare, any_c);
+    } else if (f.kind == load || f.kind == broadcast) {
       read(f.kind, f.variant, result, 1, any_a);
       broad = broad && f.kind == broadcast;
     } else if (f.kind == seek) {

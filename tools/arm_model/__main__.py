@@ -8,8 +8,8 @@ from pathlib import Path
 from .measurement import Measurement
 from .published import OPERATIONS, SCHEMES, Operation
 
-_PROCESSORS = {"a72": "Cortex-A72", "m4": "Cortex-M4", "m4-nofpu": "Cortex-M4 without FPU", "m3": "Cortex-M3"}
-_USUAL = ["a72", "m4", "m3"]
+_PROCESSORS = {"a72": "Cortex-A72", "m55": "Cortex-M55", "m4": "Cortex-M4", "m4-nofpu": "Cortex-M4 without FPU", "m3": "Cortex-M3"}
+_USUAL = ["a72", "m55", "m4", "m3"]
 _NOTES = """
 Our cycles are modelled from a trace, not measured. Published cycles were measured on hardware: Hwang,
 "Software Implementations of Polynomial Multiplications for Lattice-Based Cryptosystems", and for the sort and
@@ -67,9 +67,11 @@ def main() -> None:
     for part in parts:
         if not any(part in operation.program for operation in known):
             parser.error(f'"{part}" is neither a processor nor part of an operation\'s name; see --help')
-    operations = [o for o in known if not parts or any(part in o.program for part in parts)]
+    chosen = [o for o in known if not parts or any(part in o.program for part in parts)]
 
     for processor in [word for word in arguments.filters if word in _PROCESSORS] or _USUAL:
+        if not (operations := [o for o in chosen if o.is_for(processor)]):
+            continue
         directory = _build(processor, operations)
         print(f"\n| {_PROCESSORS[processor]:<27} | Modelled cycles | Outside hashing | Published ", end="")
         print("| Ours / published | Flash, B | Stack, B |\n| --- | --: | --: | --: | --: | --: | --: |")

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import cortex_a72, cortex_m
+from . import cortex_m, pipeline
 from .disassembly import disassemble
 from .emulator import Emulator
 from .program import Function, Program
@@ -54,21 +54,21 @@ class Measurement:
         return self._cycles_of(outside)
 
     def _cycles_of(self, executed: list[int]) -> int:
-        if self._program.aarch64:
-            return cortex_a72.cycles(self._listing, executed)
+        if self._processor in pipeline.MODELS:
+            return pipeline.cycles(self._processor, self._listing, executed)
         return cortex_m.cycles_by_address(_TIMINGS[self._processor], self._listing, executed).total()
 
     def shares(self) -> list[Share]:
         """Returns each function's cycles without its callees', in the order of first call.
 
-        On Cortex-A72 each function is modelled alone, so the shares do not add up exactly.
+        In a pipeline each function is modelled alone, so the shares do not add up exactly.
         """
         owner = {address: self._program.function_at(address) for address in set(self._executed)}
         parts: dict[Function, list[int]] = defaultdict(list)
         for address in self._executed:
             parts[owner[address]].append(address)
         cycles: Counter[Function] = Counter()
-        if self._program.aarch64:
+        if self._processor in pipeline.MODELS:
             cycles.update({f: self._cycles_of(part) for f, part in parts.items()})
         else:
             each = cortex_m.cycles_by_address(_TIMINGS[self._processor], self._listing, self._executed)

@@ -63,6 +63,7 @@ class Program:
         self._elf = _read(path)
         self._object = _read(path.with_suffix(".o"))
         self.aarch64: bool = self._elf["e_machine"] == "EM_AARCH64"
+        self.helium = b"MVE" in subprocess.check_output(["arm-none-eabi-readelf", "-A", path])
         self.functions = _functions(self._elf)
         self._starts = [function.address for function in self.functions]
 

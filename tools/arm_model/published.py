@@ -16,6 +16,14 @@ class Operation:
     title: str
     published: Cycles = field(default_factory=dict)
     calls: tuple[str, ...] = ("run",)  # The last is measured, and the others make its inputs.
+    only: tuple[str, ...] = ()  # the processors that it is for, if not all
+
+    def is_for(self, processor: str) -> bool:
+        return not self.only or processor in self.only
+
+
+def _plan(program: str, title: str, published: Cycles) -> Operation:
+    return Operation(program, title, published, only=tuple(published))
 
 
 def _scheme(
@@ -41,11 +49,13 @@ OPERATIONS = [
     Operation("ntru677_product", "NTRU 677 product", {"a72": 26_907, "m4": 141_120}),
     Operation("saber_3x3", "Saber 3×3", {"a72": 34_439, "m4": 137_764, "m3": 271_605}),
     Operation("mldsa_6x5", "ML-DSA 6×5", {"a72": 36_429, "m4": 162_550, "m3": 421_483}),
-    Operation("mldsa_public", "ML-DSA 6×5, Public"),
+    Operation("mldsa_public", "ML-DSA 6×5, Public", only=("m3",)),
     Operation("mlkem_3x3", "ML-KEM 3×3, prepared", _MLKEM),
     Operation("mlkem_standard", "ML-KEM 3×3, standard order", _MLKEM),
     Operation("mlkem_product", "ML-KEM product"),
     Operation("mldsa_product", "ML-DSA product"),
+    Operation("mlkem_unvectorized", "ML-KEM product, CortexM4", only=("m55",)),
+    Operation("mldsa_unvectorized", "ML-DSA product, CortexM4", only=("m55",)),
     Operation("q3457_product", "q = 3457, x^256 + 1"),
     Operation("q4621_product", "q = 4621, x^653 - x - 1"),
     Operation("compress_1", "Compress to 1 bit", {"a72": 183, "m4": 959, "m3": 1_557}),
@@ -61,19 +71,19 @@ OPERATIONS = [
     Operation("sort_761", "Sort of 761", {"a72": 21_659}),
     Operation("encode_761", "sntrup761, encode", {"a72": 2_084}),
     Operation("decode_761", "sntrup761, decode", {"a72": 3_914}),
-    Operation("plan_good", "sntrup761::Good", {"a72": 46_847, "m4": 159_176}),
-    Operation("plan_mixed_radix", "sntrup761::MixedRadix", {"m4": 185_010}),
-    Operation("plan_rader", "sntrup761::Rader", {"m4": 152_177}),
-    Operation("plan_schonhage", "GoodSchonhageBruun", {"a72": 50_398}),
-    Operation("plan_rader_bruun", "GoodRaderBruun", {"a72": 39_788}),
-    Operation("plan_truncated", "TruncatedRader", {"a72": 33_787}),
-    Operation("plan_ntru_toom", "ntru::ToomCook720", {"a72": 37_180}),
-    Operation("plan_ntru_toeplitz", "ntru::Toeplitz720", {"a72": 26_907, "m4": 144_825}),
-    Operation("plan_saber_toom", "saber::ToomCook", {"m4": 39_124}),
-    Operation("plan_saber_toeplitz", "saber::Toeplitz", {"m4": 28_524}),
-    Operation("plan_saber_nussbaumer", "saber::Nussbaumer", {"m3": 45_797}),
-    Operation("plan_saber_ntt", "saber::Ntt", {"m3": 69_187}),
-    Operation("plan_fermat", "Fermat, q = 257", {"m3": 25_006}),
+    _plan("plan_good", "sntrup761::Good", {"a72": 46_847, "m4": 159_176}),
+    _plan("plan_mixed_radix", "sntrup761::MixedRadix", {"m4": 185_010}),
+    _plan("plan_rader", "sntrup761::Rader", {"m4": 152_177}),
+    _plan("plan_schonhage", "GoodSchonhageBruun", {"a72": 50_398}),
+    _plan("plan_rader_bruun", "GoodRaderBruun", {"a72": 39_788}),
+    _plan("plan_truncated", "TruncatedRader", {"a72": 33_787}),
+    _plan("plan_ntru_toom", "ntru::ToomCook720", {"a72": 37_180}),
+    _plan("plan_ntru_toeplitz", "ntru::Toeplitz720", {"a72": 26_907, "m4": 144_825}),
+    _plan("plan_saber_toom", "saber::ToomCook", {"m4": 39_124}),
+    _plan("plan_saber_toeplitz", "saber::Toeplitz", {"m4": 28_524}),
+    _plan("plan_saber_nussbaumer", "saber::Nussbaumer", {"m3": 45_797}),
+    _plan("plan_saber_ntt", "saber::Ntt", {"m3": 69_187}),
+    _plan("plan_fermat", "Fermat, q = 257", {"m3": 25_006}),
 ]
 
 _KEM = "keys", "encapsulate", "decapsulate"

@@ -9,10 +9,14 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// Returns how many registers an operation's result takes.
+constexpr bool is_kept_scalar(const Op& op) {
+  return op.kind == Primitive::broadcast && op.variant == form::kept;
+}
+
+/// Returns how many of the `Machine::registers` an operation's result takes.
 constexpr int width_of(const Machine& m, const Op& op) {
   using enum Primitive;
-  if (op.kind == store || op.kind == spill) return 0;
+  if (op.kind == store || op.kind == spill || is_kept_scalar(op)) return 0;
   if (op.kind == unspill) return op.variant + 1;
   return m.is_scalar() && m.bits == 32 && (op.kind == mul_broad || op.kind == add_broad) ? 2 : 1;
 }
@@ -88,12 +92,12 @@ class Allocation {
 
   /// Gives the registers that the values leave free to the constants that are used most.
   constexpr void hoist() {
-    State* const state = states_.data;
     const Pass& pass = g_.pass;
     const Buffer<int> invariants(length_);
-    int candidates = 0;
+    const Buffer<int> scalars(m_.scalar_registers > 0 ? length_ : 0);
+    int candidates = 0, scalar_count = 0;
     unsigned pages[stream_count] = {};  // A bit for each pointer that a stream needs.
-    bool varies = false;
+    bool varies = false, scalars_vary = false;
     for (int k = 0; k < length_; ++k) {
       const int i = order_[k];
       const Op& op = ops_[i];
@@ -102,7 +106,11 @@ class Allocation {
       if (g_.indexed[i].unit != 0) pages[index_stream] = pages[sought_stream] = 1;
       if (!g_.is_constant(i)) continue;
       const bool literal = op.kind == Primitive::literal || op.stream == literal_stream;
-      if (literal || (op.stream == table_stream && pass.inner > 1)) {
+      const bool lasts = literal || (op.stream == table_stream && pass.inner > 1);
+      if (is_kept_scalar(op)) {
+        if (lasts) scalars.data[scalar_count++] = i;
+        scalars_vary = scalars_vary || !lasts;
+      } else if (lasts) {
         invariants.data[candidates++] = i;
       } else {
         varies = true;
@@ -119,10 +127,19 @@ class Allocation {
     const bool all = candidates + pressure_ + (varies ? 2 : 0) <= available();
     hoisted = all ? candidates : smaller(larger(some - pressure_ - 2, 0), candidates);
     budget = (all ? available() : some) - hoisted;
-    for (int n = 0; n < hoisted; ++n) {
+    fix_most_used(invariants.data, candidates, hoisted);
+    const bool all_scalars = !scalars_vary && scalar_count <= m_.scalar_registers;
+    const int fixed_scalars = all_scalars ? scalar_count : smaller(scalar_count, m_.scalar_registers - 4);
+    fix_most_used(scalars.data, scalar_count, fixed_scalars);
+    hoisted += fixed_scalars, scalar_budget_ = m_.scalar_registers - fixed_scalars;
+  }
+
+  constexpr void fix_most_used(const int* candidates, int candidate_count, int wanted) {
+    State* const state = states_.data;
+    for (int n = 0; n < wanted; ++n) {
       int best = 0;
-      for (int c = 0; c < candidates; ++c) {
-        const int i = invariants.data[c];
+      for (int c = 0; c < candidate_count; ++c) {
+        const int i = candidates[c];
         if (!state[i].fixed && (best == 0 || g_.uses[i] > g_.uses[best])) best = i;
       }
       state[best].fixed = true, state[best].step = issue(best, ops_[best]);
@@ -152,7 +169,8 @@ class Allocation {
       for (int r = 0; r < residents_; ++r) {
         const State& s = state[resident_[r]];
         const int score = (s.next - k) * (s.reloads || s.place != 0 ? 2 : 1);
-        if (score > best) best = score, victim = resident_[r];
+        if (score > best && (scalar_budget_ == 0 || width(resident_[r]) > 0))
+          best = score, victim = resident_[r];
       }
       if (victim == 0) return;
       State& s = state[victim];
@@ -164,8 +182,19 @@ class Allocation {
     }
   }
 
+  constexpr void make_room_for_scalar() {
+    int victim = 0, held = 0;
+    for (int r = 0; r < residents_; ++r) {
+      const int i = resident_[r];
+      if (width(i) > 0) continue;
+      if (held++ == 0 || states_.data[i].next > states_.data[victim].next) victim = i;
+    }
+    if (held >= scalar_budget_) leave(victim);
+  }
+
   constexpr void fetch(int k, int i) {
     const State& s = states_.data[i];
+    if (is_kept_scalar(ops_[i])) make_room_for_scalar();
     make_room(k, width(i));
     if (s.reloads) return enter(i, issue(i, ops_[i]));
     steps.data[count] = {Primitive::unspill, width(i) - 1, 0, 0, 0, 0, s.place - 1, ops_[i].range, 0};
@@ -208,45 +237,8 @@ class Allocation {
   int resident_[40] = {};
   int residents_ = 0;
   int occupied_ = 0;
+  int scalar_budget_ = 0;  ///< The integer registers for constants that are not hoisted.
   Range any_ = lane_range(m_.bits);
 };
-
-constexpr bool reads_memory(const Op& op) { return op.a == 0; }
-
-/// Orders the steps so that loads follow one another where a register is free for it, since only the first of
-/// them stalls. `order` gets the steps from 1 on.
-constexpr void gather_loads(const Machine& m, const Allocation& allocation, int* order) {
-  constexpr int reach = 16;
-  const Op* const steps = allocation.steps.data;
-  const int count = allocation.count, first = allocation.hoisted + 1;
-  const Buffer<int> live(count);  // By position in `order`, the registers in use after it.
-  const Buffer<bool> seen(count);
-  for (int k = count - 1, registers = 0; k >= first; --k) {
-    live.data[k - 1] = registers;
-    registers -= width_of(m, steps[k]);
-    for (const int x : {steps[k].a, steps[k].b, steps[k].c}) {
-      if (x >= first && !seen.data[x]) seen.data[x] = true, registers += width_of(m, steps[x]);
-    }
-  }
-  for (int k = 1; k < count; ++k) {
-    int at = k - 1;
-    if (const Op& op = steps[k]; k > first && reads_memory(op)) {
-      int before = at - 1;
-      for (; before >= first - 1 && at - before < reach; --before) {
-        const Op& other = steps[order[before]];
-        if (live.data[before] + width_of(m, steps[k]) > allocation.budget) break;
-        if (other.kind == Primitive::spill && op.kind == Primitive::unspill &&
-            other.immediate == op.immediate)
-          break;
-        if (!reads_memory(other)) continue;
-        for (; at > before + 1; --at)
-          order[at] = order[at - 1], live.data[at] = live.data[at - 1] + width_of(m, steps[k]);
-        live.data[at] = live.data[before] + width_of(m, steps[k]);
-        break;
-      }
-    }
-    order[at] = k;
-  }
-}
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -2,8 +2,8 @@
 // each value a slot and each constant an address.
 #pragma once
 
-#include <polymul/codelet/allocation.hpp>
 #include <polymul/codelet/fusion.hpp>
+#include <polymul/codelet/stalls.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -86,8 +86,9 @@ class Assembler {
   constexpr void allocate(const Ordering& ordering) {
     const Allocation allocation(g_, ordering);
     const Buffer<int> order(allocation.count);
-    if (m_.stall > 0) gather_loads(m_, allocation, order.data);
-    for (int k = 1; m_.stall == 0 && k < allocation.count; ++k) order.data[k - 1] = k;
+    Stalls stalls(m_, allocation, order.data);
+    if (m_.stall > 0) stalls.gather_loads();
+    if (m_.schedule == Schedule::overlap) stalls.alternate_units();
     pass_.hoisted = allocation.hoisted, pass_.spills = allocation.spills;
     append(order.data, allocation.count - 1, allocation.count, allocation.steps.data,
            allocation.indexed.data);

@@ -14,6 +14,7 @@ class Fusion {
   constexpr void run() {
     const int size = g_.size;
     if (m_.has(lane)) read_constants_by_vector();
+    if (m_.scalar_registers > 0) take_scalars();
     if (m_.is_scalar()) mark_exact();
     if (m_.has(add_shifted)) absorb_shifts();
     for (int i = 1; i < size; ++i) {
@@ -21,7 +22,7 @@ class Fusion {
       const Primitive kind = ops_[i].kind;
       if (kind == add || kind == sub || kind == add_broad) {
         accumulate(i);
-      } else if (is_product(kind)) {
+      } else if (is_product(kind) && m_.scalar_registers == 0) {
         absorb_shuffle(i);
       }
     }
@@ -46,6 +47,24 @@ class Fusion {
         vector = g_.push({load, static_cast<int>(m_.lane()), 0, 0, 0, op.stream, start, any_, 0});
       g_.replace(i, {lane, static_cast<int>(op.immediate - start) / m_.lane_bytes(), 0, vector, 0, 0, 0,
                      op.range, 0});
+    }
+  }
+
+  /// A constant gets a twin in an integer register, for the instructions that can take one.
+  constexpr void take_scalars() {
+    const int size = g_.size;
+    const Buffer<int> twin(size);
+    for (int i = 1; i < size; ++i) {
+      Op op = ops_[i];
+      const bool commutes = op.kind == add || op.kind == mul_low || (op.kind == mul_round && op.variant == 0);
+      if (uses_[i] == 0 || (!commutes && op.kind != sub)) continue;
+      if (commutes && ops_[op.b].kind != broadcast) op.a = ops_[i].b, op.b = ops_[i].a;
+      Op constant = ops_[op.b];
+      if (constant.kind != broadcast) continue;
+      constant.variant = form::kept;
+      if (twin.data[op.b] == 0) twin.data[op.b] = g_.push(constant);
+      op.b = twin.data[op.b], op.variant = form::by_lane;
+      g_.replace(i, op);
     }
   }
 
@@ -107,13 +126,14 @@ class Fusion {
 
   constexpr bool is_lone_product(int i, bool broad) const {
     const Op& op = ops_[i];
-    if (uses_[i] != 1 || op.c != 0) return false;
+    if (uses_[i] != 1 || op.c != 0 || (m_.scalar_registers > 0 && op.variant != form::by_lane)) return false;
     return broad ? op.kind == mul_broad || op.kind == dot_pairs || op.kind == mul_half
                  : op.kind == mul_low && !m_.packed;
   }
 
   constexpr void accumulate(int i) {
     const Op sum = ops_[i];
+    if ((sum.variant & form::by_lane) != 0) return;
     const bool broad = sum.kind == add_broad, second = is_lone_product(sum.b, broad);
     if (!second && (sum.kind == sub || !is_lone_product(sum.a, broad))) return;
     Op op = ops_[second ? sum.b : sum.a];

@@ -8,17 +8,20 @@ namespace polymul::detail::inline POLYMUL_ISA {
 
 /// How a back end sums products in double width.
 enum class BroadProduct : std::uint8_t {
-  scalar,    ///< `mul_broad` on the only lane.
-  even_odd,  ///< `mul_broad` on the even lanes, and again on the odd lanes.
-  pairs,     ///< `dot_pairs`.
-  halves,    ///< `mul_half` on the lower lanes, and again on the upper lanes.
+  scalar,     ///< `mul_broad` on the only lane.
+  even_odd,   ///< `mul_broad` on the even lanes, and again on the odd lanes.
+  pairs,      ///< `dot_pairs`.
+  halves,     ///< `mul_half` on the lower lanes, and again on the upper lanes.
+  by_parity,  ///< `mul_broad` on the even lanes, and in its odd form on the others.
+  none,       ///< It does not: each product is reduced alone.
 };
 
-/// How a codelet is ordered. In the last two cases the assembler also fuses primitives.
+/// How a codelet is ordered. In all but the first case the assembler also fuses primitives.
 enum class Schedule : std::uint8_t {
   recorded,  ///< As the blocks recorded it.
   pressure,  ///< For few registers, shared with the pointers, and one instruction at a time.
   latency,   ///< For many registers, and pipelined multipliers.
+  overlap,   ///< For few registers, and instructions that overlap if they take different units.
 };
 
 /// The most lanes that a vector may have. It sizes the arrays that hold one.
@@ -42,6 +45,8 @@ struct Machine {
   /// If not 0, the assembler decides what stays in so many registers, and the back end keeps the compiler
   /// from undoing that.
   int registers = 0;
+  int scalar_registers =
+      0;                ///< If not 0, so many constants can stay in integer registers, for `form::by_lane`.
   int unroll = 0;       ///< Values that an iteration may cover, one tile after another.
   int base_unroll = 0;  ///< Products of vectors that an iteration of the base product may cover.
   int sweep = 0;        ///< Outputs of a base product whose sums fit the registers together, or 0 for all.
@@ -61,8 +66,9 @@ struct Machine {
   bool packed = false;
   /// True if values and pointers share a few registers, so that each pointer costs a value.
   bool few_registers = false;
-  bool folds_loads = false;  ///< True if arithmetic can take an operand from memory.
-  bool adds_pairs = false;   ///< True if `dot_pairs` has `form::adds`, though the assembler fuses nothing.
+  bool aligns_lanes = false;  ///< True if a vector's address must suit its lanes.
+  bool folds_loads = false;   ///< True if arithmetic can take an operand from memory.
+  bool adds_pairs = false;    ///< True if `dot_pairs` has `form::adds`, though the assembler fuses nothing.
   bool erases = false;  ///< True if stores among the arithmetic are cheap, and `store` has `form::zeros`.
   /// False if its compilers have no 128-bit integers, and so take no wide or long ring.
   bool has_int128 = true;
@@ -90,6 +96,7 @@ struct Machine {
 
   constexpr bool is_scalar() const { return lanes == 1; }
   constexpr bool has_vector_unit() const { return !is_scalar() && !packed; }
+  constexpr bool takes_any_address() const { return has_vector_unit() && !aligns_lanes; }
   constexpr bool fuses() const { return schedule != Schedule::recorded; }
   /// True if the compiler, and not the assembler, gives registers to a routine of so many operations.
   /// Allocating more could exceed clang's limit on a constant expression.

@@ -34,7 +34,10 @@ class ProductSum {
     bound_[1] += bound;
     const Machine& m = r.e.machine;
     // Two lanes can be multiplied where they are, and zips pay only if one side is zipped for nothing.
-    if (m.broad != BroadProduct::pairs || (m.packed && !r.e.is_literal(y))) {
+    if (m.broad == BroadProduct::none) {
+      waiting_[0] = x, waiting_[1] = y;
+      flush(r);
+    } else if (m.broad != BroadProduct::pairs || (m.packed && !r.e.is_literal(y))) {
       add_one_broadly(r.e, x, y);
     } else if (waiting_[0].id == 0) {
       waiting_[0] = x, waiting_[1] = y;
@@ -149,6 +152,8 @@ class ProductSum {
     const Int inverse = Montgomery::inverse_of_modulus(z);
     const Word q = e.literal(z.q);
     switch (e.machine.broad) {
+      case BroadProduct::by_parity: interleaved_ = true; [[fallthrough]];
+      case BroadProduct::none:
       case BroadProduct::pairs: return from_pairs(e, q, e.literal(inverse));
       case BroadProduct::even_odd:
         for (Word& w : broad_)

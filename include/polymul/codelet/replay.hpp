@@ -116,7 +116,7 @@ struct PassOf {
 
     /// With few registers each pointer is stepped, and hidden, so that the compiler keeps nothing else for
     /// it.
-    static constexpr bool steps = routine.machine.few_registers;
+    static constexpr bool steps = routine.machine.few_registers || routine.machine.scalar_registers > 0;
 
     char* start[stream_count];
     char* at[stream_count];

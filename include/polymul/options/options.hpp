@@ -143,6 +143,8 @@ struct Neon : detail::BackendOption<detail::Neon> {};
 
 /// For any Cortex-M with the DSP extension.
 struct CortexM4 : detail::BackendOption<detail::CortexM4> {};
+/// For Cortex-M55 and M85.
+struct Helium : detail::BackendOption<detail::Helium> {};
 
 /// For any Cortex-M with Thumb-2. It uses no long multiply.
 struct CortexM3 : detail::BackendOption<detail::CortexM3> {};

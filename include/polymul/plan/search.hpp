@@ -224,6 +224,7 @@ class Search {
     const int least = recipe.has_matrix ? matrix_length(ring_) : ring_.degree;
     const Zq z{list.own_modulus(m_), m_.bits};
     const int longest = recipe.has_matrix && m_.windows ? max_window_degree
+                        : m_.scalar_registers > 0       ? 16
                         : z.wraps() && !m_.is_scalar()  ? max_base_length(z)
                                                         : 12;
     for (int depths = 0;

@@ -28,7 +28,7 @@ class RecordedDomain {
 
   static constexpr Needs needs{.only_routines = true, .cost = domain_cost(layout)};
   static constexpr bool takes_views =
-      machine.has_vector_unit() && machine.lane_bytes() == coefficient_bytes(Source::ring.q);
+      machine.takes_any_address() && machine.lane_bytes() == coefficient_bytes(Source::ring.q);
 
   template <Passing P, bool Wipes, Size Room>
   static void forward(void* out, const void* in, Lent<Room> workspace) {

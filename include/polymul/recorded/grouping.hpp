@@ -102,7 +102,7 @@ constexpr void unroll(const Machine& m, Group& group) {
   const int column_count = factor(group.inner);
   group.inner /= column_count, group.column_count *= column_count, group.values *= column_count;
   // With few registers, more rows would keep their twiddles from staying there throughout the inner loop.
-  const int rows = m.few_registers && group.inner > 1 ? 1 : factor(group.outer);
+  const int rows = (m.few_registers || m.scalar_registers > 0) && group.inner > 1 ? 1 : factor(group.outer);
   group.outer /= rows, group.rows *= rows, group.values *= rows;
 }
 

@@ -46,7 +46,7 @@ class ProductPrograms {
     const Machine& m = plan_.machine;
     return {
         .raw = !plan_.switched || is_power_of_two(plan_.job.ring.q),
-        .unaligned = m.has_vector_unit() && !divides,
+        .unaligned = m.takes_any_address() && !divides,
         .centered = m.lane_bytes() == coefficient_bytes(plan_.job.ring.q) && plan_.ending != Ending::divide};
   }
 

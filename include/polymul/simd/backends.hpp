@@ -2,7 +2,7 @@
 #pragma once
 
 #include <polymul/simd/arm/cortex_m3.hpp>
-#include <polymul/simd/arm/cortex_m4.hpp>
+#include <polymul/simd/arm/helium.hpp>
 #include <polymul/simd/arm/neon.hpp>
 #include <polymul/simd/portable.hpp>
 #include <polymul/simd/x86/avx512.hpp>
@@ -44,7 +44,7 @@ struct BackendList<First, Rest...> {
 };
 
 /// The better come first.
-using Backends = BackendList<Avx512, Avx2, Neon, CortexM4, CortexM3, Xsimd, Portable>;
+using Backends = BackendList<Avx512, Avx2, Neon, Helium, CortexM4, CortexM3, Xsimd, Portable>;
 
 static_assert(Backends::most_lanes <= max_lanes);
 

@@ -19,6 +19,10 @@
 #define POLYMUL_CORTEX_M
 #endif
 
+#if defined(POLYMUL_CORTEX_M) && defined(__ARM_FEATURE_MVE)
+#define POLYMUL_HELIUM
+#endif
+
 #if defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__) && defined(__AVX512VBMI__) && \
     defined(__AVX512VBMI2__) && defined(__AVX512IFMA__) && defined(__AVX512VNNI__)
 #define POLYMUL_TARGETS_AVX512
@@ -44,6 +48,8 @@
 #define POLYMUL_VECTOR_ISA ssse3
 #elif defined(POLYMUL_NEON)
 #define POLYMUL_VECTOR_ISA neon
+#elif defined(POLYMUL_HELIUM)
+#define POLYMUL_VECTOR_ISA mve
 #elif defined(POLYMUL_CORTEX_M) && defined(__ARM_FEATURE_DSP)
 #define POLYMUL_VECTOR_ISA dsp
 #elif defined(POLYMUL_CORTEX_M)

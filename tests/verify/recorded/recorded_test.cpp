@@ -21,7 +21,7 @@ void expect_holds(const pm::Verification& v) { EXPECT_TRUE(v.holds) << v.text; }
 
 using Check = pm::Verification (*)(const pm::VerifyOptions&);
 using BackEnds = std::tuple<pm::simd::Portable, pm::simd::Avx512, pm::simd::Avx2, pm::simd::Neon,
-                            pm::simd::CortexM4, pm::simd::CortexM3, pm::simd::Xsimd>;
+                            pm::simd::Helium, pm::simd::CortexM4, pm::simd::CortexM3, pm::simd::Xsimd>;
 
 /// In the sample, each product has two of the back ends, in turn.
 __attribute__((noinline)) void expect_each_holds(Int q, std::size_t n, std::initializer_list<Check> checks) {

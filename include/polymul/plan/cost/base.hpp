@@ -127,7 +127,8 @@ class BaseCounter {
       terms.base_shuffles += products * 4 * n * p_.shuffle;
       return;
     }
-    const Int each = Int{n} * n * together_, adding = m_.fuses() && !m_.packed ? m_.accumulate : p_.sum;
+    const Int each = Int{n} * n * together_,
+              adding = m_.fuses() && !m_.packed && m_.scalar_registers == 0 ? m_.accumulate : p_.sum;
     terms.wrapping_products +=
         products * (each * p_.low + (each - n * width_of(form_, Side::result)) * adding);
     terms.base_spills += products * each * p_.load * spilled(3 * n) / 16;

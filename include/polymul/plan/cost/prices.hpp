@@ -139,6 +139,11 @@ struct Prices {
         term = m.cost_of(Primitive::dot_pairs) + adding;
         total = low + m.cost_of(Primitive::mul_high) + sum + 2 * m.cost_of(Primitive::even_lanes);
         break;
+      case BroadProduct::by_parity:
+        term = 2 * (broad + sum);
+        total = low + m.cost_of(Primitive::mul_high) + 2 * shuffle - sum;
+        break;
+      case BroadProduct::none: term = 2 * (low + m.cost_of(Primitive::mul_high) + sum); break;
       case BroadProduct::scalar: term = broad + adding; total = low + term + m.cost_of(Primitive::odd_lanes);
     }
     if (z.wraps()) total = m.cost_of(Primitive::even_lanes);
