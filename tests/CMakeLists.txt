@@ -52,7 +52,7 @@ endfunction()
 # The compiled library.
 polymul_test(api_test values/poly_test.cpp values/small_test.cpp ring/ring_test.cpp values/timing_scope_test.cpp)
 polymul_test(operations_test
-  operations/bit_strings_test.cpp operations/lists_test.cpp operations/portable_test.cpp operations/sweep_test.cpp
+  operations/bit_strings_test.cpp operations/floating_test.cpp operations/lists_test.cpp operations/portable_test.cpp operations/sweep_test.cpp
   operations/wide_rounding_test.cpp operations/wide_strings_test.cpp)
 polymul_test(inversion_test invert/portable_test.cpp)
 

@@ -9,6 +9,8 @@
 #include <polymul/schemes/ntru_prime.hpp>
 #include <polymul/schemes/published_plans.hpp>
 
+#include "../../examples/big_integers/modulus.hpp"
+
 namespace operations {
 
 namespace pm = polymul;
@@ -85,6 +87,17 @@ struct ChallengeProducts {
   }
 };
 
+template <std::size_t Bits>
+struct ModularProduct {
+  big_integers::Natural<Bits> a, b, c;
+  std::optional<big_integers::Modulus<Bits>> modulus;
+
+  void set_up() { modulus = big_integers::Modulus<Bits>::from({{1}}); }
+  void run() {
+    if (modulus) c = modulus->montgomery_multiply(a, b);
+  }
+};
+
 using pm::ml_dsa::MlDsa44, pm::ml_dsa::MlDsa65;
 using MlKem = pm::Ring<3329, "x^256 + 1">;
 using MlDsa = pm::Ring<8380417, "x^256 + 1">;
@@ -120,6 +133,8 @@ using inverse_s3 = Inverse<pm::Ring<3, pm::cyclotomic(677)>>;
 using sort_761 = Sort<761>;
 using encode_761 = MixedRadix<Sntrup761, false>;
 using decode_761 = MixedRadix<Sntrup761, true>;
+using modular_2048 = ModularProduct<2048>;
+using modular_4096 = ModularProduct<4096>;
 
 namespace plans = pm::published;
 template <class Plan>

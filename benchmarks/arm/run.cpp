@@ -5,6 +5,11 @@
 constinit operations::OPERATION operation{};
 
 /// The library asks once whether the processor has a timing mode. That is not traced.
-extern "C" void set_up() { const polymul::ConstantTimeScope first_use; }
+extern "C" void set_up() {
+  const polymul::ConstantTimeScope first_use;
+  [](auto& own) {
+    if constexpr (requires { own.set_up(); }) own.set_up();
+  }(operation);
+}
 
 extern "C" void run() { operation.run(); }

@@ -38,36 +38,55 @@ class Modulus {
   }
 
   /// Returns a number congruent to a·b/R mod m. It is less than m if a or b is.
-  Number montgomery_multiply(const Number& a, const Number& b) const { return divide_by_r(multiply(a, b)); }
-  Number montgomery_square(const Number& a) const { return divide_by_r(square(a)); }
+  Number montgomery_multiply(const Number& a, const Number& b) const { return over_r(Digits(a), Digits(b)); }
+
+  Number montgomery_square(const Number& a) const {
+    const Factor<Bits> factor(a);
+    return over_r(factor, factor);
+  }
 
   /// Return a·R mod m and a/R mod m, for any a.
   Number to_montgomery(const Number& a) const { return montgomery_multiply(a, r_squared_); }
   Number from_montgomery(const Number& a) const { return montgomery_multiply(a, Number{{1}}); }
 
   /// Returns a^exponent mod m, for any a. The exponent's least significant word is first, and only its length
-  /// is public.
+  /// is public. The table takes 2^Window numbers on the stack.
+  template <std::size_t Window = 6>
   Number power(const Number& a, std::span<const Word> exponent) const {
-    Table powers{r_, to_montgomery(a)};
-    for (std::size_t k = 2; k < powers.size(); ++k) powers[k] = montgomery_multiply(powers[k - 1], powers[1]);
+    static_assert(Window >= 1 && Window <= 8, "a window has 1 to 8 bits");
+    std::array<Number, 1U << Window> powers{r_, to_montgomery(a)};
+    const Factor<Bits> base(powers[1]);
+    for (std::size_t k = 2; k < powers.size(); ++k) powers[k] = over_r(base, Digits(powers[k - 1]));
 
+    // The windows go from the top, so the last may be shorter.
     Number result = r_;
-    for (std::size_t bit = exponent.size() * word_bits; bit != 0;) {
-      bit -= window_bits;
-      const Word window = exponent[bit / word_bits] >> (bit % word_bits) & ((1U << window_bits) - 1);
-      for (std::size_t i = 0; i < window_bits; ++i) result = montgomery_square(result);
-      result = montgomery_multiply(result, look_up(powers, window));
+    Word window = 0;
+    for (std::size_t bit = exponent.size() * word_bits, held = 0, is_first = 1; bit-- != 0;) {
+      window = window << 1 | (exponent[bit / word_bits] >> bit % word_bits & 1);
+      if (is_first == 0) result = montgomery_square(result);
+      if (++held < Window && bit != 0) continue;
+      result = is_first != 0 ? look_up(powers, window) : montgomery_multiply(result, look_up(powers, window));
+      window = 0, held = is_first = 0;
+    }
+    return from_montgomery(result);
+  }
+
+  /// The same for an exponent that is public, such as 65537.
+  Number public_power(const Number& a, Word exponent) const {
+    const Number base = to_montgomery(a);
+    Number result = exponent == 0 ? r_ : base;
+    for (Word bit = std::bit_floor(exponent) >> 1; bit != 0; bit >>= 1) {
+      result = montgomery_square(result);
+      if ((exponent & bit) != 0) result = montgomery_multiply(result, base);
     }
     return from_montgomery(result);
   }
 
  private:
-  static constexpr std::size_t window_bits = 4;
-  static_assert(word_bits % window_bits == 0);
-  using Table = std::array<Number, 1U << window_bits>;
+  using Digits = typename Products<Bits>::Digits;
 
   /// Returns table[index], having read every entry.
-  static Number look_up(const Table& table, Word index) {
+  static Number look_up(std::span<const Number> table, Word index) {
     Number entry;
     for (Word k = 0; k < table.size(); ++k) assign_if(~pm::Mask::from(k ^ index), entry, table[k]);
     return entry;
@@ -86,12 +105,14 @@ class Modulus {
     return x;
   }
 
-  /// Returns a number congruent to t/R mod m. It is less than m if t < m·R.
-  Number divide_by_r(const Natural<2 * Bits>& t) const {
-    const Number l = low_half(Factor(low_half(t)) * inverse_factor_);
+  /// Returns a number congruent to t/R mod m, for t = a·b. It is less than m if t < m·R.
+  template <class A, class B>
+  Number over_r(const A& a, const B& b) const {
+    Number low, difference, l;
+    Products<Bits>::multiply(a, b, low, &difference);
+    Products<Bits>::multiply(inverse_factor_, Digits(low), l);
     // l·m ≡ t mod R, so (t - l·m)/R is the difference of the high halves, which is more than -m.
-    Number difference = high_half(t);
-    const pm::Mask negative = subtract(difference, high_half(Factor(l) * m_factor_));
+    const pm::Mask negative = subtract(difference, Products<Bits>::high_from_low(m_factor_, Digits(l), low));
     Number correction;
     assign_if(negative, correction, m_);
     static_cast<void>(add(difference, correction));  // Its carry cancels the borrow.

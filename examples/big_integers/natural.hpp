@@ -72,4 +72,12 @@ Natural<Bits / 2> high_half(const Natural<Bits>& a) {
   return half;
 }
 
+/// Returns low + high·2^Bits.
+template <std::size_t Bits>
+Natural<2 * Bits> joined(const Natural<Bits>& low, const Natural<Bits>& high) {
+  Natural<2 * Bits> a;
+  for (std::size_t i = 0; i < low.size; ++i) a.words[i] = low.words[i], a.words[low.size + i] = high.words[i];
+  return a;
+}
+
 }  // namespace big_integers

@@ -1,87 +1,148 @@
-// Multiplies integers as polynomials: write each in base B = 2^11, multiply in Z[x], and evaluate at x = B.
+// Multiplies integers as polynomials: write each in base B = 2^16, multiply in Z[x], and evaluate at x = B.
+//
+// With n digits, the product is taken mod x^n - 1 and mod x^n + 1. Half the sum of the two is its low half,
+// and half their difference its high half. Each is taken mod three primes, which are small enough for 16-bit
+// lanes.
 #pragma once
 
-#include "natural.hpp"
+#include <bit>
+#include <tuple>
+
+#include "residues.hpp"
 
 namespace big_integers {
 
-inline constexpr std::size_t digit_bits = 11;
-inline constexpr std::int32_t base = 1 << digit_bits;
+/// The rings for numbers of one size, and the ways to a product's halves.
+template <std::size_t Bits>
+struct Products {
+  static constexpr std::size_t n = Bits / digit_bits;
+  using Number = Natural<Bits>;
 
-/// Returns the least prime above `bound` that has an n-th root of unity, for an even n.
-constexpr std::int64_t ntt_prime_above(std::int64_t bound, std::int64_t n) {
-  for (std::int64_t q = (bound + n - 1) / n * n + 1;; q += n) {
-    std::int64_t divisor = 3;
-    while (divisor * divisor <= q && q % divisor != 0) divisor += 2;
-    if (divisor * divisor > q) return q;
+  template <std::size_t I, bool Cyclic>
+  using Ring = pm::Ring<Primes<n>::q[I], Cyclic ? pm::cyclic(n) : pm::negacyclic(n)>;
+
+  /// One T for each prime.
+  template <template <class> class T, bool Cyclic>
+  using Each = std::tuple<T<Ring<0, Cyclic>>, T<Ring<1, Cyclic>>, T<Ring<2, Cyclic>>>;
+
+  /// An operand for one use.
+  class Digits {
+   public:
+    explicit Digits(const Number& a) {
+      for (std::size_t i = 0; i < a.size; ++i) {
+        digits_[2 * i] = static_cast<Digit>(a.words[i]);
+        digits_[2 * i + 1] = static_cast<Digit>(a.words[i] >> digit_bits);
+      }
+    }
+
+    template <std::size_t I, bool Cyclic>
+    auto in() const {
+      return pm::view<Ring<I, Cyclic>>(digits_);
+    }
+
+   private:
+    std::array<Digit, n> digits_;
+  };
+
+  /// A product in one kind of ring, over `Divisor`.
+  template <bool Cyclic, std::int64_t Divisor>
+  class Residues {
+   public:
+    template <class A, class B>
+    Residues(const A& a, const B& b) {
+      take<0>(a, b), take<1>(a, b), take<2>(a, b);
+    }
+
+    std::int32_t at(std::size_t prime, std::size_t k) const {
+      const auto of = [k](const auto& c) { return std::int32_t{c.coefficients()[k]}; };
+      return prime == 0 ? of(std::get<0>(c_)) : prime == 1 ? of(std::get<1>(c_)) : of(std::get<2>(c_));
+    }
+
+   private:
+    template <std::size_t I, class A, class B>
+    void take(const A& a, const B& b) {
+      pm::multiply<pm::Times<Primes<n>::weight(I, Divisor)>>(std::get<I>(c_), a.template in<I, Cyclic>(),
+                                                             b.template in<I, Cyclic>());
+    }
+
+    Each<pm::Poly, Cyclic> c_;
+  };
+
+  /// Writes a·b mod 2^Bits, and the rest of it if `high` is given.
+  template <class A, class B>
+  static void multiply(const A& a, const B& b, Number& low, Number* high = nullptr) {
+    const Residues<true, 2> cyclic(a, b);
+    const Residues<false, 2> negacyclic(a, b);
+    const std::int32_t carry =
+        Coefficients<n>([&](std::size_t i, std::size_t k) {
+          return cyclic.at(i, k) + negacyclic.at(i, k) - static_cast<std::int32_t>(Primes<n>::q[i]);
+        }).evaluate(low);
+    if (high == nullptr) return;
+    Coefficients<n>([&](std::size_t i, std::size_t k) {
+      return cyclic.at(i, k) - negacyclic.at(i, k);
+    }).evaluate(*high, carry);
   }
-}
+
+  /// Returns the high half of a·b, given its low half. Mod 2^Bits - 1 the product is the sum of the two.
+  template <class A, class B>
+  static Number high_from_low(const A& a, const B& b, const Number& low) {
+    const Residues<true, 1> cyclic(a, b);
+    // Carries wrap round, and leave no sum at 0. So this finds one more than the high half, which is not 0.
+    Number high, complement;
+    const std::int32_t carry =
+        Coefficients<n>([&](std::size_t i, std::size_t k) { return cyclic.at(i, k); }).evaluate(high, 1);
+    for (std::size_t i = 0; i < low.size; ++i) complement.words[i] = ~low.words[i];
+    const Word wrapped = static_cast<Word>(carry) - add(high, complement).bits();
+    const pm::Mask wraps_again = add(high, Number{{wrapped}});
+    static_cast<void>(subtract(high, Number{{1 + wraps_again.bits()}}));
+    return high;
+  }
+};
 
 /// A number, transformed once for any number of products.
 template <std::size_t Bits>
 class Factor {
-  /// The last digit has room for a carry.
-  static constexpr std::size_t digit_count = Bits / digit_bits + 1;
-
-  // A product wraps neither mod x^n - 1 nor mod q, so it is the product in Z[x].
-  static constexpr std::size_t n = (2 * digit_count + 127) / 128 * 128;
-  static constexpr std::int64_t largest_coefficient = std::int64_t{digit_count} * (base / 2) * (base / 2);
-  static constexpr std::int64_t q = ntt_prime_above(2 * largest_coefficient, n);
-  static_assert(q <= INT32_MAX, "numbers of more than about 11,000 bits need smaller digits");
-
-  using Ring = pm::Ring<q, pm::cyclic(n)>;
-  using Digits = pm::Small<Ring, base / 2, digit_count>;
+  using Rings = Products<Bits>;
+  template <class R>
+  using Prepared = pm::Prepared<R>;
 
  public:
-  explicit Factor(const Natural<Bits>& a) { pm::prepare(digits_, digits_of(a)); }
+  explicit Factor(const Natural<Bits>& a) {
+    const typename Rings::Digits digits(a);
+    prepare<0>(digits), prepare<1>(digits), prepare<2>(digits);
+  }
 
   friend Natural<2 * Bits> operator*(const Factor& a, const Factor& b) {
-    return evaluate(a.digits_ * b.digits_);
+    Natural<Bits> low, high;
+    Rings::multiply(a, b, low, &high);
+    return joined(low, high);
+  }
+
+  template <std::size_t I, bool Cyclic>
+  const auto& in() const {
+    return std::get<I>(std::get<Cyclic ? 0 : 1>(images_));
   }
 
  private:
-  /// Returns the polynomial with coefficients within ±B/2 whose value at B is a.
-  static Digits digits_of(const Natural<Bits>& a) {
-    std::array<std::int32_t, digit_count> digits;
-    std::int32_t carry = 0;
-    for (std::size_t i = 0; i < digit_count; ++i) {
-      const std::size_t word = i * digit_bits / word_bits, offset = i * digit_bits % word_bits;
-      Word bits = word < a.size ? a.words[word] >> offset : 0;
-      if (offset + digit_bits > word_bits && word + 1 < a.size)
-        bits |= a.words[word + 1] << (word_bits - offset);
-      const std::int32_t digit = static_cast<std::int32_t>(bits & (base - 1)) + carry;
-      carry = i + 1 < digit_count ? (digit + base / 2) >> digit_bits : 0;
-      digits[i] = digit - carry * base;
-    }
-    Digits result;
-    static_cast<void>(result.assign(digits));  // Each is within the bound.
-    return result;
+  template <std::size_t I>
+  void prepare(const typename Rings::Digits& digits) {
+    pm::prepare(std::get<I>(images_.first), digits.template in<I, true>());
+    pm::prepare(std::get<I>(images_.second), digits.template in<I, false>());
   }
 
-  /// Returns c(B), for centered coefficients.
-  static Natural<2 * Bits> evaluate(const pm::Poly<Ring>& c) {
-    Natural<2 * Bits> a;
-    std::int32_t carry = 0;
-    for (std::size_t i = 0; i * digit_bits < 2 * Bits; ++i) {
-      const std::size_t word = i * digit_bits / word_bits, offset = i * digit_bits % word_bits;
-      const std::int32_t sum = c.centered(i) + carry;
-      const auto bits = static_cast<Word>(sum & (base - 1));
-      carry = sum >> digit_bits;
-      a.words[word] |= bits << offset;
-      if (offset + digit_bits > word_bits && word + 1 < a.size)
-        a.words[word + 1] = bits >> (word_bits - offset);
-    }
-    return a;
-  }
-
-  pm::Prepared<Ring, Digits, Digits> digits_;
+  std::pair<typename Rings::template Each<Prepared, true>, typename Rings::template Each<Prepared, false>>
+      images_;
 };
 
 template <std::size_t Bits>
 Natural<2 * Bits> multiply(const Natural<Bits>& a, const Natural<Bits>& b) {
-  return Factor(a) * Factor(b);
+  using Digits = typename Products<Bits>::Digits;
+  Natural<Bits> low, high;
+  Products<Bits>::multiply(Digits(a), Digits(b), low, &high);
+  return joined(low, high);
 }
 
+/// It takes one transform fewer in each ring.
 template <std::size_t Bits>
 Natural<2 * Bits> square(const Natural<Bits>& a) {
   const Factor factor(a);

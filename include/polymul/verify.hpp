@@ -9,6 +9,7 @@
 #include <polymul/operations/ntt_sums.hpp>
 #include <polymul/planner.hpp>
 #include <polymul/verify/domain_check.hpp>
+#include <polymul/verify/magnitudes.hpp>
 
 namespace polymul {
 namespace detail::inline POLYMUL_ISA {

@@ -51,7 +51,7 @@ if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
   set(share_a72 ../products/rings/general ../invert/portable ../operations/portable)
   set(share_m4 beyond_products operations ../secrets/narrow)
   set(share_m55 operations ../products/rings/general)
-  set(share_m3 ../products/rings/awkward ../products/binary ../values/wipe)
+  set(share_m3 ../products/rings/awkward ../products/binary ../values/wipe ../operations/floating)
   set(sources ${share_${POLYMUL_ARM}})
   if(POLYMUL_ALL_TESTS)
     set(sources ${share_a72} ${share_m4} ${share_m3}

@@ -1,6 +1,7 @@
 // What the schemes' headers add, run on secrets. ML-DSA's `Factor` is left to the check of the examples.
 #pragma once
 
+#include <polymul/operations/complex_fft.hpp>
 #include <polymul/schemes/ml_dsa.hpp>
 #include <polymul/schemes/newhope.hpp>
 #include <polymul/schemes/ntru.hpp>
@@ -61,7 +62,17 @@ inline void ntru_prime(Secrets secret) {
   keep(whole), keep(rounded), keep(s);
 }
 
+inline void falcon(Secrets secret) {
+  auto f = secret(std::array<pm::SoftDouble, 8>{});
+  f[0] = pm::SoftDouble(secret(std::int32_t{1}));
+  pm::complex_fft(f);
+  pm::multiply_transforms(f, f, f);
+  pm::inverse_complex_fft(f);
+  keep(f, (f[1] * f[2] - f[3]).nearest_integer());
+}
+
 inline void scheme_headers(Secrets secret) {
+  falcon(secret);
   ml_dsa(secret);
   ntru(secret);
   ntru_prime(secret);

@@ -17,8 +17,7 @@ Natural<Bits> draw(std::mt19937& random) {
   return a;
 }
 
-/// Returns the number whose digits in base 2^11 are all `digit`, but for the lowest, which is 1024. With 1023
-/// every balanced digit is -1024, and a product's coefficients are as large as they can be.
+/// Returns the number whose digits in base 2^11 are all `digit`, but for the lowest, which is 1024.
 template <std::size_t Bits>
 Natural<Bits> repeating(std::uint32_t digit) {
   Natural<Bits> a{{1024}};

@@ -71,10 +71,9 @@ class BigIntegers : public testing::Test {
   Number any() { return draw<bits>(random_); }
 
   std::vector<Number> operands() {
-    // Nearly all the balanced digits of this are -1024, and those of the number before it 1023.
-    const mpz_class negative = integer_of(repeating<bits>(1023));
-    return {number(0), number(1), number(r - 1),    number(r / 2),
-            any(),     any(),     number(negative), number(negative - 1)};
+    // The digits of r - 1 make the largest coefficients.
+    const mpz_class striped = integer_of(repeating<bits>(1023));
+    return {number(0), number(1), number(r - 1), number(r / 2), any(), any(), number(striped), number(r - 2)};
   }
 
   std::vector<Number> moduli() {
@@ -134,6 +133,10 @@ TYPED_TEST(BigIntegers, PowersAgreeWithGmp) {
          std::vector<mpz_class>{0, 1, this->r - 1, integer_of(m) - 1, integer_of(this->any())}) {
       const auto a = this->number(z);
       for (const auto& e : exponents) ASSERT_EQ(hex(modulus->power(a, e)), hex(Gmp::power(a, e, m)));
+      ASSERT_EQ(hex(modulus->template power<1>(a, exponents.back())),
+                hex(Gmp::power(a, exponents.back(), m)));
+      for (const std::uint32_t e : {0U, 1U, 3U, 65537U, ~0U})
+        ASSERT_EQ(hex(modulus->public_power(a, e)), hex(Gmp::power(a, std::array{e}, m)));
     }
   }
 }

@@ -22,7 +22,7 @@ class Operation:
         return not self.only or processor in self.only
 
 
-def _plan(program: str, title: str, published: Cycles) -> Operation:
+def _where_published(program: str, title: str, published: Cycles) -> Operation:
     return Operation(program, title, published, only=tuple(published))
 
 
@@ -71,19 +71,21 @@ OPERATIONS = [
     Operation("sort_761", "Sort of 761", {"a72": 21_659}),
     Operation("encode_761", "sntrup761, encode", {"a72": 2_084}),
     Operation("decode_761", "sntrup761, decode", {"a72": 3_914}),
-    _plan("plan_good", "sntrup761::Good", {"a72": 46_847, "m4": 159_176}),
-    _plan("plan_mixed_radix", "sntrup761::MixedRadix", {"m4": 185_010}),
-    _plan("plan_rader", "sntrup761::Rader", {"m4": 152_177}),
-    _plan("plan_schonhage", "GoodSchonhageBruun", {"a72": 50_398}),
-    _plan("plan_rader_bruun", "GoodRaderBruun", {"a72": 39_788}),
-    _plan("plan_truncated", "TruncatedRader", {"a72": 33_787}),
-    _plan("plan_ntru_toom", "ntru::ToomCook720", {"a72": 37_180}),
-    _plan("plan_ntru_toeplitz", "ntru::Toeplitz720", {"a72": 26_907, "m4": 144_825}),
-    _plan("plan_saber_toom", "saber::ToomCook", {"m4": 39_124}),
-    _plan("plan_saber_toeplitz", "saber::Toeplitz", {"m4": 28_524}),
-    _plan("plan_saber_nussbaumer", "saber::Nussbaumer", {"m3": 45_797}),
-    _plan("plan_saber_ntt", "saber::Ntt", {"m3": 69_187}),
-    _plan("plan_fermat", "Fermat, q = 257", {"m3": 25_006}),
+    _where_published("modular_2048", "Modular product, 2048 bits", {"m55": 21_330, "m3": 220_047}),
+    _where_published("modular_4096", "Modular product, 4096 bits", {"m55": 47_660, "m3": 510_708}),
+    _where_published("plan_good", "sntrup761::Good", {"a72": 46_847, "m4": 159_176}),
+    _where_published("plan_mixed_radix", "sntrup761::MixedRadix", {"m4": 185_010}),
+    _where_published("plan_rader", "sntrup761::Rader", {"m4": 152_177}),
+    _where_published("plan_schonhage", "GoodSchonhageBruun", {"a72": 50_398}),
+    _where_published("plan_rader_bruun", "GoodRaderBruun", {"a72": 39_788}),
+    _where_published("plan_truncated", "TruncatedRader", {"a72": 33_787}),
+    _where_published("plan_ntru_toom", "ntru::ToomCook720", {"a72": 37_180}),
+    _where_published("plan_ntru_toeplitz", "ntru::Toeplitz720", {"a72": 26_907, "m4": 144_825}),
+    _where_published("plan_saber_toom", "saber::ToomCook", {"m4": 39_124}),
+    _where_published("plan_saber_toeplitz", "saber::Toeplitz", {"m4": 28_524}),
+    _where_published("plan_saber_nussbaumer", "saber::Nussbaumer", {"m3": 45_797}),
+    _where_published("plan_saber_ntt", "saber::Ntt", {"m3": 69_187}),
+    _where_published("plan_fermat", "Fermat, q = 257", {"m3": 25_006}),
 ]
 
 _KEM = "keys", "encapsulate", "decapsulate"
