@@ -10,6 +10,9 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}
 
 # shellcheck disable=SC2034 # for the scripts that source this one
 arm_compilers=(g++-aarch64-linux-gnu gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib)
+# Each recorded routine is megabytes long, and would otherwise get fresh pages from the system.
+export MALLOC_MMAP_THRESHOLD_=33554432 MALLOC_TRIM_THRESHOLD_=1073741824
+
 # shellcheck disable=SC2034 # what tools/arm_model needs
 arm_model_packages=(python3 python3-unicorn python3-pyelftools llvm-19 binutils binutils-arm-none-eabi qemu-system-arm)
 

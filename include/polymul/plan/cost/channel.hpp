@@ -100,7 +100,8 @@ class ChannelCounter {
     const Geometry g = move.geometry();
     const int chunks = grid_.rows * g.pieces;
     const MappingCounter counter(m_, p_, grid_.rows, grid_.column_count * g.pieces / g.parts,
-                                 m_.lanes >> grid_.exchanges);
+                                 m_.lanes >> grid_.exchanges,
+                                 transposes ? max_recorded_degree : g.pieces * move.arguments.first / 2);
     terms_.slices += (job_.forwards + 2) * (transposes ? counter.transposing() : counter.gathering(1));
     terms_.shift_moves += Int{grid_.vectors()} * (2 * p_.load + p_.store + p_.sum);
     if (move.category == Category::stride) {

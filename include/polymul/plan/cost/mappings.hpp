@@ -9,13 +9,14 @@ namespace polymul::detail::inline POLYMUL_ISA {
 /// The data of one side, as such a step leaves it.
 class MappingCounter {
  public:
-  /// A row has so many vectors, each with `across` coefficients.
-  constexpr MappingCounter(const Machine& m, const Prices& prices, int rows, int row_vectors, int across)
+  /// A row has so many vectors, each with `across` coefficients, in at most so many `runs` that move as one.
+  constexpr MappingCounter(const Machine& m, const Prices& prices, int rows, int row_vectors, int across,
+                           int runs)
       : m_(m),
         p_(prices),
         vectors_(Int{rows} * row_vectors),
         across_(across),
-        is_tabled_(row_vectors > most_mapped(prices.z)) {}
+        is_tabled_(smaller(row_vectors, runs) > most_mapped(prices.z)) {}
 
   /// Of a mapping that puts each vector together from so many slices.
   constexpr Int gathering(int slices) const {
