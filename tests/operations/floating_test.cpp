@@ -1,6 +1,7 @@
 // Emulated doubles against the processor's or the compiler's, and the FFT on them against its definition.
 #include <gtest/gtest.h>
 
+#include <climits>
 #include <cmath>
 #include <complex>
 #include <numbers>
@@ -40,6 +41,8 @@ TEST(SoftDouble, IsTheHardwaresOnBoundaries) {
   }
 }
 
+// libgcc's own sum for Arm misrounds a power of two less a number 33 places below it.
+#ifndef __SOFTFP__
 TEST(SoftDouble, IsTheHardwaresOnRandomValues) {
   std::mt19937_64 random(1);
   for (int i = 0; i < 100000; ++i) {
@@ -51,6 +54,7 @@ TEST(SoftDouble, IsTheHardwaresOnRandomValues) {
     ASSERT_EQ(differences(a, a + random() % 5), 0) << a;
   }
 }
+#endif
 
 TEST(SoftDouble, RoundsUpToTheLeastNormalNumberWhereFalconGivesZero) {
   const Bits root_of_half = (Bits{1022} << 52) + 1865452045155277, tiny = 6369051672525772;
@@ -59,7 +63,7 @@ TEST(SoftDouble, RoundsUpToTheLeastNormalNumberWhereFalconGivesZero) {
 }
 
 TEST(SoftDouble, GoesFromAndToIntegers) {
-  for (const std::int32_t x : {0, 1, -1, 12289, -32768, +INT32_MAX, +INT32_MIN}) {
+  for (const int x : {0, 1, -1, 12289, -32768, INT_MAX, INT_MIN}) {
     EXPECT_EQ(SoftDouble(x).bits(), std::bit_cast<Bits>(static_cast<double>(x)));
     EXPECT_EQ(SoftDouble(x).nearest_integer(), x);
   }
