@@ -6,6 +6,7 @@
 #pragma once
 
 #include <bit>
+#include <cstring>
 #include <tuple>
 
 #include "residues.hpp"
@@ -20,10 +21,6 @@ struct Products {
 
   template <std::size_t I, bool Cyclic>
   using Ring = pm::Ring<Primes<n>::q[I], Cyclic ? pm::cyclic(n) : pm::negacyclic(n)>;
-
-  /// One T for each prime.
-  template <template <class> class T, bool Cyclic>
-  using Each = std::tuple<T<Ring<0, Cyclic>>, T<Ring<1, Cyclic>>, T<Ring<2, Cyclic>>>;
 
   /// An operand for one use.
   class Digits {
@@ -50,22 +47,29 @@ struct Products {
    public:
     template <class A, class B>
     Residues(const A& a, const B& b) {
-      take<0>(a, b), take<1>(a, b), take<2>(a, b);
+      take<0>(first_, a, b), take<1>(second_, a, b), take<2>(third_, a, b);
     }
 
-    std::int32_t at(std::size_t prime, std::size_t k) const {
-      const auto of = [k](const auto& c) { return std::int32_t{c.coefficients()[k]}; };
-      return prime == 0 ? of(std::get<0>(c_)) : prime == 1 ? of(std::get<1>(c_)) : of(std::get<2>(c_));
+    /// Returns coefficients 2k and 2k + 1 as one word.
+    Word at(std::size_t prime, std::size_t k) const {
+      const auto of = [k](const auto& c) {
+        Word pair;
+        std::memcpy(&pair, c.coefficients().data() + 2 * k, sizeof pair);
+        return std::endian::native == std::endian::little ? pair : std::rotl(pair, 16);
+      };
+      return prime == 0 ? of(first_) : prime == 1 ? of(second_) : of(third_);
     }
 
    private:
     template <std::size_t I, class A, class B>
-    void take(const A& a, const B& b) {
-      pm::multiply<pm::Times<Primes<n>::weight(I, Divisor)>>(std::get<I>(c_), a.template in<I, Cyclic>(),
+    static void take(pm::Poly<Ring<I, Cyclic>>& c, const A& a, const B& b) {
+      pm::multiply<pm::Times<Primes<n>::weight(I, Divisor)>>(c, a.template in<I, Cyclic>(),
                                                              b.template in<I, Cyclic>());
     }
 
-    Each<pm::Poly, Cyclic> c_;
+    pm::Poly<Ring<0, Cyclic>> first_;
+    pm::Poly<Ring<1, Cyclic>> second_;
+    pm::Poly<Ring<2, Cyclic>> third_;
   };
 
   /// Writes a·b mod 2^Bits, and the rest of it if `high` is given.
@@ -73,14 +77,12 @@ struct Products {
   static void multiply(const A& a, const B& b, Number& low, Number* high = nullptr) {
     const Residues<true, 2> cyclic(a, b);
     const Residues<false, 2> negacyclic(a, b);
-    const std::int32_t carry =
-        Coefficients<n>([&](std::size_t i, std::size_t k) {
-          return cyclic.at(i, k) + negacyclic.at(i, k) - static_cast<std::int32_t>(Primes<n>::q[i]);
-        }).evaluate(low);
-    if (high == nullptr) return;
-    Coefficients<n>([&](std::size_t i, std::size_t k) {
-      return cyclic.at(i, k) - negacyclic.at(i, k);
-    }).evaluate(*high, carry);
+    const auto sum = [&](std::size_t i, std::size_t k) { return cyclic.at(i, k) + negacyclic.at(i, k); };
+    const auto difference = [&](std::size_t i, std::size_t k) {
+      return cyclic.at(i, k) + static_cast<Word>(Primes<n>::q[i]) * 0x10001 - negacyclic.at(i, k);
+    };
+    const std::int32_t carry = Coefficients<n>(sum).evaluate(low);
+    if (high != nullptr) Coefficients<n>(difference).evaluate(*high, carry);
   }
 
   /// Returns the high half of a·b, given its low half. Mod 2^Bits - 1 the product is the sum of the two.
@@ -103,8 +105,10 @@ struct Products {
 template <std::size_t Bits>
 class Factor {
   using Rings = Products<Bits>;
-  template <class R>
-  using Prepared = pm::Prepared<R>;
+  template <std::size_t I, bool Cyclic>
+  using Image = pm::Prepared<typename Rings::template Ring<I, Cyclic>>;
+  template <bool Cyclic>
+  using Images = std::tuple<Image<0, Cyclic>, Image<1, Cyclic>, Image<2, Cyclic>>;
 
  public:
   explicit Factor(const Natural<Bits>& a) {
@@ -130,8 +134,7 @@ class Factor {
     pm::prepare(std::get<I>(images_.second), digits.template in<I, false>());
   }
 
-  std::pair<typename Rings::template Each<Prepared, true>, typename Rings::template Each<Prepared, false>>
-      images_;
+  std::pair<Images<true>, Images<false>> images_;
 };
 
 template <std::size_t Bits>

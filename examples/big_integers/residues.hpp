@@ -39,51 +39,61 @@ struct Primes {
   }
 };
 
-/// Integers as high·2^16 + low, for `Count` coefficients.
+/// Integers as high·2^16 + low, for `Count` coefficients. They go two to a word, which a compiler can
+/// vectorize.
 template <std::size_t Count>
 class Coefficients {
   using P = Primes<Count>;
+  static constexpr std::size_t pairs = Count / 2;
 
  public:
-  /// `weighted(i, k)` gives coefficient k mod prime i, times `Primes::weight`, and within ± that prime.
+  /// `weighted(i, k)` gives coefficients 2k and 2k + 1 mod prime i, times `Primes::weight`, and below twice
+  /// that prime.
   template <class Weighted>
   explicit Coefficients(const Weighted& weighted) {
-    // The sum of the weighted residues' multiples is off by a multiple of the product, which its top bits
-    // tell.
-    constexpr auto reciprocal = static_cast<std::int32_t>((std::int64_t{1} << 54) / P::product);
-    constexpr Limbs whole(P::product), a(P::product / P::q[0]), b(P::product / P::q[1]),
-        c(P::product / P::q[2]);
-    for (std::size_t k = 0; k < Count; ++k) {
-      const std::int32_t x = weighted(0, k), y = weighted(1, k), z = weighted(2, k);
-      const std::int32_t high = x * a.high + y * b.high + z * c.high;
-      const std::int32_t excess = ((high >> 10) * reciprocal + (1 << 22)) >> 28;
-      high_[k] = high - excess * whole.high;
-      low_[k] = x * a.low + y * b.low + z * c.low - excess * whole.low;
+    for (std::size_t k = 0; k < pairs; ++k) {
+      const Word x = weighted(0, k), y = weighted(1, k), z = weighted(2, k);
+      const Limbs even = combined(x & 0xFFFF, y & 0xFFFF, z & 0xFFFF),
+                  odd = combined(x >> 16, y >> 16, z >> 16);
+      // Three digits' places: the middle one is shared.
+      low_[k] = even.low, middle_[k] = even.high + odd.low, high_[k] = odd.high;
     }
   }
 
   /// Writes the low digits of `carry` plus the polynomial's value at 2^16, and returns the rest.
   std::int32_t evaluate(Natural<Count * digit_bits>& out, std::int32_t carry = 0) const {
-    const auto next_digit = [&](std::size_t k) {
-      const std::int32_t sum = low_[k] + carry;
-      carry = (sum >> digit_bits) + high_[k];
-      return static_cast<Word>(static_cast<Digit>(sum));
-    };
-    for (std::size_t i = 0; i < out.size; ++i) {
-      const Word low = next_digit(2 * i);
-      out.words[i] = low | next_digit(2 * i + 1) << digit_bits;
+    for (std::size_t k = 0; k < pairs; ++k) {
+      const std::int32_t even = low_[k] + carry, odd = middle_[k] + (even >> digit_bits);
+      out.words[k] = static_cast<Digit>(even) | static_cast<Word>(odd) << digit_bits;
+      carry = high_[k] + (odd >> digit_bits);
     }
     return carry;
   }
 
  private:
   struct Limbs {
-    constexpr explicit Limbs(std::int64_t x)
-        : low(static_cast<std::int16_t>(x)), high(static_cast<std::int32_t>((x - low) >> digit_bits)) {}
     std::int32_t low, high;
   };
 
-  std::array<std::int32_t, Count> low_, high_;
+  static constexpr Limbs limbs_of(std::int64_t x) {
+    const auto low = static_cast<std::int16_t>(x);
+    return {low, static_cast<std::int32_t>((x - low) >> digit_bits)};
+  }
+
+  /// The sum of the residues' multiples is off by a multiple of the product, which its top bits tell.
+  [[gnu::always_inline]] static Limbs combined(Word first, Word second, Word third) {
+    constexpr auto reciprocal = static_cast<std::int32_t>((std::int64_t{1} << 54) / P::product);
+    constexpr Limbs whole = limbs_of(P::product), a = limbs_of(P::product / P::q[0]),
+                    b = limbs_of(P::product / P::q[1]), c = limbs_of(P::product / P::q[2]);
+    const auto x = static_cast<std::int32_t>(first - P::q[0]),
+               y = static_cast<std::int32_t>(second - P::q[1]),
+               z = static_cast<std::int32_t>(third - P::q[2]);
+    const std::int32_t high = x * a.high + y * b.high + z * c.high;
+    const std::int32_t excess = ((high >> 10) * reciprocal + (1 << 22)) >> 28;
+    return {x * a.low + y * b.low + z * c.low - excess * whole.low, high - excess * whole.high};
+  }
+
+  std::array<std::int32_t, pairs> low_, middle_, high_;
 };
 
 }  // namespace big_integers

@@ -185,6 +185,16 @@ TYPED_TEST(BigIntegers, WorkOnUndefinedInputs) {
   EXPECT_EQ(revealed(modulus->power(secret(a), secret(e))), hex(Gmp::power(a, e, m)));
 }
 
+TEST(BigIntegersOfAnOddSize, AgreeWithGmp) {
+  Natural<96> ones;
+  ones.words.fill(~0U);
+  const Natural<96> a{{5, 0x80000000, 0xFFFF}};
+  const auto modulus = Modulus<96>::from(ones);
+  if (!modulus) FAIL() << "an odd modulus was refused";
+  EXPECT_EQ(hex(multiply(ones, ones)), hex(Gmp::multiply(ones, ones)));
+  EXPECT_EQ(hex(modulus->montgomery_multiply(a, a)), hex(Gmp::montgomery_multiply(a, a, ones)));
+}
+
 TEST(BigIntegerDigests, AreThoseOfGmp) {
   EXPECT_EQ((big_integer_digests::compute<2048, 2048, Gmp>()), big_integer_digests::expected_2048);
   EXPECT_EQ((big_integer_digests::compute<4096, 128, Gmp>()), big_integer_digests::expected_4096);

@@ -8,7 +8,13 @@ from pathlib import Path
 from .measurement import Measurement
 from .published import OPERATIONS, SCHEMES, Operation
 
-_PROCESSORS = {"a72": "Cortex-A72", "m55": "Cortex-M55", "m4": "Cortex-M4", "m4-nofpu": "Cortex-M4 without FPU", "m3": "Cortex-M3"}
+_PROCESSORS = {
+    "a72": "Cortex-A72",
+    "m55": "Cortex-M55",
+    "m4": "Cortex-M4",
+    "m4-nofpu": "Cortex-M4 without FPU",
+    "m3": "Cortex-M3",
+}
 _USUAL = ["a72", "m55", "m4", "m3"]
 _NOTES = """
 Our cycles are modelled from a trace, not measured. Published cycles were measured on hardware: Hwang,

@@ -9,7 +9,18 @@ import weakref
 from .program import Program
 from .record import Record, hooks
 
-_COMMAND = ["qemu-system-arm", "-M", "mps3-an547", "-display", "none", "-monitor", "none", "-serial", "none", "-S"]
+_COMMAND = [
+    "qemu-system-arm",
+    "-M",
+    "mps3-an547",
+    "-display",
+    "none",
+    "-monitor",
+    "none",
+    "-serial",
+    "none",
+    "-S",
+]
 _R0, _R1, _SP, _LR, _PC, _STATUS = 0, 1, 13, 14, 15, 25
 _STACK_BOTTOM, _STACK_TOP = 0x01000000, 0x01100000
 _RETURN = _STACK_TOP  # never executed: arriving there ends the call

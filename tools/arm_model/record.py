@@ -67,7 +67,7 @@ class Record:
         self.words = (ctypes.c_uint64 * (self.size // 8)).from_buffer(mmap.mmap(self.file.fileno(), 0))
 
     def start_trace(self, stack: range) -> None:
-        self.words[:_HEAD_WORDS] = _TRACE, stack.start, _LONGEST_TRACE, 0, stack.stop
+        self.words[:_HEAD_WORDS] = [_TRACE, stack.start, _LONGEST_TRACE, 0, stack.stop]
 
     def trace(self, stack: range) -> Trace:
         *_, count, deepest = self.words[:_HEAD_WORDS]
@@ -77,7 +77,7 @@ class Record:
         return Trace(executed[:], stack.stop - deepest)
 
     def start_digest(self, code: range) -> None:
-        self.words[:_HEAD_WORDS] = _DIGEST, code.start, len(code) // 2, 0, 0
+        self.words[:_HEAD_WORDS] = [_DIGEST, code.start, len(code) // 2, 0, 0]
 
     def digest(self) -> Digest:
         _, first, room, _, order = self.words[:_HEAD_WORDS]
