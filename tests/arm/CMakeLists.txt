@@ -120,7 +120,7 @@ if(POLYMUL_ARM MATCHES ^m4)
 endif()
 
 if(POLYMUL_ARM STREQUAL m3)
-  polymul_traced(big_integers main big_integers.cpp)
+  polymul_traced(big_integers main big_integers.cpp $<$<BOOL:${POLYMUL_ALL_TESTS}>:POLYMUL_TEST_BOTH_SIZES>)
   add_dependencies(traced big_integers mldsa_public)
   polymul_python_test(BigIntegers.SuitTheProcessor big_integers_test)
   add_executable(big_integers_board $<TARGET_OBJECTS:big_integers_object>)

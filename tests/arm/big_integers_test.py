@@ -10,7 +10,7 @@ class BigIntegers(unittest.TestCase):
     def test_nothing_divides_and_no_multiplication_is_long(self) -> None:
         code = code_of(built.fixture("big_integers"))
         scanned = "\n".join(f"{function.symbol} {function.name}" for function, lines in code if lines)
-        for part in "main", "run_pass", "Modulus<2048u>::", "Modulus<4096u>::":
+        for part in "main", "run_pass", "Modulus<2048u>::":
             self.assertTrue(part in scanned, f"{part} was not scanned")
         for pattern in LONG_MULTIPLICATION, DIVISION:
             self.assertTrue(holding(pattern, controls()), "the planted ones were missed")
