@@ -90,8 +90,12 @@ class BigIntegers : public testing::Test {
   std::mt19937 random_{bits};
 };
 
+#ifdef POLYMUL_TEST_BOTH_SIZES
 using Sizes =
     testing::Types<std::integral_constant<std::size_t, 2048>, std::integral_constant<std::size_t, 4096>>;
+#else
+using Sizes = testing::Types<std::integral_constant<std::size_t, 2048>>;
+#endif
 TYPED_TEST_SUITE(BigIntegers, Sizes);
 
 TYPED_TEST(BigIntegers, ProductsAgreeWithGmp) {

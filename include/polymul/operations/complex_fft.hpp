@@ -18,8 +18,8 @@ class ComplexFft {
  public:
   static void forward(Real* f) {
     for (std::size_t pieces = 1, span = N / 4; span != 0; pieces <<= 1, span >>= 1) {
-      for_each_pair(pieces, span, [&](std::size_t j, const Complex& w) {
-        const Complex x = get(f, j), y = get(f, j + span) * w;
+      for_each_pair(pieces, span, [&](std::size_t j, const Number& w) {
+        const Number x = get(f, j), y = get(f, j + span) * w;
         set(f, j, x + y), set(f, j + span, x - y);
       });
     }
@@ -27,9 +27,9 @@ class ComplexFft {
 
   static void inverse(Real* f) {
     for (std::size_t pieces = N / 4, span = 1; pieces != 0; pieces >>= 1, span <<= 1) {
-      for_each_pair(pieces, span, [&](std::size_t j, const Complex& w) {
-        const Complex x = get(f, j), y = get(f, j + span);
-        set(f, j, x + y), set(f, j + span, (x - y) * Complex{w.re, -w.im});
+      for_each_pair(pieces, span, [&](std::size_t j, const Number& w) {
+        const Number x = get(f, j), y = get(f, j + span);
+        set(f, j, x + y), set(f, j + span, (x - y) * Number{w.re, -w.im});
       });
     }
     constexpr auto scale = std::bit_cast<Word64>(2.0 / N);
@@ -41,20 +41,20 @@ class ComplexFft {
   }
 
  private:
-  struct Complex {
+  struct Number {
     Real re, im;
-    Complex operator+(const Complex& b) const { return {re + b.re, im + b.im}; }
-    Complex operator-(const Complex& b) const { return {re - b.re, im - b.im}; }
-    Complex operator*(const Complex& b) const { return {re * b.re - im * b.im, re * b.im + im * b.re}; }
+    Number operator+(const Number& b) const { return {re + b.re, im + b.im}; }
+    Number operator-(const Number& b) const { return {re - b.re, im - b.im}; }
+    Number operator*(const Number& b) const { return {re * b.re - im * b.im, re * b.im + im * b.re}; }
   };
 
-  static Complex get(const Real* f, std::size_t j) { return {f[j], f[half + j]}; }
-  static void set(Real* f, std::size_t j, const Complex& x) { f[j] = x.re, f[half + j] = x.im; }
+  static Number get(const Real* f, std::size_t j) { return {f[j], f[half + j]}; }
+  static void set(Real* f, std::size_t j, const Number& x) { f[j] = x.re, f[half + j] = x.im; }
 
   /// Returns exp(ikπ/N), for k below N.
-  static Complex root(std::size_t k) {
+  static Number root(std::size_t k) {
     const auto cosine = [](std::size_t i) { return Real::from_bits(cosines<N>[i]); };
-    return k <= half ? Complex{cosine(k), cosine(half - k)} : Complex{-cosine(N - k), cosine(k - half)};
+    return k <= half ? Number{cosine(k), cosine(half - k)} : Number{-cosine(N - k), cosine(k - half)};
   }
 
   /// Visits the lower index of each of a layer's butterflies, with its twiddle.
@@ -64,7 +64,7 @@ class ComplexFft {
       std::size_t exponent = 0;
       for (std::size_t node = 2 * pieces + piece, bit = half; node != 0; node >>= 1, bit >>= 1)
         exponent |= (node & 1) * bit;
-      const Complex w = root(exponent);
+      const Number w = root(exponent);
       for (std::size_t j = 2 * piece * span, end = j + span; j < end; ++j) visit(j, w);
     }
   }

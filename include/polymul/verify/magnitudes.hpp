@@ -130,7 +130,7 @@ template <std::size_t N>
   detail::ComplexFft<Magnitudes, N>::forward(f.data());
   MagnitudeBounds all = f[0].so_far();
   for (const Magnitudes& set : f)
-    all = {std::min(all.least, set.so_far().least), std::max(all.most, set.so_far().most)};
+    all = {detail::smaller(all.least, set.so_far().least), detail::larger(all.most, set.so_far().most)};
   return all;
 }
 
