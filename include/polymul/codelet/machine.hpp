@@ -97,6 +97,8 @@ struct Machine {
   constexpr bool is_scalar() const { return lanes == 1; }
   constexpr bool has_vector_unit() const { return !is_scalar() && !packed; }
   constexpr bool takes_any_address() const { return has_vector_unit() && !aligns_lanes; }
+  /// With few registers each pointer is stepped, and hidden, so that the compiler keeps nothing else for it.
+  constexpr bool steps_pointers() const { return few_registers || scalar_registers > 0; }
   constexpr bool fuses() const { return schedule != Schedule::recorded; }
   /// True if the compiler, and not the assembler, gives registers to a routine of so many operations.
   /// Allocating more could exceed clang's limit on a constant expression.

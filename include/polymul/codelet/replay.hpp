@@ -16,10 +16,6 @@ namespace polymul::detail::inline POLYMUL_ISA {
 template <int Bits>
 using LaneOf = std::conditional_t<Bits == 16, std::int16_t, std::int32_t>;
 
-template <Element E,
-          class Signed = std::conditional_t<bytes_of(E) == 1, std::int8_t, LaneOf<8 * bytes_of(E)>>>
-using IntegerOf = std::conditional_t<is_signed(E), Signed, std::make_unsigned_t<Signed>>;
-
 template <class Lane, int Count, int Alignment>
 struct alignas(Alignment) AlignedLanes {
   Lane lanes[static_cast<unsigned>(Count > 0 ? Count : 1)];
@@ -40,9 +36,7 @@ struct PassOf {
   static constexpr const Op* ops = routine.ops.items + pass.first_op;
   static constexpr int bits = routine.machine.bits, op_count = pass.op_count;
   static constexpr int slot_count = pass.slot_count, spills = pass.spills, hoisted = pass.hoisted;
-  /// A pass with one loop runs it as the inner one.
-  static constexpr bool flat = pass.inner == 1;
-  static constexpr int outer = flat ? 1 : pass.outer, inner = flat ? pass.outer : pass.inner;
+  static constexpr int outer = pass.outer_trips(), inner = pass.inner_trips();
   using Lane = LaneOf<bits>;
   template <int Count>
   using Lanes = AlignedLanes<Lane, Count, larger(routine.machine.vector_bytes(), 32)>;
@@ -95,15 +89,6 @@ struct PassOf {
     }
   }
 
-  /// Returns how far stream S moves, in bytes, with the inner loop or with the outer. The two after the
-  /// pass's own stand for its tables.
-  static constexpr int step(int s, bool inside) {
-    const int own = pass.streams.size;
-    const Stream stream = s < own    ? pass.streams[s]
-                          : s == own ? Stream{0, 0, pass.table.stride * bits / 8, 0}
-                                     : Stream{0, 0, 0, pass.indices.stride() * bits / 8};
-    return inside == flat ? stream.outer : stream.inner;
-  }
   template <int S>
   static constexpr int moving = S < pass.streams.size    ? S
                                 : S == pass.streams.size ? table_stream
@@ -114,9 +99,7 @@ struct PassOf {
     using Own = std::make_integer_sequence<int, pass.streams.size>;
     using Moving = std::make_integer_sequence<int, pass.streams.size + 2>;
 
-    /// With few registers each pointer is stepped, and hidden, so that the compiler keeps nothing else for
-    /// it.
-    static constexpr bool steps = routine.machine.few_registers || routine.machine.scalar_registers > 0;
+    static constexpr bool steps = routine.machine.steps_pointers();
 
     char* start[stream_count];
     char* at[stream_count];
@@ -151,11 +134,13 @@ struct PassOf {
     template <int... S>
     POLYMUL_INLINE void seek(std::ptrdiff_t i, std::ptrdiff_t j,
                              std::integer_sequence<int, S...> /*streams*/) {
-      ((at[moving<S>] = start[moving<S>] + i * fixed<step(S, false)> + j * fixed<step(S, true)>), ...);
+      ((at[moving<S>] = start[moving<S>] + i * fixed<pass.step(S, false)> + j * fixed<pass.step(S, true)>),
+       ...);
     }
     template <bool Inside, int... S>
     POLYMUL_INLINE void advance(std::integer_sequence<int, S...> /*streams*/) {
-      (move<(Inside ? step(S, true) : step(S, false) - inner * step(S, true))>(at[moving<S>]), ...);
+      (move<(Inside ? pass.step(S, true) : pass.step(S, false) - inner * pass.step(S, true))>(at[moving<S>]),
+       ...);
     }
     template <int Bytes>
     static POLYMUL_INLINE void move([[maybe_unused]] char*& pointer) {

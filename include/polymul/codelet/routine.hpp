@@ -51,6 +51,19 @@ struct Pass {
   int literal_count;
   Table table;
   IndexTable indices;
+
+  /// A pass with one loop runs it as the inner one.
+  constexpr int outer_trips() const { return inner == 1 ? 1 : outer; }
+  constexpr int inner_trips() const { return inner == 1 ? outer : inner; }
+
+  /// Returns how far stream s moves, in bytes, with the inner loop or with the outer. The two after the
+  /// pass's own stand for its tables.
+  constexpr int step(int s, bool inside) const {
+    const Stream stream = s < streams.size    ? streams[s]
+                          : s == streams.size ? Stream{0, 0, table.stride * table.bits / 8, 0}
+                                              : Stream{0, 0, 0, indices.stride() * table.bits / 8};
+    return inside == (inner == 1) ? stream.outer : stream.inner;
+  }
 };
 
 /// What a routine costs, summed over its loops.

@@ -48,7 +48,7 @@ struct ScriptData {
   constexpr ScriptData() {
     for (int s = 0; s < P::pass.streams.size + 2; ++s) {
       if (s < P::pass.streams.size) streams[s] = P::pass.streams[s];
-      streams[s].outer = P::step(s, false), streams[s].inner = P::step(s, true);
+      streams[s].outer = P::pass.step(s, false), streams[s].inner = P::pass.step(s, true);
     }
     static_assert(P::slot_count <= 1 << Instruction::slot_bits);
     Instruction* next = instructions;

@@ -158,20 +158,24 @@ constexpr void describe_start(Description& out, const Plan& plan) {
   }
 }
 
-/// Writes everything after the channels.
-constexpr void describe_end(Description& out, Ending ending, int degree, const Tally& tally,
-                            Int scratch_bytes) {
+constexpr void describe_ending(Description& out, Ending ending, int degree) {
   if (ending == Ending::fold) out.write("  reduce mod f by substituting for x^", degree, '\n');
   if (ending == Ending::cycle) out.write("  reduce mod x^", degree + 1, " - 1, and then mod f\n");
   if (ending == Ending::divide)
     out.write("  reduce mod f by its reciprocal, in two more products that the counts below leave out\n");
+}
+
+/// Writes everything after the channels.
+constexpr void describe_end(Description& out, Ending ending, int degree, const Tally& tally,
+                            Int scratch_bytes) {
+  describe_ending(out, ending, degree);
   out.write("  ", tally.primitives, " primitives, ", tally.reductions, " reductions, ", tally.cost / 16,
             " modelled cycles; ", scratch_bytes, " bytes of scratch, ", tally.table_bytes, " of tables\n");
 }
 
-/// Writes a recorded plan, given the program of one product.
-constexpr void describe_recorded(Description& out, const Plan& plan, const Layout* const* layouts,
-                                 const RecordedProgram& sum, std::size_t scratch_bytes) {
+/// Writes a recorded plan up to its ending, given a program that multiplies by it.
+constexpr void describe_steps(Description& out, const Plan& plan, const Layout* const* layouts,
+                              const RecordedProgram& sum) {
   describe_start(out, plan);
   for (int i = 0; i < sum.program.calls.size; ++i) {
     const Call& call = sum.program.calls[i];
@@ -179,6 +183,12 @@ constexpr void describe_recorded(Description& out, const Plan& plan, const Layou
     describe_channel(out, *layouts[call.task.layout], sum.routines[call.feeds[0]]->output,
                      sum.routines[call.feeds[1]]->output, sum.routines[i]->output);
   }
+}
+
+/// Writes a recorded plan, given the program of one product.
+constexpr void describe_recorded(Description& out, const Plan& plan, const Layout* const* layouts,
+                                 const RecordedProgram& sum, std::size_t scratch_bytes) {
+  describe_steps(out, plan, layouts, sum);
   Tally tally = sum.tally();
   tally.cost = with_memory_cost(plan.machine, tally.cost, static_cast<Int>(sum.program.scratch_bytes));
   describe_end(out, plan.ending, plan.job.ring.degree, tally, static_cast<Int>(scratch_bytes));

@@ -9,7 +9,7 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-struct CortexM4 : Thumb {
+struct CortexM4 : ThumbWith<Multiplies::dsp> {
   static constexpr const char* needs = "a Cortex-M with the DSP extension";
 
   static constexpr Machine machine(int bits) {
@@ -68,110 +68,6 @@ struct CortexM4 : Thumb {
   using Unit = CortexM4Unit;
   template <Int P>
   using Jumps = DspJumps<P>;
-
-  template <int Bits, Primitive Kind, int Variant>
-  static POLYMUL_INLINE void execute(Pair& result, const Pair& a, const Pair& b, const Pair& c,
-                                     char** streams, std::ptrdiff_t stream, std::ptrdiff_t immediate) {
-    using enum Primitive;
-    if constexpr (Bits == 16 && Kind == load && bytes_of(element_in(Variant)) == 1) {
-      const Word32 even = read<element_in(Variant)>(streams[stream], immediate);
-      result.low = pkhbt<16>(even, read<element_in(Variant)>(streams[stream], immediate + 1));
-    } else if constexpr (Kind <= literal) {
-      move<Bits, 32 / Bits, Kind, Variant>(result, a, streams, stream, immediate);
-    } else if constexpr (Bits == 16 && Kind < mul_broad) {
-      result.low = on_lanes<Kind>(a.low, b.low, static_cast<int>(immediate));
-    } else if constexpr (Bits == 16) {
-      result.low = on_broad_lane<Kind, Variant>(a.low, b.low, c.low);
-    } else if constexpr (Kind == mul_high || Kind == mul_nearest) {
-      result.low = Kind == mul_high ? smmul(a.low, b.low) : smmulr(a.low, b.low);
-    } else if constexpr (Kind == mul_round) {
-      result.low = rounded(smull(a.low, b.low));
-    } else if constexpr (Kind == mul_broad) {
-      result = (Variant & form::adds) != 0 ? smlal(a.low, b.low, c) : smull(a.low, b.low);
-    } else if constexpr (Kind == add_broad) {
-      result = sum(a, b);
-    } else {
-      result.low = compute<Bits, Kind, Variant>(a, b, c, static_cast<int>(immediate));
-    }
-  }
-
-  POLYMUL_DEFINE_RUN_PASS()
-
- private:
-  POLYMUL_INSTRUCTION(sadd16, "sadd16 %[r], %[a], %[b]")
-  POLYMUL_INSTRUCTION(ssub16, "ssub16 %[r], %[a], %[b]")
-  POLYMUL_INSTRUCTION(pkhbt, "pkhbt %[r], %[a], %[b], lsl %[n]")
-  POLYMUL_INSTRUCTION(pkhtb, "pkhtb %[r], %[a], %[b], asr %[n]")
-  POLYMUL_INSTRUCTION(smulbb, "smulbb %[r], %[a], %[b]")
-  POLYMUL_INSTRUCTION(smultb, "smultb %[r], %[a], %[b]")
-  POLYMUL_INSTRUCTION(smultt, "smultt %[r], %[a], %[b]")
-  POLYMUL_INSTRUCTION(smulwb, "smulwb %[r], %[a], %[b]")
-  POLYMUL_INSTRUCTION(smulwt, "smulwt %[r], %[a], %[b]")
-  POLYMUL_INSTRUCTION(smuad, "smuad %[r], %[a], %[b]")
-  POLYMUL_INSTRUCTION(smuadx, "smuadx %[r], %[a], %[b]")
-  POLYMUL_INSTRUCTION(smmul, "smmul %[r], %[a], %[b]")
-  POLYMUL_INSTRUCTION(smmulr, "smmulr %[r], %[a], %[b]")
-  POLYMUL_ACCUMULATING(smlabb, "smlabb")
-  POLYMUL_ACCUMULATING(smlatb, "smlatb")
-  POLYMUL_ACCUMULATING(smlatt, "smlatt")
-  POLYMUL_ACCUMULATING(smlad, "smlad")
-  POLYMUL_ACCUMULATING(smladx, "smladx")
-
-  template <Primitive Kind>
-  static POLYMUL_INLINE Word32 on_lanes(Word32 a, Word32 b, [[maybe_unused]] int count) {
-    using enum Primitive;
-    Word32 r = 0;
-    if constexpr (Kind == add) {
-      r = sadd16(a, b);
-    } else if constexpr (Kind == sub) {
-      r = ssub16(a, b);
-    } else if constexpr (Kind == mul_low || Kind == mul_high) {
-      const Word32 even = smulbb(a, b), odd = smultt(a, b);
-      r = Kind == mul_low ? pkhbt<16>(even, odd) : pkhtb<16>(odd, even);
-    } else if constexpr (Kind == mul_round) {
-      const Word32 even = smlabb(a, b, 1 << 14);
-      r = pkhtb<15>(smlatt(a, b, 1 << 14) << 1, even);
-    } else if constexpr (Kind == shift_left) {
-      r = pin(a << count & ~(((1 << count) - 1) << 16));
-    } else if constexpr (Kind == shift_right) {
-      r = pkhbt<0>(static_cast<std::int16_t>(a) >> count, a >> count);
-    } else if constexpr (Kind == bit_and) {
-      r = and32(a, b);
-    } else if constexpr (Kind == min_unsigned) {
-      __asm__ volatile("usub16 %0, %1, %2\n\tsel %0, %2, %1" : "=&r"(r) : "r"(a), "r"(b));
-    } else if constexpr (Kind == greater) {
-      // The top bit of a saturated difference is the comparison, and `sel` would need two constants.
-      __asm__ volatile("qsub16 %0, %2, %1" : "=r"(r) : "r"(a), "r"(b));
-      r = on_lanes<shift_right>(r, 0, 15);
-    } else if constexpr (Kind == zip_low || Kind == even_lanes || Kind == blend) {
-      r = pkhbt<(Kind == blend ? 0 : 16)>(a, b);
-    } else if constexpr (Kind == zip_high || Kind == odd_lanes) {
-      r = pkhtb<16>(b, a);
-    } else {
-      static_assert(Kind == swap_pairs);
-      __asm__ volatile("ror %0, %1, #16" : "=r"(r) : "r"(a));
-    }
-    return r;
-  }
-
-  template <Primitive Kind, int Variant>
-  static POLYMUL_INLINE Word32 on_broad_lane(Word32 a, Word32 b, [[maybe_unused]] Word32 c) {
-    using enum Primitive;
-    constexpr bool adds = (Variant & form::adds) != 0, odd = (Variant & form::odd_a) != 0;
-    if constexpr (Kind == mul_broad && (Variant & form::odd_b) != 0) {
-      static_assert(odd);
-      return adds ? smlatt(a, b, c) : smultt(a, b);
-    } else if constexpr (Kind == mul_broad) {
-      return odd ? (adds ? smlatb(a, b, c) : smultb(a, b)) : (adds ? smlabb(a, b, c) : smulbb(a, b));
-    } else if constexpr (Kind == dot_pairs) {
-      return odd ? (adds ? smladx(b, a, c) : smuadx(b, a)) : (adds ? smlad(a, b, c) : smuad(a, b));
-    } else if constexpr (Kind == mul_high_broad) {
-      return odd ? smulwt(b, a) : smulwb(b, a);
-    } else {
-      static_assert(Kind == mul_low_broad || Kind == add_broad);
-      return Kind == add_broad ? add32(a, b) : mul(a, b);
-    }
-  }
 #else
   static constexpr bool exists = false;
 #endif

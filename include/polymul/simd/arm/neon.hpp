@@ -3,7 +3,7 @@
 
 #include <initializer_list>
 
-#include <polymul/codelet/replay.hpp>
+#include <polymul/codelet/instruction_table.hpp>
 #include <polymul/simd/arm/neon_carryless.hpp>
 #include <polymul/simd/arm/neon_comparators.hpp>
 #include <polymul/simd/arm/neon_fields.hpp>
@@ -109,177 +109,10 @@ struct Neon : PortableParts {
   template <int Bits>
   using Register = std::conditional_t<Bits == 16, int16x8_t, int32x4_t>;
 
-  template <int Bits, Primitive Kind, int Variant, class V>
-  static POLYMUL_INLINE void execute(V& result, const V& a, const V& b, const V& c, char** streams,
-                                     std::ptrdiff_t stream, std::ptrdiff_t immediate) {
-    using enum Primitive;
-    if constexpr (Kind == seek) {
-      seek_address<Bits, Variant>(streams, stream, immediate);
-    } else if constexpr (Kind == store || Kind == spill) {
-      if constexpr (Kind == store) write<element_in(Variant)>(streams[stream] + immediate, a);
-      if constexpr (Kind == spill) std::memcpy(streams[spill_stream] + 16 * immediate, &a, 16);
-      __asm__ volatile("" ::: "memory");
-    } else {
-      if constexpr (Kind == load) {
-        result = read<V, element_in(Variant)>(streams[stream] + immediate);
-      } else if constexpr (Kind == unspill) {
-        std::memcpy(&result, streams[spill_stream] + 16 * immediate, 16);
-      } else if constexpr (Kind == broadcast) {
-        LaneOf<Bits> x;
-        std::memcpy(&x, streams[stream] + immediate, sizeof x);
-        result = V{} + x;
-      } else if constexpr (is_product(Kind)) {
-        result = multiply<Kind, Variant>(a, b, c);
-      } else {
-        result = compute<Bits, Kind, Variant>(a, b, static_cast<int>(immediate));
-      }
-      // Keeps the assembler's order, and keeps the compiler from regrouping sums.
-      __asm__ volatile("" : "+w"(result));
-    }
-  }
-
+#define POLYMUL_TARGET
+#include <polymul/simd/arm/neon.inc>
+#undef POLYMUL_TARGET
   POLYMUL_DEFINE_RUN_PASS()
-
- private:
-  template <class V, Element E>
-  static POLYMUL_INLINE V read(const char* from) {
-    constexpr int lane_bytes = sizeof(V{}[0]);
-    if constexpr (bytes_of(E) == lane_bytes) {
-      return (V)vld1q_u8(reinterpret_cast<const std::uint8_t*>(from));
-    } else {
-      uint8x8_t x{};
-      std::memcpy(&x, from, 16 / lane_bytes * bytes_of(E));
-      if constexpr (bytes_of(E) == 2)
-        return is_signed(E) ? (V)vmovl_s16((int16x4_t)x) : (V)vmovl_u16((uint16x4_t)x);
-      const int16x8_t wider = is_signed(E) ? vmovl_s8((int8x8_t)x) : (int16x8_t)vmovl_u8(x);
-      return lane_bytes == 2 ? (V)wider : (V)vmovl_s16(vget_low_s16(wider));
-    }
-  }
-
-  template <Element E, class V>
-  static POLYMUL_INLINE void write(char* to, V x) {
-    if constexpr (bytes_of(E) == sizeof(x[0])) {
-      vst1q_u8(reinterpret_cast<std::uint8_t*>(to), (uint8x16_t)x);
-    } else {
-      vst1_u8(reinterpret_cast<std::uint8_t*>(to), (uint8x8_t)vmovn_s32(x));
-    }
-  }
-
-  // The products are assembly because compilers split `mla` and `mls`, or move a lane out first. Only the
-  // first 16 registers can give a 16-bit lane.
-  // NOLINTBEGIN(bugprone-macro-parentheses): the text of an instruction cannot stand in parentheses
-#define POLYMUL_PRODUCT_FORM(TEXT, LANE_CLASS)                                    \
-  if constexpr ((Variant & (form::adds | form::subtracts)) != 0) {                \
-    __asm__(TEXT : "+w"(r) : "w"(a), LANE_CLASS(b), "n"(Variant & form::number)); \
-  } else {                                                                        \
-    __asm__(TEXT : "=w"(r) : "w"(a), LANE_CLASS(b), "n"(Variant & form::number)); \
-  }
-#define POLYMUL_PRODUCT(NAME, OUT16, IN16, OUT32, IN32)                     \
-  if constexpr (sizeof(a[0]) == 2 && (Variant & form::by_lane) != 0) {      \
-    POLYMUL_PRODUCT_FORM(NAME " %0." OUT16 ", %1." IN16 ", %2.h[%c3]", "x") \
-  } else if constexpr (sizeof(a[0]) == 2) {                                 \
-    POLYMUL_PRODUCT_FORM(NAME " %0." OUT16 ", %1." IN16 ", %2." IN16, "w")  \
-  } else if constexpr ((Variant & form::by_lane) != 0) {                    \
-    POLYMUL_PRODUCT_FORM(NAME " %0." OUT32 ", %1." IN32 ", %2.s[%c3]", "w") \
-  } else {                                                                  \
-    POLYMUL_PRODUCT_FORM(NAME " %0." OUT32 ", %1." IN32 ", %2." IN32, "w")  \
-  }
-  // NOLINTEND(bugprone-macro-parentheses)
-
-  template <Primitive Kind, int Variant, class V>
-  static POLYMUL_INLINE V multiply(V a, V b, V r) {
-    using enum Primitive;
-    constexpr bool adds = (Variant & form::adds) != 0, upper = (Variant & form::upper) != 0;
-    if constexpr (Kind == mul_high || (Kind == mul_round && Variant == 1)) {
-      // `sqdmulh` and `sqrdmulh` would saturate on (-R/2)².
-      r = exact_high<(Kind == mul_round)>(multiply<mul_half, 0>(a, b, r),
-                                          multiply<mul_half, form::upper>(a, b, r));
-    } else if constexpr (Kind == mul_round) {
-      POLYMUL_PRODUCT("sqrdmulh", "8h", "8h", "4s", "4s")
-    } else if constexpr (Kind == mul_low && adds) {
-      POLYMUL_PRODUCT("mla", "8h", "8h", "4s", "4s")
-    } else if constexpr (Kind == mul_low && (Variant & form::subtracts) != 0) {
-      POLYMUL_PRODUCT("mls", "8h", "8h", "4s", "4s")
-    } else if constexpr (Kind == mul_low) {
-      POLYMUL_PRODUCT("mul", "8h", "8h", "4s", "4s")
-    } else if constexpr (adds && upper) {
-      POLYMUL_PRODUCT("smlal2", "4s", "8h", "2d", "4s")
-    } else if constexpr (adds) {
-      POLYMUL_PRODUCT("smlal", "4s", "4h", "2d", "2s")
-    } else if constexpr (upper) {
-      POLYMUL_PRODUCT("smull2", "4s", "8h", "2d", "4s")
-    } else {
-      static_assert(Kind == mul_half);
-      POLYMUL_PRODUCT("smull", "4s", "4h", "2d", "2s")
-    }
-    return r;
-  }
-#undef POLYMUL_PRODUCT
-#undef POLYMUL_PRODUCT_FORM
-
-  template <bool Rounds>
-  static POLYMUL_INLINE int16x8_t exact_high(int16x8_t low, int16x8_t high) {
-    return Rounds ? vrshrn_high_n_s32(vrshrn_n_s32((int32x4_t)low, 15), (int32x4_t)high, 15)
-                  : vuzp2q_s16(low, high);
-  }
-  template <bool Rounds>
-  static POLYMUL_INLINE int32x4_t exact_high(int32x4_t low, int32x4_t high) {
-    return Rounds ? vrshrn_high_n_s64(vrshrn_n_s64((int64x2_t)low, 31), (int64x2_t)high, 31)
-                  : vuzp2q_s32(low, high);
-  }
-
-  template <int RunBits, bool High, class V>
-  static POLYMUL_INLINE V transpose(V a, V b) {
-    if constexpr (RunBits == 16) {
-      return High ? vtrn2q_s16(a, b) : vtrn1q_s16(a, b);
-    } else if constexpr (RunBits == 32) {
-      return (V)(High ? vtrn2q_s32((int32x4_t)a, (int32x4_t)b) : vtrn1q_s32((int32x4_t)a, (int32x4_t)b));
-    } else {
-      // Compilers would make `zip` of the intrinsic, which is slower.
-      V r;
-      if constexpr (High) __asm__("trn2 %0.2d, %1.2d, %2.2d" : "=w"(r) : "w"(a), "w"(b));
-      if constexpr (!High) __asm__("trn1 %0.2d, %1.2d, %2.2d" : "=w"(r) : "w"(a), "w"(b));
-      return r;
-    }
-  }
-
-  template <int Bits, Primitive Kind, int Variant, class V>
-  static POLYMUL_INLINE V compute(V a, V b, [[maybe_unused]] int count) {
-    using enum Primitive;
-    using Unsigned = std::conditional_t<Bits == 16, uint16x8_t, uint32x4_t>;
-    using Wide = std::conditional_t<Bits == 16, uint32x4_t, uint64x2_t>;
-    const auto x = (Unsigned)a, y = (Unsigned)b;
-    if constexpr (Kind == add) {
-      return (V)(x + y);
-    } else if constexpr (Kind == sub) {
-      return (V)(x - y);
-    } else if constexpr (Kind == shift_left) {
-      return (V)(x << static_cast<std::uint16_t>(count));
-    } else if constexpr (Kind == shift_right) {
-      return a >> static_cast<std::int16_t>(count);
-    } else if constexpr (Kind == bit_and) {
-      return a & b;
-    } else if constexpr (Kind == min_unsigned && Bits == 16) {
-      return (V)vminq_u16(x, y);
-    } else if constexpr (Kind == min_unsigned) {
-      return (V)vminq_u32(x, y);
-    } else if constexpr (Kind == greater) {
-      return (V)(a > b);
-    } else if constexpr (Kind == zip_low || Kind == zip_high) {
-      return transpose<(Bits << Variant), (Kind == zip_high)>(a, b);
-    } else if constexpr (Kind == lane) {
-      return V{} + a[Variant];
-    } else if constexpr (Kind == extract) {
-      return (V)vextq_u8((uint8x16_t)a, (uint8x16_t)b, Variant * Bits / 8);
-    } else if constexpr (Kind == unzip && Bits == 16) {
-      return Variant == 0 ? vuzp1q_s16(a, b) : vuzp2q_s16(a, b);
-    } else if constexpr (Kind == unzip) {
-      return Variant == 0 ? vuzp1q_s32(a, b) : vuzp2q_s32(a, b);
-    } else {
-      static_assert(Kind == add_broad);
-      return (V)((Wide)a + (Wide)b);
-    }
-  }
 #else
   static constexpr bool exists = false;
 #endif

@@ -1,7 +1,7 @@
 // The AVX2 back end. Target attributes let it compile without -mavx2.
 #pragma once
 
-#include <polymul/codelet/replay.hpp>
+#include <polymul/codelet/instruction_table.hpp>
 #include <polymul/simd/portable_parts.hpp>
 #include <polymul/simd/x86/avx2_carryless.hpp>
 #include <polymul/simd/x86/avx2_comparators.hpp>
@@ -162,172 +162,10 @@ struct Avx2 : PortableParts {
   template <int Bits>
   using Register = __m256i;
 
-  template <int Bits, Primitive Kind, int Variant>
-  POLYMUL_AVX2 static POLYMUL_INLINE void execute(__m256i& result, const __m256i& a, const __m256i& b,
-                                                  const __m256i& /*c*/, char** streams, std::ptrdiff_t stream,
-                                                  std::ptrdiff_t immediate) {
-    using enum Primitive;
-    if constexpr (Kind == seek) {
-      seek_address<Bits, Variant>(streams, stream, immediate);
-    } else if constexpr (Kind == load) {
-      result = read<Bits, element_in(Variant)>(streams[stream] + immediate);
-      if constexpr ((Variant & form::kept) != 0) __asm__("" : "+x"(result));
-    } else if constexpr (Kind == store && (Variant & form::zeros) != 0) {
-      __m256i zeros;
-      __asm__ volatile("vpxor %x0, %x0, %x0" : "=x"(zeros));  // Or they would hold a register throughout.
-      *reinterpret_cast<volatile __m256i_u*>(streams[stream] + immediate) = zeros;
-    } else if constexpr (Kind == store) {
-      write<Bits, element_in(Variant)>(streams[stream] + immediate, a);
-    } else if constexpr (Kind == spill || Kind == unspill) {
-      __m256i& place = reinterpret_cast<__m256i*>(streams[spill_stream])[immediate];
-      if constexpr (Kind == unspill) result = place;
-      if constexpr (Kind == spill) {
-        place = a;
-        __asm__("" : "+m"(place));
-      }
-    } else if constexpr (Kind == broadcast) {
-      result = _mm256_broadcastd_epi32(_mm_loadu_si32(streams[stream] + immediate));
-    } else if constexpr (Kind == bit_and) {
-      result = _mm256_and_si256(a, b);
-    } else if constexpr (Kind == zip_low || Kind == zip_high) {
-      result = zip<(Bits << Variant), (Kind == zip_high)>(a, b);
-    } else if constexpr (Kind == unzip_words) {
-      result = _mm256_castps_si256(
-          _mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), Variant == 0 ? 0x88 : 0xDD));
-    } else if constexpr (Bits == 16) {
-      result = compute16<Kind>(a, b, static_cast<int>(immediate));
-    } else {
-      result = compute32<Kind, Variant>(a, b, static_cast<int>(immediate));
-    }
-    // Keeps the assembler's order, in which the values fit the registers. Loads may still move into their
-    // uses.
-    if constexpr (Kind > unspill) __asm__ volatile("" : "+x"(result));
-  }
-
+#define POLYMUL_TARGET POLYMUL_AVX2
+#include <polymul/simd/x86/avx2.inc>
+#undef POLYMUL_TARGET
   POLYMUL_DEFINE_RUN_PASS(POLYMUL_AVX2)
-
- private:
-  template <int Bits, Element E>
-  POLYMUL_AVX2 static POLYMUL_INLINE __m256i read(const char* from) {
-    if constexpr (8 * bytes_of(E) == Bits) {
-      return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from));
-    } else if constexpr (32 * bytes_of(E) == Bits) {
-      const __m128i x = _mm_loadu_si64(from);
-      return E == Element::i8 ? _mm256_cvtepi8_epi32(x) : _mm256_cvtepu8_epi32(x);
-    } else {
-      const __m128i x = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
-      if constexpr (Bits == 16) return E == Element::i8 ? _mm256_cvtepi8_epi16(x) : _mm256_cvtepu8_epi16(x);
-      return E == Element::i16 ? _mm256_cvtepi16_epi32(x) : _mm256_cvtepu16_epi32(x);
-    }
-  }
-
-  /// A narrowing store takes lanes that fit the element.
-  template <int Bits, Element E>
-  POLYMUL_AVX2 static POLYMUL_INLINE void write(char* to, __m256i x) {
-    if constexpr (8 * bytes_of(E) == Bits) {
-      _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), x);
-    } else {
-      static_assert(Bits == 32 && E == Element::u16);
-      _mm_storeu_si128(reinterpret_cast<__m128i*>(to),
-                       _mm_packus_epi32(_mm256_castsi256_si128(x), _mm256_extracti128_si256(x, 1)));
-    }
-  }
-
-  template <int RunBits, bool High>
-  POLYMUL_AVX2 static POLYMUL_INLINE __m256i zip(__m256i a, __m256i b) {
-    if constexpr (RunBits == 16) {
-      return High ? _mm256_unpackhi_epi16(a, b) : _mm256_unpacklo_epi16(a, b);
-    } else if constexpr (RunBits == 32) {
-      return High ? _mm256_unpackhi_epi32(a, b) : _mm256_unpacklo_epi32(a, b);
-    } else if constexpr (RunBits == 64) {
-      return High ? _mm256_unpackhi_epi64(a, b) : _mm256_unpacklo_epi64(a, b);
-    } else {
-      return _mm256_permute2x128_si256(a, b, High ? 0x31 : 0x20);
-    }
-  }
-
-  template <Primitive Kind>
-  POLYMUL_AVX2 static POLYMUL_INLINE __m256i compute16(__m256i a, __m256i b, [[maybe_unused]] int count) {
-    using enum Primitive;
-    if constexpr (Kind == add)
-      return _mm256_add_epi16(a, b);
-    else if constexpr (Kind == sub)
-      return _mm256_sub_epi16(a, b);
-    else if constexpr (Kind == mul_low)
-      return _mm256_mullo_epi16(a, b);
-    else if constexpr (Kind == mul_high)
-      return _mm256_mulhi_epi16(a, b);
-    else if constexpr (Kind == mul_round)
-      return _mm256_mulhrs_epi16(a, b);
-    else if constexpr (Kind == shift_left)
-      return _mm256_slli_epi16(a, count);
-    else if constexpr (Kind == shift_right)
-      return _mm256_srai_epi16(a, count);
-    else if constexpr (Kind == min_unsigned)
-      return _mm256_min_epu16(a, b);
-    else if constexpr (Kind == greater)
-      return _mm256_cmpgt_epi16(a, b);
-    else if constexpr (Kind == even_lanes)
-      return _mm256_blend_epi16(a, _mm256_slli_epi32(b, 16), 0xAA);
-    else if constexpr (Kind == odd_lanes)
-      return _mm256_blend_epi16(_mm256_srli_epi32(a, 16), b, 0xAA);
-    else if constexpr (Kind == blend)
-      return _mm256_blend_epi16(a, b, 0xAA);
-    else if constexpr (Kind == swap_pairs)
-      return pick_bytes(a, 0x0504070601000302, 0x0D0C0F0E09080B0A);
-    else if constexpr (Kind == split_halves)
-      return pick_bytes(a, 0x0D0C090805040100, 0x0F0E0B0A07060302);
-    else if constexpr (Kind == dot_pairs)
-      return _mm256_madd_epi16(a, b);
-    else {
-      static_assert(Kind == add_broad);
-      return _mm256_add_epi32(a, b);
-    }
-  }
-
-  template <Primitive Kind, int Variant>
-  POLYMUL_AVX2 static POLYMUL_INLINE __m256i compute32(__m256i a, __m256i b, [[maybe_unused]] int count) {
-    using enum Primitive;
-    if constexpr (Kind == add)
-      return _mm256_add_epi32(a, b);
-    else if constexpr (Kind == sub)
-      return _mm256_sub_epi32(a, b);
-    else if constexpr (Kind == mul_low)
-      return _mm256_mullo_epi32(a, b);
-    else if constexpr (Kind == mul_high) {
-      return _mm256_blend_epi32(odd(_mm256_mul_epi32(a, b)),
-                                _mm256_mul_epi32(odd(a), Variant == 1 ? b : odd(b)), 0xAA);
-    } else if constexpr (Kind == mul_round) {
-      const __m256i half = _mm256_set1_epi64x(1 << 30);
-      const __m256i first = _mm256_add_epi64(_mm256_mul_epi32(a, b), half);
-      const __m256i second = _mm256_add_epi64(_mm256_mul_epi32(odd(a), odd(b)), half);
-      return _mm256_blend_epi32(_mm256_srli_epi64(first, 31), _mm256_add_epi64(second, second), 0xAA);
-    } else if constexpr (Kind == shift_left)
-      return _mm256_slli_epi32(a, count);
-    else if constexpr (Kind == shift_right)
-      return _mm256_srai_epi32(a, count);
-    else if constexpr (Kind == min_unsigned)
-      return _mm256_min_epu32(a, b);
-    else if constexpr (Kind == greater)
-      return _mm256_cmpgt_epi32(a, b);
-    else if constexpr (Kind == odd_lanes)
-      return Variant == 1 ? odd(a) : _mm256_blend_epi32(odd(a), b, 0xAA);
-    else if constexpr (Kind == mul_broad)
-      return _mm256_mul_epi32(a, b);
-    else {
-      static_assert(Kind == add_broad);
-      return _mm256_add_epi64(a, b);
-    }
-  }
-
-  /// Copies each odd 32-bit lane to the even one below it. From memory this form is a plain load.
-  POLYMUL_AVX2 static POLYMUL_INLINE __m256i odd(__m256i a) {
-    return _mm256_castps_si256(_mm256_movehdup_ps(_mm256_castsi256_ps(a)));
-  }
-
-  POLYMUL_AVX2 static POLYMUL_INLINE __m256i pick_bytes(__m256i a, long long low, long long high) {
-    return _mm256_shuffle_epi8(a, _mm256_set_epi64x(high, low, high, low));
-  }
 #else
   static constexpr bool exists = false;
 #endif

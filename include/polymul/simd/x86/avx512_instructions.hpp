@@ -1,5 +1,5 @@
-// The instructions of AVX-512 that the library uses, under their own names. They are assembly, because the
-// compilers' headers for them take a tenth of a product's time to compile.
+// The instructions of AVX-512 that the loops and kernels use, under their own names. They are assembly,
+// because the compilers' headers for them take a tenth of a product's time to compile.
 #pragma once
 
 #include <cstddef>
@@ -90,20 +90,16 @@ POLYMUL_INSTRUCTION void store(void* to, Vector x) {
 // NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
-POLYMUL_BINARY(vpaddw) POLYMUL_BINARY(vpaddd) POLYMUL_BINARY(vpaddq) POLYMUL_BINARY(vpsubw) POLYMUL_BINARY(vpsubd)
 POLYMUL_BINARY(vpandq) POLYMUL_BINARY(vpminuw) POLYMUL_BINARY(vpminud) POLYMUL_BINARY(vpminuq) POLYMUL_BINARY(vpminsd)
 POLYMUL_BINARY(vpmaxud) POLYMUL_BINARY(vpmaxsd)
 
-POLYMUL_BINARY(vpmullw) POLYMUL_BINARY(vpmulhw) POLYMUL_BINARY(vpmulhuw) POLYMUL_BINARY(vpmulhrsw) POLYMUL_BINARY(vpmaddwd)
-POLYMUL_BINARY(vpmulld) POLYMUL_BINARY(vpmuldq) POLYMUL_BINARY(vpmuludq) POLYMUL_BINARY(vpmullq)
-POLYMUL_ACCUMULATING(vpdpwssd) POLYMUL_ACCUMULATING(vpmadd52luq) POLYMUL_ACCUMULATING(vpmadd52huq)
+POLYMUL_BINARY(vpmulhuw) POLYMUL_BINARY(vpmaddwd) POLYMUL_BINARY(vpmulld) POLYMUL_BINARY(vpmuludq) POLYMUL_BINARY(vpmullq)
+POLYMUL_ACCUMULATING(vpmadd52luq) POLYMUL_ACCUMULATING(vpmadd52huq)
 POLYMUL_BINARY_BY(vpclmulqdq)
 
-POLYMUL_BINARY(vpunpcklwd) POLYMUL_BINARY(vpunpckldq) POLYMUL_BINARY(vpunpcklqdq)
-POLYMUL_BINARY(vpunpckhwd) POLYMUL_BINARY(vpunpckhdq) POLYMUL_BINARY(vpunpckhqdq)
+POLYMUL_BINARY(vpunpcklqdq) POLYMUL_BINARY(vpunpckhqdq)
 POLYMUL_BINARY(vpermb) POLYMUL_BINARY(vpermd) POLYMUL_BINARY(vpmultishiftqb)
-POLYMUL_BINARY_BY(vshufi64x2) POLYMUL_BINARY_BY(vshufpd) POLYMUL_BINARY_BY(vshufps)
-POLYMUL_BINARY_BY(vpshldd) POLYMUL_UNARY(vmovshdup)
+POLYMUL_BINARY_BY(vshufi64x2) POLYMUL_BINARY_BY(vshufpd) POLYMUL_UNARY(vmovshdup)
 
 POLYMUL_MERGING_BINARY(vpmaxsd) POLYMUL_MERGING_BINARY(vpmaxud) POLYMUL_MERGING_BINARY(vpermb)
 POLYMUL_MERGING_UNARY(vmovshdup) POLYMUL_MERGING_UNARY(vmovsldup)
@@ -111,40 +107,9 @@ POLYMUL_MERGING_UNARY(vpcompressw) POLYMUL_MERGING_UNARY(vpcompressd)
 POLYMUL_TEST(vpcmpleuw) POLYMUL_TEST(vpcmpleud)
     // clang-format on
 
-    POLYMUL_INSTRUCTION Vector vpbroadcastd(const void* from) {
-  using Word [[gnu::aligned(1), gnu::may_alias]] = std::uint32_t;
-  Vector r;
-  __asm__("vpbroadcastd {%1, %0|%0, %1}" : "=v"(r) : "m"(*static_cast<const Word*>(from)));
-  return r;
-}
-
-/// The chosen lanes come from b.
-POLYMUL_INSTRUCTION Vector vpblendmw(LaneMask chosen, Vector a, Vector b) {
-  Vector r;
-  __asm__("vpblendmw {%3, %2, %0%{%1%}|%0%{%1%}, %2, %3}" : "=v"(r) : "Yk"(chosen.bits), "v"(a), "v"(b));
-  return r;
-}
-
-/// The indices are loaded into the result's register, so they hold none of their own.
-POLYMUL_INSTRUCTION Vector vpermi2w(const std::int16_t (&indices)[32], Vector a, Vector b) {
-  Vector r;
-  __asm__("vmovdqa64 {%1, %0|%0, %1}\n\tvpermi2w {%3, %2, %0|%0, %2, %3}"
-          : "=&v"(r)
-          : "m"(indices), "v"(a), "v"(b));
-  return r;
-}
-
-template <int Control>
-POLYMUL_INSTRUCTION Vector vpermq(Vector rest, LaneMask chosen, Vector a) {
-  __asm__("vpermq {%3, %2, %0%{%1%}|%0%{%1%}, %2, %3}"
-          : "+v"(rest)
-          : "Yk"(chosen.bits), "v"(a), "i"(Control));
-  return rest;
-}
-
-/// Loads a vector's worth of Ts, each extended by its own sign to so many bits.
-template <int Bits, class T>
-POLYMUL_INSTRUCTION Vector load_extended(const T* from) {
+    /// Loads a vector's worth of Ts, each extended by its own sign to so many bits.
+    template <int Bits, class T>
+    POLYMUL_INSTRUCTION Vector load_extended(const T* from) {
   constexpr int each = 8 * sizeof(T);
   if constexpr (each == Bits) {
     return load(from);
