@@ -5,6 +5,8 @@ include(FetchContent)
 set(polymul_GTest_source https://github.com/google/googletest.git v1.18.0 063de7e9578f82b369302001269680b4b1553359)
 set(polymul_benchmark_source https://github.com/google/benchmark.git v1.9.5 192ef10025eb2c4cdd392bc502f0c852196baa48)
 set(polymul_fmt_source https://github.com/fmtlib/fmt.git 12.2.0 1be298e1bd68957e4cd352e1f676f00e07dcfb57)
+set(polymul_CLI11_source https://github.com/CLIUtils/CLI11.git v2.5.0 4160d259d961cd393fd8d67590a8c7d210207348)
+set(polymul_nlohmann_json_source https://github.com/nlohmann/json.git v3.11.3 9cca280a4d0ccf0c08f47a99aa71d1b0e52f8d03)
 set(polymul_xsimd_source https://github.com/xtensor-stack/xsimd.git 14.3.0 e88a72831858123924f7118f345dfe5d70d95991)
 
 macro(polymul_find name)

@@ -9,7 +9,6 @@ function(polymul_example name)
 endfunction()
 
 polymul_example(demo)
-polymul_example(plan)
 polymul_example(custom_policy)
 polymul_example(custom_block)
 polymul_example(rns)

@@ -5,6 +5,7 @@ import mmap
 import os
 import subprocess
 import tempfile
+import weakref
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -63,6 +64,7 @@ class Record:
 
     def __init__(self) -> None:
         self.file = os.fdopen(os.memfd_create("record"), "wb")
+        weakref.finalize(self, self.file.close)
         self.file.truncate(self.size)
         self.words = (ctypes.c_uint64 * (self.size // 8)).from_buffer(mmap.mmap(self.file.fileno(), 0))
 

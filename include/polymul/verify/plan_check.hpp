@@ -48,12 +48,11 @@ inline void check_remainder(std::span<const Word64> f, Int q, const VerifyOption
   }
 }
 
-/// f has the n + 1 coefficients, in [0, q). `division` is the plan of the whole products, if the plan
-/// divides.
-inline void check_recorded(const Plan& plan, const Plan* division, const Usage& usage,
-                           std::span<const Word64> f, const VerifyOptions& options, Findings& findings) {
+/// f has the n + 1 coefficients, in [0, q). `division` has the whole products, if the plan divides.
+inline void check_recorded(const Recording& recording, const Recording* division, std::span<const Word64> f,
+                           const VerifyOptions& options, Findings& findings) {
+  const Plan& plan = recording.routines.plan;
   const Int q = plan.job.ring.q;
-  const Recording recording(plan, usage);
   Findings wider = findings;
   RecordedCheck(plan, recording, f, options, findings).run();
   // On two values, quotients that differ in form can be equal by chance. What holds on three holds on those
@@ -63,9 +62,16 @@ inline void check_recorded(const Plan& plan, const Plan* division, const Usage& 
     if (wider.sound()) findings = wider;
   }
   if (plan.ending != Ending::divide || !findings.sound()) return;
-  RecordedCheck(*division, Recording(*division, Usage::of_division(division->job)), f, options, findings)
-      .run();
+  RecordedCheck(division->routines.plan, *division, f, options, findings).run();
   check_remainder(f, q, options, findings);
+}
+
+inline void check_recorded(const Plan& plan, const Plan* division, const Usage& usage,
+                           std::span<const Word64> f, const VerifyOptions& options, Findings& findings) {
+  const auto whole = plan.ending != Ending::divide
+                         ? nullptr
+                         : std::make_unique<Recording>(*division, Usage::of_division(division->job));
+  check_recorded(Recording(plan, usage), whole.get(), f, options, findings);
 }
 
 inline Message options_refusal(const VerifyOptions& options) {

@@ -1,0 +1,23 @@
+// Writes a checked multiplier as C99. docs/c.md says what its user gets.
+#pragma once
+
+#include <optional>
+
+#include "../files.hpp"
+#include "../question.hpp"
+
+namespace command::c {
+
+struct Order {
+  std::string name;
+  std::string q;  ///< As the user wrote it.
+  bool transforms = false;
+  std::string root;  ///< If it is empty, the `Ntt`'s default.
+  std::optional<int> layers;
+  bool self_test = false;
+};
+
+/// Returns the header, the source and any self-test, or throws.
+std::vector<File> emit(const Question& question, const Order& order);
+
+}  // namespace command::c
