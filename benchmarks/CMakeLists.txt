@@ -22,6 +22,19 @@ polymul_benchmark(polymul_wiping wiping.cpp)
 polymul_benchmark(polymul_xsimd xsimd.cpp)
 polymul_use_xsimd(polymul_xsimd PRIVATE)
 
+if(TARGET polymul_plan AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  enable_language(C)
+  polymul_benchmark(polymul_emitted emitted.cpp)
+  function(polymul_emit name q f)
+    add_custom_command(OUTPUT ${name}.c ${name}.h COMMAND polymul_plan ${q} ${f} --emit-c ${name} DEPENDS polymul_plan VERBATIM)
+    target_sources(polymul_emitted PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
+  endfunction()
+  polymul_emit(sntrup761 4591 "x^761 - x - 1")
+  polymul_emit(mlkem 3329 "x^256 + 1")
+  polymul_emit(mldsa 8380417 "x^256 + 1")
+  polymul_emit(unnamed 5939 "x^372 - x - 1")
+endif()
+
 set(POLYMUL_PEERS "" CACHE FILEPATH "The archive that benchmarks/peers builds; scripts/compare sets it")
 add_library(polymul_peer_races OBJECT EXCLUDE_FROM_ALL
   peers/main.cpp peers/ntt.cpp peers/tfhe.cpp peers/ntru.cpp peers/ntru_prime.cpp peers/inversion.cpp peers/bike.cpp

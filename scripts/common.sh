@@ -10,6 +10,8 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}
 
 # shellcheck disable=SC2034 # for the scripts that source this one
 arm_compilers=(g++-aarch64-linux-gnu gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib)
+# shellcheck disable=SC2034 # what polymul_plan needs
+command_libraries=(libfmt-dev libcli11-dev nlohmann-json3-dev)
 # Each recorded routine is megabytes long, and would otherwise get fresh pages from the system.
 export MALLOC_MMAP_THRESHOLD_=33554432 MALLOC_TRIM_THRESHOLD_=1073741824
 

@@ -42,7 +42,8 @@ endfunction()
 function(polymul_python_test name module)
   polymul_arm_test(${name} /usr/bin/python3 -B -m unittest -v ${module})
   set_property(TEST ${name} PROPERTY ENVIRONMENT POLYMUL_ARM=${POLYMUL_ARM} POLYMUL_BUILD=${PROJECT_BINARY_DIR}
-    PYTHONPATH=${PROJECT_SOURCE_DIR}/tools:${CMAKE_CURRENT_SOURCE_DIR})
+    POLYMUL_PLAN=${POLYMUL_HOST_PLAN}
+    PYTHONPATH=${PROJECT_SOURCE_DIR}/tools:${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/tests/emitted)
 endfunction()
 
 # Without its FPU a Cortex-M4 has the same plans, so the digests stand for the rings there.
@@ -109,6 +110,8 @@ polymul_traced(stack_bounds run stack_bounds.cpp)
 add_custom_target(traced ALL)
 add_dependencies(traced secrets controls stack_bounds mlkem_product mldsa_product sntrup761_product saber_3x3)
 polymul_python_test(ConstantTime.Holds constant_time_test)
+polymul_python_test(EmittedC.IsRightAndConstantTime emitted_test)
+set_tests_properties(EmittedC.IsRightAndConstantTime PROPERTIES TIMEOUT 600)
 polymul_python_test(Instructions.SuitTheProcessor instructions_test)
 polymul_python_test(StackBytes.BoundsTheMeasuredStack stack_bytes_test)
 if(NOT POLYMUL_ARM STREQUAL m4-nofpu AND (POLYMUL_ALL_TESTS OR NOT POLYMUL_ARM STREQUAL m55))

@@ -12,7 +12,7 @@ manual() { python3 -B "$here/manual.py" "$1" "$planner" "$compiler" -std=c++20 "
 mkdir -p "$work"/{docs,polymul,tools}
 printf '#include <cstdlib>\nnamespace polymul {}\n' >"$work/polymul/polymul.hpp"
 # shellcheck disable=SC2016 # the backticks are Markdown's
-good='# A page\n[a](README.md#a-page)\n```cpp\nint x = 1;\n```\n```cpp\nassert(x == 1);\n```\n```sh\nbuild/demo/examples/polymul_plan 7 "x + 1"\n```\n'
+good='# A page\n[a](README.md#a-page)\n```cpp\nint x = 1;\n```\n```cpp\nassert(x == 1);\n```\n```sh\nbuild/demo/polymul_plan 7 "x + 1"\n```\n'
 printf %b "$good" >"$work/README.md"
 manual "$work" -I"$work" || fail "a good page is refused"
 

@@ -17,7 +17,7 @@ from pathlib import Path
 FENCED = re.compile(r"^ *```(.*)\n((?:.*\n)*?) *```$", re.MULTILINE)
 INCLUDE = re.compile(r'^#include (<.*?>|".*?").*', re.MULTILINE)
 MAIN = "int main() {"
-PLANNER = "build/demo/examples/polymul_plan"
+PLANNER = "build/demo/polymul_plan"
 MARKS = "<polymul/constant_time.hpp>"
 
 

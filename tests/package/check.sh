@@ -21,7 +21,7 @@ grep -q -- -DPOLYMUL_XSIMD "$work/xsimd/build.ninja" || fail "the installed targ
 ! grep -q -- -DPOLYMUL_XSIMD "$work/installed/build.ninja" || fail "xsimd is on by default"
 
 mkdir "$work/remote"
-cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,include,tests,examples,benchmarks} "$work/remote"
+cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,include,tests,examples,benchmarks,tools} "$work/remote"
 git -C "$work/remote" init -q -b main
 git -C "$work/remote" add .
 git -C "$work/remote" -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -q -m "Copy the tree"

@@ -33,5 +33,6 @@ expect 2 "--bound needs a positive integer below 2^63" 2^64 x --bound 2^63
 expect 1 "past the limit of 2^31 on a target without 128-bit integers" 549824583172097 "x^512+1" --back-end Cortex-M4 --verify
 expect 0 "Verified" 2147483647 "x^4 + 1" --verify
 expect 2 "F in quotes" 7 x^2 + 1
-expect 2 "--bound needs a value" 7 "x + 1" --bound
-expect 2 "there is no option --fast" 7 "x + 1" --fast
+expect 2 "--bound" 7 "x + 1" --bound
+expect 2 "not expected: --fast" 7 "x + 1" --fast
+expect 0 "Z_7[x]/(x^3 - x)" 7 "-x + x^3"
