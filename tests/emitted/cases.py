@@ -45,7 +45,7 @@ def _ring(kind: int, draw: random.Random, longest: int) -> list[str]:
     if kind == 0:
         n = 32 * draw.choice([1, 2, 3])
         q = _prime_after(2 ** draw.randint(9, 29), 96)
-        return [str(q), f"x^{n} + 1", "--transforms", "--matrix", "2x2"]
+        return [str(q), f"x^{n} + 1", "--transforms", "--matrix", "2x2", "--prepared"]
     if kind == 1:
         return [str(draw.randint(2**15, 2**16)), sparse, "--bound", "3", "--weight", str(n // 2), "--prepared"]
     if kind == 2:

@@ -5,7 +5,6 @@ import json
 import os
 import random
 import resource
-import signal
 import subprocess
 import tempfile
 import unittest
@@ -115,8 +114,11 @@ class Sweep(unittest.TestCase):
     def test_takes_steps_factors_and_filters(self) -> None:
         rings = ask("3..19:8", "negacyclic(n)", "--degrees", "2..8:x2", "--irreducible")
         self.assertCountEqual([r["q"] + " " + r["f"] for r in rings], [f"{q} negacyclic(2)" for q in (3, 11, 19)])
-        self.assertEqual(len(ask("3..19", "x^4 + 1", "--top", "2")), 2)
+        self.assertEqual(len(ask("3..19", "x^4 + 1", "--top", "010")), 10)
         self.assertIn("irreducible", call("3..3", "x^2 + 1").stdout)
+
+    def test_skips_what_is_no_ring(self) -> None:
+        self.assertCountEqual([r["degree"] for r in ask("7", "x^n + x^8 + 1", "--degrees", "8..10")], [9, 10])
 
     def test_puts_a_refused_ring_last(self) -> None:
         rings = ask("2^31..2^31 + 1", "x^8 + 1", "--back-end", "Cortex-M4")
@@ -131,6 +133,10 @@ class Sweep(unittest.TestCase):
             "an n in F": ("7", "x^4 + 1", "--degrees", "1..4"),
             "limit": ("7", "x^n + 1", "--degrees", "1..200000"),
             "no back end": ("3..9", "x + 1", "--back-end", "Z80"),
+            "the name of a step": ("2..900000", "x + 1", "--plan", "junk"),
+            "2^31 on a target": ("2^32..2^32 + 900000", "x + 1", "--back-end", "Cortex-M4"),
+            "written A..B": ("7", "x^n + 1", "--degrees", "256-512"),
+            "needs a range": ("7", "x^n + 1", "--degrees", ""),
             "need a sweep": (*RING, "--prime"),
         }.items():
             done = call(*arguments, timeout=20)
@@ -176,17 +182,21 @@ class Files(unittest.TestCase):
 
     def test_a_full_disk_leaves_the_old_files(self) -> None:
         def limit() -> None:
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 
         self.emit()
         self.refuses("cannot write", "12289", "x^32 + 1", preexec_fn=limit)
 
+    def test_a_root_is_any_formula(self) -> None:
+        for root, residue in {"-4 - 1": 12, "-1+4": 3, "−3": 14, "2-5": 14, "010": 10}.items():
+            self.emit("17", "x^8 + 1", "--back-end", "portable", "--transforms", f"--root={root}", "--layers", "02")
+            self.assertIn(f"Ntt<R, {residue}, 2>", (self.folder / "ring.h").read_text())
+
     def test_refusals_name_the_cause(self) -> None:
         for name in "", "9lives", "a-b", "../up", "né", "x" * 201:
             self.refuses("C identifier", name=name)
         self.refuses("export C functions", "2^32 - 99", "x^64 + 1")
-        self.refuses("export C functions", "3329", "x^8192 + 1")
+        self.refuses("export C functions", "3329", "x^8192 + 1", "--back-end", "Cortex-M4")
         self.refuses("Ntt needs f", "4591", "x^761 - x - 1", "--transforms")
         self.refuses("a multiple of 16", "17", "x^8 + 1", "--transforms")
         self.refuses("one ring and one back end", "7..9", "x + 1")

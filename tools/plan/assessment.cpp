@@ -97,6 +97,12 @@ class Assessor {
 
 }  // namespace
 
+std::string objection_to(const polymul::PlanQuestion& question) {
+  const engine::Inquiry inquiry(question);
+  const engine::Message& cause = inquiry.refusal.empty() ? inquiry.request.refusal : inquiry.refusal;
+  return cause.empty() ? "" : engine::refusal_text(cause);
+}
+
 Assessment assess(const Question& question, Words words, bool verifies) {
   const engine::Inquiry inquiry(question.product);
   if (inquiry.target == nullptr) accepted(inquiry);

@@ -26,6 +26,10 @@ struct Assessment {
 
 enum class Words : std::uint8_t { none, explanation, graph };
 
+/// Returns why the question cannot be read, or is past its back end's limits, without planning. Otherwise
+/// nothing.
+std::string objection_to(const polymul::PlanQuestion& question);
+
 /// Throws if there is no such back end.
 Assessment assess(const Question& question, Words words, bool verifies);
 

@@ -55,14 +55,14 @@ std::map<int, int> cyclotomic_factors(const engine::WideQuotient& ring,
 
 }  // namespace
 
-Facts facts_of(const polymul::PlanQuestion& ring, bool factors) {
+Facts facts_of(const polymul::PlanQuestion& ring) {
   const engine::Inquiry inquiry({.q = ring.q, .f = ring.f, .back_end = "portable"});
   const engine::WideQuotient& quotient = accepted(inquiry).job.ring;
   Facts facts;
   facts.q = fmt::format("{}", quotient.q);
   facts.degree = quotient.degree;
   facts.q_is_prime = engine::wide::is_prime(quotient.q);
-  if (!facts.q_is_prime || !factors) return facts;
+  if (!facts.q_is_prime) return facts;
 
   facts.factors = cyclotomic_factors(quotient, ring);
   if (!facts.factors.empty()) {

@@ -24,7 +24,7 @@ struct Facts {
   }
 };
 
-/// Throws if the ring cannot be read. Unless it `factors`, it leaves out what concerns f's factors.
-Facts facts_of(const polymul::PlanQuestion& ring, bool factors);
+/// Throws if the ring cannot be read.
+Facts facts_of(const polymul::PlanQuestion& ring);
 
 }  // namespace command

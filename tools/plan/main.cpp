@@ -1,6 +1,7 @@
 // polymul_plan: shows, checks, ranks and writes out plans without compiling them. This file reads its
 // arguments.
 #include <algorithm>
+#include <csignal>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -27,7 +28,7 @@ constexpr int longest_side = 64;
 
 struct Arguments {
   std::vector<std::string> ring;
-  std::string bound, weight, matrix, folder = ".";
+  std::string bound, weight, matrix, top, root, layers, folder = ".";
   bool draws = false, verifies = false, as_json = false, emits = false;
   Question question;
   Survey survey;
@@ -61,11 +62,10 @@ void declare(CLI::App& app, Arguments& to) {
       app.add_flag("--graph", to.draws, "Print the plan for Graphviz's dot")->excludes(json);
 
   app.option_defaults()->group("Sweeps, where Q may be a range A..B, A..B:STEP or A..B:xFACTOR");
-  option("--degrees", to.survey.degrees, "RANGE",
-         "The values of n in F, which may also have n/2 and the like");
+  option("--degrees", to.survey.degrees, "RANGE", "The values of n in F, which may also have n/2 or any n/k");
   app.add_flag("--prime", to.survey.only_primes, "Keep only the rings whose Q is prime");
   app.add_flag("--irreducible", to.survey.only_irreducible, "Keep only those whose F is irreducible too");
-  option("--top", to.survey.top, "K", "Keep only the K fastest")->check(CLI::Range(1, 1'000'000));
+  option("--top", to.top, "K", "Keep only the K fastest");
 
   app.option_defaults()->group("Writing C");
   CLI::Option* const emit =
@@ -73,8 +73,8 @@ void declare(CLI::App& app, Arguments& to) {
   emit->excludes(json, graph)->each([&](const std::string& /*name*/) { to.emits = true; });
   CLI::Option* const transforms =
       app.add_flag("--transforms", to.order.transforms, "Add the transforms of an Ntt")->needs(emit);
-  option("--root", to.order.root, "Z", "Their root of unity")->needs(transforms);
-  option("--layers", to.order.layers, "L", "Their number of layers")->needs(transforms);
+  option("--root", to.root, "Z", "Their root of unity")->needs(transforms);
+  option("--layers", to.layers, "L", "Their number of layers")->needs(transforms);
   app.add_flag("--self-test", to.order.self_test, "Also write NAME_test.c")->needs(emit);
   option("--directory", to.folder, "DIR", "Write into this folder")
       ->check(CLI::ExistingDirectory)
@@ -87,6 +87,12 @@ std::int64_t limit_in(const char* flag, const std::string& text) {
   throw Failure(Failure::misused,
                 fmt::format("{} needs a positive integer below 2^63: {}", flag,
                             number.refusal().empty() ? "this one is out of range" : number.refusal()));
+}
+
+int layers_in(const std::string& text) {
+  constexpr int most = 64;
+  if (!text.empty() && text.find_first_not_of('0') == std::string::npos) return 0;
+  return static_cast<int>(std::min<std::int64_t>(limit_in("--layers", text), most));
 }
 
 void read_matrix(std::string text, Operation& operation) {
@@ -106,6 +112,7 @@ void read_matrix(std::string text, Operation& operation) {
 void complete(const CLI::App& app, Arguments& given) {
   if (given.ring.size() != 2)
     throw Failure(Failure::misused, "it needs Q and F, with F in quotes, and Q too if it has spaces");
+  for (std::string& word : given.ring) word.erase(0, word.starts_with(" -") ? 1 : 0);
   Survey& survey = given.survey;
   polymul::PlanQuestion& product = given.question.product;
   if (survey.back_ends.empty()) survey.back_ends = {product.back_end};
@@ -114,6 +121,11 @@ void complete(const CLI::App& app, Arguments& given) {
   product.back_end = survey.back_ends[0];
   if (app.count("--bound") != 0) product.bound = limit_in("--bound", given.bound);
   if (app.count("--weight") != 0) product.weight = limit_in("--weight", given.weight);
+  if (app.count("--top") != 0) survey.top = static_cast<std::size_t>(limit_in("--top", given.top));
+  if (app.count("--root") != 0) given.order.root = given.root;
+  if (app.count("--layers") != 0) given.order.layers = layers_in(given.layers);
+  if (app.count("--degrees") != 0 && survey.degrees.empty())
+    throw Failure(Failure::misused, "--degrees needs a range");
   if (app.count("--matrix") != 0) read_matrix(given.matrix, given.question.operation);
   if ((given.draws || given.emits) && (survey.is_sweep() || survey.back_ends.size() > 1))
     throw Failure(Failure::misused, "--graph and --emit-c take one ring and one back end");
@@ -144,7 +156,7 @@ int show_ring(Arguments& given) {
   }
   const int status = status_of({ring});
   if (given.as_json) {
-    ring.facts = facts_of(given.question.product, true);
+    ring.facts = facts_of(given.question.product);
     fmt::print("{}", as_json(ring));
     return status;
   }
@@ -195,6 +207,9 @@ int report(const Failure& failure, bool in_json) {
 }
 
 int run(int argc, char** argv) {
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on a file's size is then an error like a full disk.
+#endif
   CLI::App app(introduction, "polymul_plan");
   Arguments given;
   declare(app, given);
@@ -202,13 +217,14 @@ int run(int argc, char** argv) {
     app.parse(words_of(argc, argv));
     complete(app, given);
     const int status = answer(given);
-    if (std::fflush(stdout) != 0)
+    if (std::fflush(stdout) != 0 && !given.emits)
       throw std::system_error(errno, std::generic_category(), "cannot write the answer");
     return status;
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    return report({Failure::misused, error.what()}, given.as_json);
+    return report({Failure::misused, error.what()},
+                  std::count(argv, argv + argc, std::string("--json")) != 0);
   } catch (const Failure& failure) {
     return report(failure, given.as_json);
   } catch (const std::system_error& error) {

@@ -31,11 +31,15 @@ Huge number_in(std::string_view text) {
 /// Reads A, A..B, A..B:STEP or A..B:xFACTOR.
 std::vector<Huge> numbers_in(std::string_view range) {
   const std::size_t dots = range.find("..");
-  if (dots == std::string_view::npos) return {number_in(range)};
+  if (dots == std::string_view::npos) {
+    if (number_in(range) < 1)
+      throw Failure(Failure::misused, "a range is written A..B, and its numbers are positive");
+    return {number_in(range)};
+  }
   const std::size_t colon = std::min(range.find(':', dots), range.size());
   std::string_view step_text = colon == range.size() ? "1" : range.substr(colon + 1);
   step_text.remove_prefix(std::min(step_text.find_first_not_of(' '), step_text.size()));
-  const bool multiplies = step_text.starts_with('x') || step_text.starts_with('*');
+  const bool multiplies = step_text.find_first_of("xX*") == 0;
   const Huge first = number_in(range.substr(0, dots)),
              last = number_in(range.substr(dots + 2, colon - dots - 2)),
              step = number_in(step_text.substr(multiplies ? 1 : 0));
@@ -66,12 +70,14 @@ std::optional<std::string> with_degree(std::string_view f, Huge n) {
       const char* const end =
           std::from_chars(f.data() + after_spaces(slash + 1), f.data() + f.size(), divisor).ptr;
       if (divisor == 0) throw Failure(Failure::misused, "F divides n by 0");
-      if (divisor > 1) i = static_cast<std::size_t>(end - f.data());
+      if (end != f.data() + after_spaces(slash + 1)) i = static_cast<std::size_t>(end - f.data());
     }
     if (n % divisor != 0) return std::nullopt;
     text += fmt::format("{}", n / divisor);
   }
-  if (text == f) throw Failure(Failure::misused, "--degrees needs an n in F, as in \"x^n - x - 1\"");
+  if (text == f)
+    throw Failure(Failure::misused,
+                  "--degrees needs an n in F, alone or over a number, as in \"x^n - x - 1\"");
   return text;
 }
 
@@ -82,6 +88,21 @@ std::vector<std::string> polynomials_of(const Survey& survey) {
     if (const std::optional<std::string> f = with_degree(survey.f, n)) polynomials.push_back(*f);
   }
   return polynomials;
+}
+
+/// Throws before any work if the options cannot be read, if the last ring is past the library's limits, or if
+/// the first is past a back end's.
+void refuse_early(const Survey& survey, const std::string& options, const std::vector<Huge>& moduli,
+                  const std::vector<std::string>& polynomials) {
+  const auto refuse_if = [](const polymul::PlanQuestion& question, std::string_view about) {
+    const std::string objection = objection_to(question);
+    if (objection.find(about) != std::string::npos) throw Failure(Failure::refused, objection);
+  };
+  refuse_if({.q = moduli.back(), .f = polynomials.back()}, "past the limit");
+  for (const std::string& back_end : survey.back_ends) {
+    refuse_if({.q = 3, .f = "x + 1", .options = options, .back_end = back_end}, "polymul");
+    refuse_if({.q = moduli.front(), .f = polynomials.front(), .back_end = back_end}, "past the limit");
+  }
 }
 
 /// A ring that some back end refuses comes last.
@@ -117,17 +138,23 @@ std::vector<Finding> sweep(const Survey& survey, Question question, bool verifie
   const std::vector<Huge> moduli = numbers_in(survey.moduli);
   const std::vector<std::string> polynomials = polynomials_of(survey);
   if (moduli.size() * polynomials.size() > most_rings) throw too_many();
-  // What is past a limit is refused before any work.
-  if (!polynomials.empty()) facts_of({.q = moduli.back(), .f = polynomials.back()}, false);
+  if (polynomials.empty()) return {};
+  refuse_early(survey, question.product.options, moduli, polynomials);
 
   Progress progress(moduli.size() * polynomials.size());
   std::vector<Finding> found;
+  std::size_t skipped = 0;
+  std::string first_objection;
   for (const Huge q : moduli) {
     for (const std::string& f : polynomials) {
       progress.count();
       question.product.q = q;
       question.product.f = f;
-      Finding ring{f, facts_of(question.product, true), {}};
+      if (std::string objection = objection_to({.q = q, .f = f}); !objection.empty()) {
+        if (skipped++ == 0) first_objection = std::move(objection);
+        continue;
+      }
+      Finding ring{f, facts_of(question.product), {}};
       if ((survey.only_primes && !ring.facts.q_is_prime) ||
           (survey.only_irreducible && ring.facts.irreducible() != true))
         continue;
@@ -138,6 +165,10 @@ std::vector<Finding> sweep(const Survey& survey, Question question, bool verifie
       found.push_back(std::move(ring));
     }
   }
+  if (skipped == moduli.size() * polynomials.size()) throw Failure(Failure::refused, first_objection);
+  if (skipped != 0)
+    fmt::print(stderr, "polymul_plan: skipped {} that are not rings. The first gave: {}\n", skipped,
+               first_objection);
   std::ranges::stable_sort(found, {}, slowness);
   if (survey.top != 0 && survey.top < found.size()) found.resize(survey.top);
   return found;

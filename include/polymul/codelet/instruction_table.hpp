@@ -18,6 +18,11 @@
 
 #include <polymul/codelet/replay.hpp>
 
+/// Precedes a table, until the diagnostics are popped.
+#define POLYMUL_ALLOW_C_CASTS                                                           \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wold-style-cast\"") \
+      _Pragma("GCC diagnostic ignored \"-Wcast-align\"")
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations and statements
 #define POLYMUL_ROW_TERMS(CONSTANT)                                                        \
   using enum Primitive;                                                                    \

@@ -73,7 +73,9 @@ struct Portable : PortableParts {
   }
 
 #define POLYMUL_TARGET
+  POLYMUL_ALLOW_C_CASTS
 #include <polymul/simd/portable.inc>
+#pragma GCC diagnostic pop
 #undef POLYMUL_TARGET
   POLYMUL_DEFINE_RUN_PASS()
 };

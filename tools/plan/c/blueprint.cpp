@@ -23,6 +23,15 @@ std::string passed(const proof::Findings& findings) {
   return "The checker passed it.\n" + prefixed("  ", verdict.text);
 }
 
+/// A formula's value must be positive, so it is read after a multiple of q.
+Int root_in(const std::string& text, Int q) {
+  const polymul::PlanQuestion::Number alone = text, shifted = fmt::format("{} + ({})", Huge{q} << 32, text);
+  if (!alone.refusal().empty()) throw Failure(Failure::misused, "--root: " + alone.refusal());
+  if (!shifted.refusal().empty() || shifted == 0 || alone > two_to(32))
+    throw Failure(Failure::misused, "--root needs an integer from -2^32 to 2^32");
+  return static_cast<Int>(shifted.given.value % q);
+}
+
 /// Runs programs on the host's memory.
 struct Interpreting {
   using Bytes = Interpreter::Bytes;
@@ -122,12 +131,12 @@ void check_conversion(const Routine& routine, const Formula& formula, Int q, int
 }  // namespace
 
 Blueprint::Blueprint(const Question& question, const Order& order) {
-  const Inquiry inquiry(question.product);
-  const WideQuotient& ring = accepted(inquiry).job.ring;
-  if (!is_recordable(ring.q, ring.degree) || inquiry.request.floating_point)
-    decline(
-        say("--emit-c needs q up to 2^31, a degree up to ", max_recorded_degree,
-            " and a plan on integers; for others, export C functions from one C++ file, as docs/c.md shows"));
+  const Inquiry anywhere({.q = question.product.q, .f = question.product.f}), inquiry(question.product);
+  const WideQuotient& ring = accepted(anywhere).job.ring;
+  if (!is_recordable(ring.q, ring.degree) || accepted(inquiry).request.floating_point)
+    decline(say("--emit-c needs q up to 2^31, a degree up to ", max_recorded_degree,
+                " and a plan on integers; for others, export C functions from one C++ file on a 64-bit "
+                "target, as docs/c.md shows"));
   job = rebuilt<Huge, Int>(inquiry.job);
   target = *inquiry.target;
   f = proof::expanded(inquiry.runs.data(), ring.degree);
@@ -176,14 +185,7 @@ void Blueprint::add_division() {
 
 void Blueprint::add_domain(const Order& order) {
   const Quotient& ring = job.ring;
-  Int root = natural_root(ring);
-  if (!order.root.empty()) {
-    const bool negative = order.root.starts_with('-');
-    const polymul::PlanQuestion::Number given = order.root.substr(negative ? 1 : 0);
-    if (!given.refusal().empty() || given > Huge{int_max})
-      throw Failure(Failure::misused, "--root needs an integer below 2^63. " + given.refusal());
-    root = residue(negative ? -std::int64_t{given} : std::int64_t{given}, ring.q);
-  }
+  const Int root = order.root ? root_in(*order.root, ring.q) : natural_root(ring);
   Splitting splitting(ring, root);
   splitting.keep(order.layers.value_or(splitting.layers()));
   if (!splitting.refusal.empty()) decline(splitting.refusal);

@@ -41,6 +41,7 @@ constexpr std::string_view source_pattern = R"(#include "@NAME@.h"
 #ifndef __GNUC__
 #error "this file needs gcc or clang, for its constant-time barriers"
 #endif
+#pragma GCC diagnostic ignored "-Wcast-align"
 @PREAMBLE@
 @MACROS@
 /* ---- The instructions. r is the result of a, b and c; p is a pointer, and n and k are constants. ---- */
@@ -81,7 +82,7 @@ std::string command_for(const Question& question, const Order& order, const char
   if (operation.is_matrix()) text += fmt::format(" --matrix {}x{}", operation.rows, operation.columns);
   if (operation.prepared) text += " --prepared";
   if (order.transforms) text += " --transforms";
-  if (!order.root.empty()) text += " --root " + shell_word(order.root);
+  if (order.root) text += " --root=" + shell_word(*order.root);
   if (order.layers) text += fmt::format(" --layers {}", *order.layers);
   return text + (order.self_test ? " --self-test" : "") + " --emit-c " + order.name;
 }

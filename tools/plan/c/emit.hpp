@@ -12,7 +12,7 @@ struct Order {
   std::string name;
   std::string q;  ///< As the user wrote it.
   bool transforms = false;
-  std::string root;  ///< If it is empty, the `Ntt`'s default.
+  std::optional<std::string> root;  ///< These two have an `Ntt`'s defaults.
   std::optional<int> layers;
   bool self_test = false;
 };

@@ -55,7 +55,8 @@ class Body {
   std::string text() const {
     std::string declarations;
     const Int bytes = lay_out(declarations);
-    return fmt::format("char scratch[{} + MARGIN] ALIGNED;\n{}{}", bytes, declarations, code_);
+    return fmt::format("char scratch[{} + MARGIN] ALIGNED;\n{}EXPOSE(scratch);\n{}", bytes, declarations,
+                       code_);
   }
   Int scratch_bytes() const {
     std::string declarations;

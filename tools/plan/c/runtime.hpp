@@ -12,6 +12,7 @@ inline constexpr std::string_view runtime_macros = R"(#define TARGET @ATTRIBUTES
 /* The optimizer knows nothing of a hidden value. At a fence it must also take all memory as read and written. */
 #define HIDE(x) __asm__("" : "+r"(x))
 #define FENCE(x) __asm__ volatile("" : "+r"(x) : : "memory")
+#define EXPOSE(pointer) __asm__ volatile("" : : "r"(pointer) : "memory")
 
 #ifdef __clang__
 #define OWN_FRAME static TARGET __attribute__((noinline))
@@ -44,9 +45,9 @@ inline constexpr std::string_view runtime_functions = R"(@BLOCK@
 static inline TARGET __attribute__((always_inline)) void zero_eight(char* begin) {
   const Block zeros = {0};
   Block* const to = (Block*)begin;
-  to[7] = zeros, to[6] = zeros, to[5] = zeros, to[4] = zeros;
-  to[3] = zeros, to[2] = zeros, to[1] = zeros, to[0] = zeros;
-  __asm__ volatile("" : : "r"(to) : "memory");
+  to[7] = zeros; to[6] = zeros; to[5] = zeros; to[4] = zeros;
+  to[3] = zeros; to[2] = zeros; to[1] = zeros; to[0] = zeros;
+  EXPOSE(to);
 }
 
 /* Notes how far down the stack its caller reaches. That is measured, so it holds under any compiler and flags. */
@@ -116,7 +117,7 @@ OWN_FRAME void copy(char* to, const char* from, size_t bytes) {
     const Block* const in = (const Block*)from;
     const Block first = in[0], second = in[1], third = in[2], fourth = in[3];
     Block* const out = (Block*)to;
-    out[0] = first, out[1] = second, out[2] = third, out[3] = fourth;
+    out[0] = first; out[1] = second; out[2] = third; out[3] = fourth;
     FENCE(to);
   }
   for (; bytes >= sizeof(Block); bytes -= sizeof(Block), to += sizeof(Block), from += sizeof(Block)) {

@@ -81,7 +81,9 @@ struct Helium : CortexM4 {
   using Register = VectorOrScalar;
 
 #define POLYMUL_TARGET
+  POLYMUL_ALLOW_C_CASTS
 #include <polymul/simd/arm/helium.inc>
+#pragma GCC diagnostic pop
 #undef POLYMUL_TARGET
   POLYMUL_DEFINE_RUN_PASS()
   POLYMUL_DEFINE_WIPE(, Vector)

@@ -110,7 +110,9 @@ struct Neon : PortableParts {
   using Register = std::conditional_t<Bits == 16, int16x8_t, int32x4_t>;
 
 #define POLYMUL_TARGET
+  POLYMUL_ALLOW_C_CASTS
 #include <polymul/simd/arm/neon.inc>
+#pragma GCC diagnostic pop
 #undef POLYMUL_TARGET
   POLYMUL_DEFINE_RUN_PASS()
 #else

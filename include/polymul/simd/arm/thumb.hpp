@@ -45,7 +45,9 @@ struct Thumb : PortableParts {
   using Unit = ThumbUnit;
 
 #define POLYMUL_TARGET
+  POLYMUL_ALLOW_C_CASTS
 #include <polymul/simd/arm/thumb_helpers.inc>
+#pragma GCC diagnostic pop
 #undef POLYMUL_TARGET
   static_assert(near_bytes == 4096 && near_bytes_back == 252, "`far_part` has these too");
 #endif
@@ -66,7 +68,9 @@ struct ThumbWith : Thumb {
   using Register = Pair;
 
 #define POLYMUL_TARGET
+  POLYMUL_ALLOW_C_CASTS
 #include <polymul/simd/arm/thumb.inc>
+#pragma GCC diagnostic pop
 #undef POLYMUL_TARGET
   POLYMUL_DEFINE_RUN_PASS()
 #endif

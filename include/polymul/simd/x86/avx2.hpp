@@ -163,7 +163,9 @@ struct Avx2 : PortableParts {
   using Register = __m256i;
 
 #define POLYMUL_TARGET POLYMUL_AVX2
+  POLYMUL_ALLOW_C_CASTS
 #include <polymul/simd/x86/avx2.inc>
+#pragma GCC diagnostic pop
 #undef POLYMUL_TARGET
   POLYMUL_DEFINE_RUN_PASS(POLYMUL_AVX2)
 #else

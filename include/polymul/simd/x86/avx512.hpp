@@ -156,7 +156,9 @@ struct Avx512 : Avx2 {
   using Register = zmm::Vector;
 
 #define POLYMUL_TARGET POLYMUL_AVX512
+  POLYMUL_ALLOW_C_CASTS
 #include <polymul/simd/x86/avx512.inc>
+#pragma GCC diagnostic pop
 #undef POLYMUL_TARGET
   POLYMUL_DEFINE_RUN_PASS(POLYMUL_AVX512)
 #endif
