@@ -24,7 +24,10 @@ CLANG = ["clang-19", f"--target={TRIPLE}", "-ffreestanding", *FLAGS]
 BUILDS = [[*GCC, "-O2"], [*CLANG, "-O2"]]
 if WHOLE:
     BUILDS += [[*GCC, "-O0"], [*GCC, "-Os"], [*CLANG, "-O0"], [*CLANG, "-Os"]]
-LINKING = {"a72": ["-static", "-Wl,--defsym=main=run"], "m55": ["-nostartfiles", "-Wl,-Ttext-segment=0x21000000"]}
+LINKING = {
+    "a72": ["-static", "-Wl,--defsym=main=run"],
+    "m55": ["-nostartfiles", "-Wl,-Ttext-segment=0x21000000"],
+}
 FORBIDDEN = r"\b[su]div\b" + (r"|\b[su]m(ul|la)l\b" if built.PROCESSOR == "m3" else "")
 
 

@@ -47,7 +47,15 @@ def _ring(kind: int, draw: random.Random, longest: int) -> list[str]:
         q = _prime_after(2 ** draw.randint(9, 29), 96)
         return [str(q), f"x^{n} + 1", "--transforms", "--matrix", "2x2", "--prepared"]
     if kind == 1:
-        return [str(draw.randint(2**15, 2**16)), sparse, "--bound", "3", "--weight", str(n // 2), "--prepared"]
+        return [
+            str(draw.randint(2**15, 2**16)),
+            sparse,
+            "--bound",
+            "3",
+            "--weight",
+            str(n // 2),
+            "--prepared",
+        ]
     if kind == 2:
         terms = " + ".join(f"{draw.randint(1, 2**31)}x^{k}" for k in range(n))
         return [str(q), f"x^{n} + {terms}"]
@@ -55,13 +63,20 @@ def _ring(kind: int, draw: random.Random, longest: int) -> list[str]:
         return [str(q), f"x^{n} - 1", "--matrix", f"2x{draw.randint(9, 12)}", "--prepared"]
     if kind == 4:
         return [str(draw.randint(2**17, 2**31)), sparse]
-    return [str(q), draw.choice([sparse, f"cyclotomic({n + 1})", "x + 1"]), "--bound", str(draw.randint(1, 9))]
+    return [
+        str(q),
+        draw.choice([sparse, f"cyclotomic({n + 1})", "x + 1"]),
+        "--bound",
+        str(draw.randint(1, 9)),
+    ]
 
 
 def emit_rings(folder: Path, back_end: str, count: int, longest: int = 100) -> list[str]:
     """Returns the names of so many multipliers, which it writes with their self-tests."""
     draw = random.Random(back_end)
-    rings = {f"{re.sub(r'[^a-z0-9]', '', back_end.lower())}_{i}": _ring(i % 6, draw, longest) for i in range(count)}
+    rings = {
+        f"{re.sub(r'[^a-z0-9]', '', back_end.lower())}_{i}": _ring(i % 6, draw, longest) for i in range(count)
+    }
     flags = ["--back-end", back_end, "--self-test", "--directory", folder]
     each(lambda name: run(COMMAND, *rings[name], *flags, "--emit-c", name), rings)
     return list(rings)
@@ -75,7 +90,9 @@ def compile_rings(folder: Path, names: list[str], compiler: list[str]) -> list[P
         run(*compiler, *STRICT, "-fno-stack-protector", "-c", folder / f"{name}.c", "-o", built)
         symbols = run("readelf", "-sW", built)
         needed = set(re.findall(r"UND (\w+)", symbols)) - {"_GLOBAL_OFFSET_TABLE_"}
-        assert all(re.fullmatch(r"mem(cpy|set)|__aeabi_(mem(cpy|set|clr)\d?|unwind_cpp_pr\d)", s) for s in needed), needed
+        assert all(
+            re.fullmatch(r"mem(cpy|set)|__aeabi_(mem(cpy|set|clr)\d?|unwind_cpp_pr\d)", s) for s in needed
+        ), needed
         return built
 
     return each(compile_one, names)
@@ -85,15 +102,30 @@ def compile_driver(folder: Path, names: list[str], compiler: list[str]) -> list[
     """Returns the objects of driver.c and of the self-tests, which it calls."""
     calls = ""
     for name in names:
-        for function, parameters in re.findall(r"^void (\w+)\((.*)\);", (folder / f"{name}.h").read_text(), re.M):
+        for function, parameters in re.findall(
+            r"^void (\w+)\((.*)\);", (folder / f"{name}.h").read_text(), re.M
+        ):
             calls += f"CALL({function}, out, a{', b' * (parameters.count(',') - 1)})\n"
     (folder / "calls.h").write_text(calls)
-    (folder / "rings.h").write_text("".join(f'#include "{name}.h"\nint {name}_test(void);\n' for name in names))
+    (folder / "rings.h").write_text(
+        "".join(f'#include "{name}.h"\nint {name}_test(void);\n' for name in names)
+    )
     (folder / "tests.h").write_text("".join(f"{name}_test,\n" for name in names))
 
     def compile_one(source: Path) -> Path:
         built = folder / f"{source.stem}.o"
-        run(*compiler, *STRICT, "-O1", "-ffreestanding", f"-Dmain={source.stem}", f"-I{folder}", "-c", source, "-o", built)
+        run(
+            *compiler,
+            *STRICT,
+            "-O1",
+            "-ffreestanding",
+            f"-Dmain={source.stem}",
+            f"-I{folder}",
+            "-c",
+            source,
+            "-o",
+            built,
+        )
         return built
 
     return each(compile_one, [HERE / "driver.c", *(folder / f"{name}_test.c" for name in names)])

@@ -47,14 +47,16 @@ __attribute__((noinline)) static void sweep_stack(void) {
   digests[round_number] = digest;
 }
 
-__attribute__((noinline)) static void choose_secret(void) {
-  for (uint32_t i = 0; i < 2 * room / 4; ++i) secret_bytes[i] = (int32_t)((i + round_number) * 0x9E3779B1);
+__attribute__((noinline)) static void choose_secret(uint32_t seed) {
+  for (uint32_t i = 0; i < 2 * room / 4; ++i) secret_bytes[i] = (int32_t)((i + seed) * 0x9E3779B1);
 }
 
 static int leaves_traces(void (*call)(void)) {
   for (round_number = 0; round_number < 2; round_number = round_number + 1) {
-    choose_secret();
-    /* The second leaves the same in the registers each time. */
+    /* A function may save a register that it finds, so both rounds first leave the same in those. */
+    choose_secret(0);
+    call();
+    choose_secret(round_number);
     sweep_stack();
     sweep_stack();
     call();

@@ -16,7 +16,9 @@ RING = "7681", "x^32 + 1"
 
 
 def call(*arguments: str | bytes, **more: Any) -> subprocess.CompletedProcess[str]:  # noqa: ANN401
-    return subprocess.run([COMMAND, *arguments], capture_output=True, encoding="utf-8", errors="replace", check=False, **more)
+    return subprocess.run(
+        [COMMAND, *arguments], capture_output=True, encoding="utf-8", errors="replace", check=False, **more
+    )
 
 
 def ask(*arguments: str | bytes) -> Any:  # noqa: ANN401
@@ -60,11 +62,15 @@ class Facts(unittest.TestCase):
                 self.assertEqual(answer["least_factor_degree"], degrees[0])
                 self.assertEqual(answer["irreducible"], len(degrees) == 1)
                 if answer["factors"] is not None:
-                    self.assertEqual([x["degree"] for x in answer["factors"] for _ in range(x["count"])], degrees)
+                    self.assertEqual(
+                        [x["degree"] for x in answer["factors"] for _ in range(x["count"])], degrees
+                    )
 
     def test_are_those_of_the_standards(self) -> None:
         self.assertEqual(ask("3329", "x^256 + 1")["factors"], [{"degree": 2, "count": 128}])
-        self.assertEqual(ask("2^64 - 2^32 + 1", "cyclotomic(3 * 2^14)")["factors"], [{"degree": 1, "count": 16384}])
+        self.assertEqual(
+            ask("2^64 - 2^32 + 1", "cyclotomic(3 * 2^14)")["factors"], [{"degree": 1, "count": 16384}]
+        )
         self.assertTrue(ask("4591", "x^761 - x - 1")["irreducible"])
         self.assertTrue(ask("2", "x^127 + x + 1")["irreducible"])
 
@@ -76,7 +82,9 @@ class Facts(unittest.TestCase):
 
     def test_are_null_unless_q_is_prime(self) -> None:
         answer = ask("2^64", "x^8 + 1")
-        self.assertEqual((answer["q"], answer["q_is_prime"], answer["irreducible"]), (str(2**64), False, None))
+        self.assertEqual(
+            (answer["q"], answer["q_is_prime"], answer["irreducible"]), (str(2**64), False, None)
+        )
 
 
 class Json(unittest.TestCase):
@@ -106,14 +114,29 @@ class Json(unittest.TestCase):
 
 class Sweep(unittest.TestCase):
     def test_ranks_every_ring_that_passes(self) -> None:
-        rings = ask("90..110", "x^n - x^(n/2) + 1", "--degrees", "3..12", "--prime", "--back-end", "AVX2", "--back-end", "Cortex-M3")
-        self.assertCountEqual([(int(r["q"]), r["degree"]) for r in rings], itertools.product((97, 101, 103, 107, 109), (4, 6, 8, 10, 12)))
+        rings = ask(
+            "90..110",
+            "x^n - x^(n/2) + 1",
+            "--degrees",
+            "3..12",
+            "--prime",
+            "--back-end",
+            "AVX2",
+            "--back-end",
+            "Cortex-M3",
+        )
+        self.assertCountEqual(
+            [(int(r["q"]), r["degree"]) for r in rings],
+            itertools.product((97, 101, 103, 107, 109), (4, 6, 8, 10, 12)),
+        )
         costs = [(r["plans"][0]["cycles"] + 1) * (r["plans"][1]["cycles"] + 1) for r in rings]
         self.assertEqual(costs, sorted(costs))
 
     def test_takes_steps_factors_and_filters(self) -> None:
         rings = ask("3..19:8", "negacyclic(n)", "--degrees", "2..8:x2", "--irreducible")
-        self.assertCountEqual([r["q"] + " " + r["f"] for r in rings], [f"{q} negacyclic(2)" for q in (3, 11, 19)])
+        self.assertCountEqual(
+            [r["q"] + " " + r["f"] for r in rings], [f"{q} negacyclic(2)" for q in (3, 11, 19)]
+        )
         self.assertEqual(len(ask("3..19", "x^4 + 1", "--top", "010")), 10)
         self.assertIn("irreducible", call("3..3", "x^2 + 1").stdout)
 
@@ -189,7 +212,9 @@ class Files(unittest.TestCase):
 
     def test_a_root_is_any_formula(self) -> None:
         for root, residue in {"-4 - 1": 12, "-1+4": 3, "−3": 14, "2-5": 14, "010": 10}.items():
-            self.emit("17", "x^8 + 1", "--back-end", "portable", "--transforms", f"--root={root}", "--layers", "02")
+            self.emit(
+                "17", "x^8 + 1", "--back-end", "portable", "--transforms", f"--root={root}", "--layers", "02"
+            )
             self.assertIn(f"Ntt<R, {residue}, 2>", (self.folder / "ring.h").read_text())
 
     def test_refusals_name_the_cause(self) -> None:
@@ -203,7 +228,16 @@ class Files(unittest.TestCase):
         self.refuses("from 1 to 64", *RING, "--matrix", "3x65")
 
     def test_the_command_in_the_head_makes_the_same_files(self) -> None:
-        flags = "--bound", "2", "--plan", "CooleyTukey<2,\n2>", "--matrix", "1x2", "--transforms", "--self-test"
+        flags = (
+            "--bound",
+            "2",
+            "--plan",
+            "CooleyTukey<2,\n2>",
+            "--matrix",
+            "1x2",
+            "--transforms",
+            "--self-test",
+        )
         self.assertEqual(self.emit("30·2⁸ + 1", "x³²\r\n+\u200b1", *flags).returncode, 0)
         first = self.contents()
         self.assertTrue(all(text.isascii() for text in first.values()))
