@@ -22,7 +22,7 @@ def cycles(processor: str, listing: Listing, executed: list[int]) -> int:
     lines = {}
     for address in set(executed):
         _, mnemonic, operands = listing[address]
-        line = mnemonic + " " + re.sub(r"0x[0-9a-f]+ <.*>", ".L", operands)
+        line = mnemonic + " " + re.sub(r"0x[0-9a-f]+ <.*>", ".L", operands).partition(" <")[0]
         is_jump = _JUMP.match(mnemonic) or (processor == "m55" and ".L" in line)
         # The assembler puts each IT back.
         lines[address] = "b .L" if is_jump else "" if re.match(r"it[te]*$", mnemonic) else line

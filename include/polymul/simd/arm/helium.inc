@@ -7,14 +7,17 @@ POLYMUL_TYPE(VectorOrScalar, struct VectorOrScalar { Vector vector; int32_t scal
 POLYMUL_TYPE(Stored16, typedef int16_t Stored16 __attribute__((vector_size(16), may_alias, aligned(2)));)
 POLYMUL_TYPE(Stored32, typedef int32_t Stored32 __attribute__((vector_size(16), may_alias, aligned(4)));)
 
-// An instruction reaches 127 lanes either way. The accesses of one such window share a pointer.
+// An instruction reaches 127 lanes either way. The accesses of one such window share a pointer, which may lie
+// past the buffer, and so is made as a number.
+// NOLINTBEGIN(performance-no-int-to-ptr)
 POLYMUL_HELPER(lanes_at, char* lanes_at(char* base, ptrdiff_t at, ptrdiff_t bits) {
   const ptrdiff_t start = (at + 16 * bits - 16) & (-32 * bits);
   if (at <= 14 * bits) return base + at;
-  base += start;
-  __asm__("" : "+r"(base));
-  return base + (at - start);
+  uintptr_t window = (uintptr_t)base + (uintptr_t)start;
+  __asm__("" : "+r"(window));
+  return (char*)window + (at - start);
 })
+// NOLINTEND(performance-no-int-to-ptr)
 
 // Each of these is an assembly statement that sets Z. The lanes' width follows the instruction's name.
 #define POLYMUL_OF_VECTORS(Z, TEXT, X, Y) __asm__ volatile(TEXT "%c3 %q0, %q1, %q2" : "=w"(Z) : "w"(X), "w"(Y), "n"(Bits))
