@@ -105,7 +105,7 @@ std::string objection_to(const polymul::PlanQuestion& question) {
 
 Assessment assess(const Question& question, Words words, bool verifies) {
   const engine::Inquiry inquiry(question.product);
-  if (inquiry.target == nullptr) accepted(inquiry);
+  if (inquiry.target == nullptr) throw_refusal(inquiry);
   Assessment result;
   result.back_end = inquiry.target->name();
   const auto refuse = [&](const engine::Message& cause) { result.refusal = engine::refusal_text(cause); };

@@ -57,7 +57,8 @@ std::map<int, int> cyclotomic_factors(const engine::WideQuotient& ring,
 
 Facts facts_of(const polymul::PlanQuestion& ring) {
   const engine::Inquiry inquiry({.q = ring.q, .f = ring.f, .back_end = "portable"});
-  const engine::WideQuotient& quotient = accepted(inquiry).job.ring;
+  throw_refusal(inquiry);
+  const engine::WideQuotient& quotient = inquiry.job.ring;
   Facts facts;
   facts.q = fmt::format("{}", quotient.q);
   facts.degree = quotient.degree;

@@ -9,10 +9,9 @@ namespace command {
 
 namespace engine = polymul::detail;
 
-/// Throws the inquiry's refusal, if it has one.
-inline const engine::Inquiry& accepted(const engine::Inquiry& inquiry) {
+/// Returns if the inquiry has none.
+inline void throw_refusal(const engine::Inquiry& inquiry) {
   if (!inquiry.refusal.empty()) throw Failure(Failure::refused, engine::refusal_text(inquiry.refusal));
-  return inquiry;
 }
 
 /// `single` is the job of one product. Its left operand is any element, and so stays on the left.

@@ -1,5 +1,6 @@
 // The instruction table of the portable back end. A register holds a sign-extended lane, or a broad lane.
 // `whole_product` comes from outside, since some processors must build it from halves.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names, types and assembly
 
 // Clang turns a mask that it recognizes into a branch.
 POLYMUL_HELPER(hide16, int32_t hide16(int32_t x) { __asm__("" : "+r"(x)); return x; })
@@ -49,3 +50,4 @@ POLYMUL_AFTER_ROW(false, )
 
 #undef POLYMUL_LOAD
 #undef POLYMUL_STORE
+// NOLINTEND(bugprone-macro-parentheses)

@@ -132,11 +132,13 @@ void check_conversion(const Routine& routine, const Formula& formula, Int q, int
 
 Blueprint::Blueprint(const Question& question, const Order& order) {
   const Inquiry anywhere({.q = question.product.q, .f = question.product.f}), inquiry(question.product);
-  const WideQuotient& ring = accepted(anywhere).job.ring;
-  if (!is_recordable(ring.q, ring.degree) || accepted(inquiry).request.floating_point)
+  throw_refusal(anywhere);
+  const WideQuotient& ring = anywhere.job.ring;
+  if (!is_recordable(ring.q, ring.degree) || inquiry.request.floating_point)
     decline(say("--emit-c needs q up to 2^31, a degree up to ", max_recorded_degree,
                 " and a plan on integers; for others, export C functions from one C++ file on a 64-bit "
                 "target, as docs/c.md shows"));
+  throw_refusal(inquiry);
   job = rebuilt<Huge, Int>(inquiry.job);
   target = *inquiry.target;
   f = proof::expanded(inquiry.runs.data(), ring.degree);

@@ -149,7 +149,7 @@ class Body {
 
   /// `slot` tells apart the entries that are staged at once.
   std::string left_term(const engine::Recording& recording, std::size_t column, std::size_t slot) {
-    const std::string entry = moved("a", static_cast<Int>(column) * entry_bytes(recording));
+    std::string entry = moved("a", static_cast<Int>(column) * entry_bytes(recording));
     if (recording.usage.left.use != engine::Use::once) return entry;
     const Int offset = static_cast<Int>(slot) * poly_bytes_;
     return fetch(entry, recording.usage.left.operand, moved(room("first", offset + poly_bytes_), offset));

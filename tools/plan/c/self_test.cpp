@@ -113,7 +113,7 @@ int main(void) {
 }
 )";
 
-constexpr std::string_view of_transforms = R"(
+constexpr std::string_view transforms_test = R"(
     static Coefficient pieces[degree];
     @NAME@_forward(pieces, a);
     @NAME@_forward(out, fresh(b, 1));
@@ -122,20 +122,20 @@ constexpr std::string_view of_transforms = R"(
     expect("forward, pointwise or inverse", 1, 1);
 )";
 
-constexpr std::string_view of_prepared = R"(
+constexpr std::string_view prepared_test = R"(
     static @NAME@_prepared prepared[rows * columns];
     for (int i = 0; i < rows * columns; ++i) @NAME@_prepare(prepared + i, a + i * degree);
     @NAME@_multiply_prepared(out, prepared, fresh(b, 1));
     expect("multiply_prepared", 1, 1);
 )";
 
-constexpr std::string_view of_matrix = R"(
+constexpr std::string_view matrix_test = R"(
     for (int i = 0; i < rows; ++i) schoolbook(expected + i * degree, a + i * columns * degree, columns);
     @NAME@_matvec(out, a, fresh(b, columns));
     expect("matvec", rows, columns);
 )";
 
-constexpr std::string_view of_prepared_matrix = R"(    @NAME@_matvec_prepared(fresh(b, 0), prepared, b);
+constexpr std::string_view prepared_matrix_test = R"(    @NAME@_matvec_prepared(fresh(b, 0), prepared, b);
     expect("matvec_prepared", rows, 0);
 )";
 
@@ -148,10 +148,10 @@ std::string write_self_test(const std::string& name, const Blueprint& blueprint,
     if (k == 0 || blueprint.f[k] != 0) terms.push_back(fmt::format("{{{}, {}}}", k, blueprint.f[k]));
   }
   std::string more;
-  if (blueprint.domain) more += of_transforms;
-  if (operation.prepared) more += of_prepared;
-  if (operation.is_matrix()) more += of_matrix;
-  if (operation.is_matrix() && operation.prepared) more += of_prepared_matrix;
+  if (blueprint.domain) more += transforms_test;
+  if (operation.prepared) more += prepared_test;
+  if (operation.is_matrix()) more += matrix_test;
+  if (operation.is_matrix() && operation.prepared) more += prepared_matrix_test;
   return filled(program, {{"NAME", name},
                           {"BITS", std::to_string(8 * engine::coefficient_bytes(job.ring.q))},
                           {"N", std::to_string(job.ring.degree)},

@@ -28,7 +28,7 @@
 namespace command::c {
 
 /// The text of support/variable_time.hpp, which the build supplies.
-const char* variable_time_guard();
+const char* variable_time_guard();  // NOLINT(misc-use-internal-linkage)
 
 namespace {
 

@@ -1,4 +1,5 @@
 // The instruction table for the plans of the xsimd back end. xsimd is C++, so C has the compilers' own vectors.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names, types and assembly
 
 POLYMUL_TYPE(Vector, typedef uint64_t Vector __attribute__((vector_size(16)));)
 POLYMUL_TYPE(Signed16, typedef int16_t Signed16 __attribute__((vector_size(16)));)
@@ -103,3 +104,4 @@ POLYMUL_AFTER_ROW(false, )
 #undef POLYMUL_PICK
 #undef POLYMUL_OPERATOR
 #undef POLYMUL_EXTEND
+// NOLINTEND(bugprone-macro-parentheses)

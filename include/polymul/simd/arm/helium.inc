@@ -1,4 +1,5 @@
 // The instruction table of Helium. It also uses the helpers of thumb_helpers.inc.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names, types and assembly
 
 // Vectors of any lanes have one type, so that the compiler sees no conversion between instructions. A constant
 // that is `form::kept` is only a scalar.
@@ -115,3 +116,4 @@ POLYMUL_AFTER_ROW(false, )
 #undef POLYMUL_SHIFT
 #undef POLYMUL_INSERT
 #undef POLYMUL_INSERT_WORDS
+// NOLINTEND(bugprone-macro-parentheses)

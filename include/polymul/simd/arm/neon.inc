@@ -1,4 +1,5 @@
 // The instruction table of Neon.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names, types and assembly
 
 POLYMUL_HELPER(read4, uint8x8_t read4(const char* from) { uint8x8_t x = {0}; __builtin_memcpy(&x, from, 4); return x; })
 POLYMUL_HELPER(read8, uint8x8_t read8(const char* from) { uint8x8_t x; __builtin_memcpy(&x, from, 8); return x; })
@@ -93,3 +94,4 @@ POLYMUL_AFTER_ROW(Kind != seek && Kind != store && Kind != spill, __asm__ volati
 #undef POLYMUL_FRESH
 #undef POLYMUL_ONTO
 #undef POLYMUL_BROAD
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,5 +1,6 @@
 // The instruction table of Cortex-M3 and Cortex-M4. Its conditions also read `Has`, which is `Multiplies`. With
 // the DSP extension a register holds two 16-bit lanes. Without, it holds one, which is kept sign-extended.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names, types and assembly
 
 #define POLYMUL_PACKED (narrow && Has == Multiplies::dsp)
 #define POLYMUL_HALVES (!narrow && Has == Multiplies::halves)
@@ -115,3 +116,4 @@ POLYMUL_AFTER_ROW(false, )
 #undef POLYMUL_PACKED
 #undef POLYMUL_HALVES
 #undef POLYMUL_SHIFTED
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,5 +1,6 @@
 // The instructions for the Cortex-M tables. Each is an `asm volatile`, so the compiler keeps the assembler's
 // order and its choice of instructions.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names, types and assembly
 
 // Only a broad lane of 64 bits has a high word.
 POLYMUL_TYPE(Pair, typedef struct Pair { int32_t low, high; } Pair;)
@@ -93,3 +94,4 @@ POLYMUL_HELPER(by_halves, Pair by_halves(int32_t x, int32_t y, int onto, Pair su
 #undef POLYMUL_OF_TWO
 #undef POLYMUL_PLAIN
 #undef POLYMUL_OF_THREE
+// NOLINTEND(bugprone-macro-parentheses)

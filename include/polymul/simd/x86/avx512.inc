@@ -1,5 +1,6 @@
 // The instruction table of AVX-512. It is assembly, which compilers keep in its order, and so in the
 // assembler's. Their headers for these instructions would take a tenth of a product's time to compile.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names, types and assembly
 
 POLYMUL_TYPE(Zmm, typedef uint64_t Zmm __attribute__((vector_size(64)));)
 POLYMUL_TYPE(Zmm16, typedef int16_t Zmm16 __attribute__((vector_size(64)));)
@@ -133,3 +134,4 @@ POLYMUL_AFTER_ROW(false, )
 #undef POLYMUL_PLAIN
 #undef POLYMUL_CONTROLLED
 #undef POLYMUL_MERGE
+// NOLINTEND(bugprone-macro-parentheses)
