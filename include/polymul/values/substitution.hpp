@@ -35,7 +35,9 @@ void gather_bits(Poly<R>& out, const Poly<R>& a, std::uint32_t step, Lent<Size> 
         std::uint32_t stride = reciprocal_mod<Huge{n}>(step);
         unpack_bits(exactly<stored_length<R>>, runs, bits_of(a));
         for (int known = 1; known < 16; known *= 2, stride = Mod::add(stride, stride)) {
-          copy_elements(runs + n, runs, stride);
+          // Not `memcpy`, which on Zen 3 is ten times slower between addresses that are nearly whole pages
+          // apart.
+          sweep<n>(ArrayPort(runs + n), Unaltered(), Reading(runs));
           sweep<n>(
               ArrayPort(runs), [known](auto here, auto ahead) { return here | ahead << known; },
               Reading(runs), Reading(runs + stride));
