@@ -38,6 +38,7 @@ class Comparison {
     r_.machine = m;
     engine::Pass& pass = r_.passes[r_.passes.push({})];
     pass.outer = 1, pass.inner = trips, pass.slot_count = spare + 1, pass.spills = 2;
+    pass.table.bits = m.bits;
     pass.streams.push({0, 0, 0, 2 * forms_.all.size * bytes_});
     pass.streams.push({1, 0, 0, rows * bytes_});
     const auto mirror = [](const engine::Mapping&, int, int i) {
