@@ -135,6 +135,10 @@ class Search {
     });
   }
 
+  /// Where q - 1 has many small factors there are hundreds of embeddings, and to price them all would pass
+  /// clang's limit on a constant expression. So they end after so many plans mod q.
+  static constexpr int most_priced = 200;
+
   /// Tries the transforms that hold the whole product, after any first step that `opened` has. Their number
   /// of pieces divides `pool`.
   constexpr void try_embeddings(const Recipe& opened, Int pool, bool switched) {
@@ -142,6 +146,7 @@ class Search {
               most = larger(2 * whole_ / opened.parts, 1);
     const int longest = 3 * whole_ / 2 + 2 * m_.lanes;
     for_each_count(pool, least, most, [&](int pieces) {
+      if (!switched && priced_ >= most_priced) return;
       const int all = pieces * opened.parts, shortest = round_up(whole_, lcm(all, m_.lanes));
       // A base degree whose coefficients can stay side by side, in pairs or in whole vectors, may pay for a
       // longer transform.
@@ -265,7 +270,9 @@ class Search {
   }
 
   constexpr void try_own_modulus(const Recipe& recipe, bool verify) {
-    if (!hopeless(recipe, 1)) list.offer(m_, *weights_, recipe, {{list.own_modulus(m_)}, 1}, false, verify);
+    if (hopeless(recipe, 1)) return;
+    ++priced_;
+    list.offer(m_, *weights_, recipe, {{list.own_modulus(m_)}, 1}, false, verify);
   }
 
   /// Tries the fewest primes that have roots of the given order, and one more, since smaller primes reduce
@@ -293,6 +300,7 @@ class Search {
   int whole_;  ///< The length of a product.
   Machine m_{};
   const CostTerms* weights_ = nullptr;
+  int priced_ = 0;
 };
 
 /// Returns the plan that was requested, or else one that holds only a refusal.
