@@ -1,6 +1,7 @@
 // Puts the files together.
 #include "emit.hpp"
 
+#include <algorithm>
 #include <cctype>
 
 #include <fmt/format.h>
