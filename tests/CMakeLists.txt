@@ -14,7 +14,7 @@ set(test_flags ${polymul_one_back_end} $<$<BOOL:${POLYMUL_SANITIZED_SAMPLE}>:-O0
 target_compile_options(prelude PRIVATE ${test_flags})
 
 # These choose their back end at run time, since they also run without AVX2, or are checked for constant time.
-set(with_avx512 avx512_test)
+set(with_avx512 avx512_test dynamic_test)
 set(dispatching ${with_avx512})
 if(NOT POLYMUL_SANITIZED)
   list(APPEND dispatching api_test wide_test xsimd_test examples_test)
@@ -85,6 +85,19 @@ if(POLYMUL_SANITIZED AND POLYMUL_ALL_TESTS)
   target_sources(inversion_test PRIVATE invert/large_test.cpp)
 endif()
 
+# Rings at run time. As one file, these share their loops.
+if(NOT POLYMUL_SANITIZED_SAMPLE)
+  set(dynamic_tests
+    dynamic/ring_test.cpp dynamic/ntt_test.cpp dynamic/rns_test.cpp dynamic/word_steps_test.cpp dynamic/memory_test.cpp)
+  if(POLYMUL_ALL_TESTS)
+    polymul_test(dynamic_test ${dynamic_tests})
+  else()
+    polymul_thorough_test(dynamic_test ${dynamic_tests})
+  endif()
+  set_target_properties(dynamic_test PROPERTIES UNITY_BUILD ON)
+  target_link_libraries(dynamic_test PRIVATE polymul_gmp)
+endif()
+
 # More rings for the same code. Under a sanitizer they would double the suite's time.
 if(NOT POLYMUL_SANITIZED)
   polymul_thorough_test(more_rings_test
@@ -137,8 +150,7 @@ if(NOT POLYMUL_SANITIZED)
       ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}" COST 100)
   endforeach()
   add_dependencies(thorough engine_test)
-  polymul_thorough_test(examples_test examples/big_integers_test.cpp examples/rns_test.cpp)
-  set_target_properties(examples_test PROPERTIES UNITY_BUILD ON)
+  polymul_thorough_test(examples_test examples/big_integers_test.cpp)
   target_link_libraries(examples_test PRIVATE polymul_gmp)
   target_compile_definitions(examples_test PRIVATE $<$<BOOL:${POLYMUL_ALL_TESTS}>:POLYMUL_TEST_BOTH_SIZES>)
 endif()
@@ -161,7 +173,8 @@ if(TARGET polymul_demo)
   add_test(NAME Demo.ChecksItsProducts COMMAND polymul_demo)
   add_test(NAME Examples.ACustomPolicyAgreesWithThePlanner COMMAND polymul_custom_policy)
   add_test(NAME Examples.CustomBlocksAgreeWithThePlanner COMMAND polymul_custom_block)
-  add_test(NAME Examples.BfvDecryptsInAResidueNumberSystem COMMAND polymul_rns)
+  add_test(NAME Examples.BfvDecryptsItsProducts COMMAND polymul_bfv)
+  add_test(NAME Examples.CkksDecryptsItsSquares COMMAND polymul_ckks)
   add_test(NAME Examples.TfheDecryptsItsExternalProducts COMMAND polymul_tfhe)
 endif()
 

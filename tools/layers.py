@@ -12,7 +12,7 @@ HEADERS = ROOT / "include" / "polymul"
 ORDER = [
     *("support", "arith", "ring", "codelet", "simd", "sweep", "fft", "plan"),
     *("recorded", "looped", "binary", "sectioned", "engine"),
-    *("options", "values", "products", "invert", "operations"),
+    *("options", "values", "products", "invert", "operations", "dynamic"),
     *("verify", "constant_time", "schemes"),
 ]
 # These do not include one another either.

@@ -1,4 +1,6 @@
 // The general libraries that a user with a ring of their own would reach for: NTL and FLINT.
+#include <polymul/dynamic.hpp>
+
 #include "peers.hpp"
 
 // These come last, since FLINT defines short macros.
@@ -81,12 +83,30 @@ race::Race flint(const std::string& name, const Terms& terms) {
   return make_race(name, "FLINT", state, theirs, [](const State& s) { return same(s.c, s.z); });
 }
 
+/// The same ring chosen at run time, which knows nothing of a small operand.
+template <class R>
+race::Race at_run_time(race::Race against_flint, const Terms& terms) {
+  std::vector<long> f(R::degree + 1);
+  for (const auto& [exponent, sign] : terms) f[static_cast<std::size_t>(exponent)] = sign;
+  struct State : operands::Product<R> {
+    std::vector<std::uint64_t> x = std::vector<std::uint64_t>(R::degree), y = x, z = x;
+  };
+  const auto s = std::make_shared<State>();
+  s->a.copy_to(s->x), s->b.copy_to(s->y);
+  s->run();
+  against_flint.name += ", DynamicRing";
+  against_flint.ours = race::timer([s, ring = *pm::DynamicRing::make(R::modulus, f)] { ring.multiply(s->z, s->x, s->y); });
+  against_flint.agree = [s] { return same(s->c, s->z); };
+  return against_flint;
+}
+
 /// The second operand is a Small if it has limits.
 template <class R, std::int64_t Bound = 0, std::size_t Weight = R::degree>
 void add_ring(race::Races& races, const std::string& name, const Terms& terms) {
   using Right =
       std::conditional_t<Bound == 0, pm::Poly<R>, pm::Small<R, std::max<std::int64_t>(Bound, 1), Weight>>;
   races.push_back(flint<R, Right>(name, terms));
+  races.push_back(at_run_time<R>(races.back(), terms));
   races.push_back(ntl<R, Right>(name, terms));
 }
 

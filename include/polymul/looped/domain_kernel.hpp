@@ -3,6 +3,7 @@
 #pragma once
 
 #include <polymul/looped/residue_products.hpp>
+#include <polymul/looped/residue_transforms.hpp>
 #include <polymul/looped/steps.hpp>
 #include <polymul/looped/tables.hpp>
 #include <polymul/plan/usage.hpp>
@@ -23,7 +24,7 @@ class LoopedDomain {
   static constexpr Tree tree = splitting.tree(method.lanes);
   using L = LanesFor<Backend, method>;
   using P = PolicyOn<L, method.arithmetic>;
-  using V = typename P::V;
+  using Transforms = ResidueTransforms<P>;
   using Lane = typename P::Lane;
   static constexpr Size n = tree.length(), stored = static_cast<Size>(padded(Domain::ring.degree)),
                         lanes = L::count, degree = static_cast<Size>(tree.degree),
@@ -54,26 +55,14 @@ class LoopedDomain {
     const auto* const a =
         static_cast<const std::conditional_t<In.has_sign, std::make_signed_t<Coefficient>, Coefficient>*>(
             coefficients);
-    with_image<Wipes>(out, workspace, [&](Lane* x) {
-      if constexpr (!In.has_sign && method.takes_residues(q) && tree.vector_layers() > 0) {
-        LoopedTransform<P, false>::run(tree, table(), x, a);
-      } else {
-        move<Way::same, Enter<In.has_sign>>(x, a, n);
-        LoopedTransform<P, false>::run(tree, table(), x, x);
-      }
-      move<Way::from_lanes, Leave<steady<P::growth, false>, 1>>(out, x, n);
-    });
+    with_image<Wipes>(out, workspace, [&](Lane* x) { Transforms::forward(tree, table(), out, x, a); });
   }
 
   template <Passing, bool Wipes, Size Room>
   static void inverse(void* coefficients, const void* pieces, Lent<Room> workspace) {
     constexpr Word64 over_pieces = wide::inverse_mod(two_to(tree.layers), q);
     auto* const out = static_cast<Coefficient*>(coefficients);
-    with_image<Wipes>(out, workspace, [&](Lane* x) {
-      move<Way::to_lanes, Enter<false>>(x, residues(pieces), n);
-      LoopedTransform<P, true>::run(tree, table(), x, x);
-      move<Way::same, Leave<steady<P::growth, true>, over_pieces>>(out, x, n);
-    });
+    with_image<Wipes>(out, workspace, [&](Lane* x) { Transforms::inverse(tree, table(), out, x, residues(pieces), over_pieces); });
   }
 
   /// Needs pieces of at most `max_looped_piece`.
@@ -120,46 +109,18 @@ class LoopedDomain {
       if (count == 0) std::memset(total, 0, length * sizeof(Lane));
       for (Size at = 0; at != n; at += opaque(length), weights += degree > 1 ? 2 * part.pieces() : 0) {
         for (Size i = 0; i < count; ++i) {
-          move<in, Enter<false>>(x, residues(a(i)) + at, length);
-          move<in, Enter<false>>(y, residues(b(i)) + at, length);
+          Transforms::template enter<in>(part, x, residues(a(i)) + at);
+          Transforms::template enter<in>(part, y, residues(b(i)) + at);
           LoopedBase<P, tree.degree>::run(part, weights, total, x, y, i > 0);
         }
         Coefficient* const to = adds ? reinterpret_cast<Coefficient*>(x) : out + at;
-        move<back, Leave<steady<P::growth, true>, radix>>(to, total, length);
+        Transforms::template leave_scaled<back>(part, to, total, radix);
         if constexpr (adds)
           ResidueProducts<Backend, q, method>::add(out + at, to, residues(addend) + at, length);
       }
       depth.reach(Depth::here(recursion));
     });
   }
-
-  /// In an image, each group of as many pieces as there are lanes is transposed.
-  enum class Way : std::uint8_t { same, to_lanes, from_lanes };
-
-  template <bool Centered>
-  struct Enter {
-    POLYMUL_INLINE V operator()(const P& p, const V& x) const {
-      return Centered ? p.from_integers(x) : from_residues(p, x);
-    }
-  };
-
-  /// Takes values within `Bound`, and multiplies them by `Scale`.
-  template <int Bound, Word64 Scale>
-  struct Leave {
-    POLYMUL_INLINE Leave() {
-      if constexpr (Scale != 1) P::precompute(tree.modulus, Scale, parts);
-    }
-
-    POLYMUL_INLINE V operator()(const P& p, const V& x) const {
-      if constexpr (Scale == 1) {
-        return p.to_integers(within_bound<Bound, P::exit_bound>(p, x));
-      } else {
-        return scaled_integers<Bound>(p, x, L::splat(parts[0]), L::splat(parts[1]));
-      }
-    }
-
-    Lane parts[2] = {};
-  };
 
   static const Lane* table() {
     return static_cast<const Lane*>(
@@ -177,35 +138,6 @@ class LoopedDomain {
       depth.reach(Depth::here(recursion));
     });
     pad(out);
-  }
-
-  template <Way O, class Step, class To, class From>
-  static void move(To* to, const From* from, Size count) {
-    L::run([&] {
-      const P p(tree.modulus);
-      const Step step;
-      constexpr Size gap = O == Way::same || lanes == 1 ? 1 : degree * lanes;
-      const From* in = from;
-      for (To *out = to, *const end = to + count; out != end; out += gap * lanes, in += gap * lanes) {
-        if constexpr (gap == 1) {
-          L::store(out, step(p, L::load(in)));
-        } else {
-          for (Size j = 0; j != gap; j += lanes) {
-            constexpr auto rows = std::make_index_sequence<lanes>();
-            O == Way::to_lanes ? transpose(p, step, out + j * lanes, lanes, in + j, gap, rows)
-                               : transpose(p, step, out + j, gap, in + j * lanes, lanes, rows);
-          }
-        }
-      }
-    });
-  }
-
-  template <class Step, class To, class From, Size... Row>
-  static POLYMUL_INLINE void transpose(const P& p, const Step& step, To* to, Size to_gap, const From* from,
-                                       Size from_gap, std::index_sequence<Row...> /*rows*/) {
-    V rows[] = {step(p, L::load(from + Row * from_gap))...};
-    L::transpose(rows);
-    (L::store(to + Row * to_gap, rows[Row]), ...);
   }
 };
 

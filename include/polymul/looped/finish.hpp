@@ -7,44 +7,72 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
+/// A public factor mod a q up to 2^31, for lanes of 32 bits.
+struct ShortFactor {
+  ShortFactor(const WideModulus& m, Word64 w)
+      : value(w), quotient(m.divide(UnsignedHuge{w} << 32).quotient), q(m.q) {}
+
+  /// Returns x·w mod q, for any x.
+  template <class W>
+  POLYMUL_INLINE W operator()(const W& x) const {
+    return raised_if_negative(x * value - high_product(x, W(quotient), of_width<32>) * q - q, W(q));
+  }
+
+  Word64 value, quotient, q;
+};
+
 /// The explicit form of Bernstein and Sorenson, "Modular exponentiation via the explicit Chinese remainder
 /// theorem": with y = x·p/P mod p for each prime, x is Σ y·P/p - k·P, where k is the integer nearest to
-/// Σ y/p. Each p is so near one power of two that a shift gives k.
-template <int Channels, bool Wraps, class Lane, class Coefficient>
-void explicit_crt(const LoopedPlan& plan, Coefficient* out, const Lane* y, std::size_t count) {
+/// Σ y/p. Each p, times its weight, is so near one power of two that a shift gives k.
+template <class Lane, class Coefficient, std::size_t... C>
+void explicit_crt(const LoopedPlan& plan, Coefficient* out, const Lane* y, std::size_t count,
+                  std::index_sequence<C...> /*channels*/) {
   const WideModulus m = plan.modulus;
-  const int bits = plan.method.modulus_bits(), shift = Wraps ? 0 : m.shift;
   const std::size_t gap = plan.image_bytes / sizeof(Lane);
-  const Word64 minus_product = plan.minus_product << shift;
-  Word64 cofactors[static_cast<unsigned>(Channels)];
-  for (int c = 0; c < Channels; ++c) cofactors[c] = plan.channels[c].cofactor << shift;
-  const Word64 half = Word64{1} << (bits - 1);
-  [&]<std::size_t... C>(std::index_sequence<C...> /*channels*/) {
-    if constexpr (Wraps) {
-      const auto combined = [=](auto... parts) {
-        return (((parts * cofactors[C]) + ...) + ((half + ... + parts) >> bits) * minus_product) & (m.q - 1);
-      };
-      sweep_count<64>(count, ArrayPort(out), combined, ArrayPort(y + C * gap)...);
-    } else {
-      for (std::size_t i = 0; i < count; ++i) {
-        const UnsignedHuge sum = ((UnsignedHuge{y[C * gap + i]} * cofactors[C]) + ...) +
-                                 UnsignedHuge{(half + ... + y[C * gap + i]) >> bits} * minus_product;
-        out[i] = static_cast<Coefficient>(m.divide_shifted(sum).remainder);
+  const int bits = plan.fraction_bits();
+  const Word64 half = Word64{1} << (bits - 1), minus_product = plan.minus_product;
+  const Word64 weights[] = {plan.channels[C].weight...}, cofactors[] = {plan.channels[C].cofactor...};
+  const auto quotient = [=](const auto&... parts) POLYMUL_INLINE_LAMBDA {
+    return (half + ... + (sizeof(Lane) == 2 ? parts * weights[C] : parts)) >> bits;
+  };
+  const auto sum = [=](const auto&... parts) POLYMUL_INLINE_LAMBDA {
+    return ((parts * cofactors[C]) + ...) + quotient(parts...) * minus_product;
+  };
+  const auto each = [&](const auto& step) {
+    sweep_count<32>(count, ArrayPort(out), step, ArrayPort(y + C * gap)...);
+  };
+
+  if (m.wraps()) return each([=](const auto&... parts) { return sum(parts...) & (m.q - 1); });
+  if constexpr (sizeof(Lane) == 2) {
+    each([=, reduce = ShortFactor(m, 1)](const auto&... parts) { return reduce(sum(parts...)); });
+  } else {
+    if constexpr (sizeof(Lane) == 4) {
+      if (combines_in_32_bits(32, m.q)) {
+        const ShortFactor last(m, minus_product), factors[] = {ShortFactor(m, cofactors[C])...};
+        return each([=](const auto&... parts) {
+          auto total = last(quotient(parts...));
+          ((total = raised_if_negative(total + factors[C](parts) - m.q, decltype(total)(m.q))), ...);
+          return total;
+        });
       }
     }
-  }(std::make_index_sequence<Channels>());
+    const Word64 shifted[] = {cofactors[C] << m.shift...}, shifted_product = minus_product << m.shift;
+    for (std::size_t i = 0; i < count; ++i) {
+      const UnsignedHuge whole = ((UnsignedHuge{y[C * gap + i]} * shifted[C]) + ...) +
+                                 UnsignedHuge{quotient(Word64{y[C * gap + i]}...)} * shifted_product;
+      out[i] = static_cast<Coefficient>(m.divide_shifted(whole).remainder);
+    }
+  }
 }
 
 /// Writes `count` coefficients mod q, given each channel's lanes in `sums`.
-template <class Lane, class Coefficient, int Channels = max_looped_channels>
+template <class Lane, class Coefficient>
 void combine_channels(const LoopedPlan& plan, Coefficient* out, const Byte* sums, std::size_t count) {
-  if (plan.channels.size == Channels) {
-    const auto* const y = reinterpret_cast<const Lane*>(sums);
-    plan.modulus.wraps() ? explicit_crt<Channels, true>(plan, out, y, count)
-                         : explicit_crt<Channels, false>(plan, out, y, count);
-  } else if constexpr (Channels > 1) {
-    combine_channels<Lane, Coefficient, Channels - 1>(plan, out, sums, count);
-  }
+  const auto* const y = reinterpret_cast<const Lane*>(sums);
+  static_assert(max_looped_channels == 3);
+  if (plan.channels.size == 1) explicit_crt(plan, out, y, count, std::make_index_sequence<1>());
+  if (plan.channels.size == 2) explicit_crt(plan, out, y, count, std::make_index_sequence<2>());
+  if (plan.channels.size == 3) explicit_crt(plan, out, y, count, std::make_index_sequence<3>());
 }
 
 /// to += from·factor mod q, for a public factor within ±q.

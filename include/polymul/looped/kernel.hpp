@@ -29,7 +29,7 @@ struct LoopedPlanned {
   template <int... C>
   static LoopedProduct<Coefficient> product(std::integer_sequence<int, C...> /*channels*/) {
     constexpr const auto& steps =
-        looped_steps<Backend, Coefficient, plan.method, plan.channels[0].tree.degree>;
+        looped_steps<Backend, Coefficient, plan.method, plan.channels[0].tree.degree, plan.switched>;
     return {&plan, &steps, {looped_table<plan.channels[C].tree, plan.table_bytes(), steps.fill>()...}};
   }
 };

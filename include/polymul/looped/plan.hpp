@@ -13,10 +13,16 @@ struct LoopedChannel {
   Tree tree;
   Word64 scale;     ///< Turns the inverse transform's result into the product over P/p.
   Word64 cofactor;  ///< P/p mod q.
+  Word64 weight;    ///< 1/p, with the plan's `fraction_bits`. It is 1 in all but 16-bit lanes.
 };
 
-/// Three of the narrowest primes hold a product of 32-bit coefficients, and three of the others any product.
+/// Three primes in 32-bit lanes hold a product of 32-bit coefficients, and three wider ones any product.
 inline constexpr int max_looped_channels = 3;
+
+/// True if the Chinese remainder of lanes of so many bits needs no wider ones than 32.
+constexpr bool combines_in_32_bits(int bits, Huge q) {
+  return bits <= 32 && (q <= two_to(31) || wide::is_power_of_two(q));
+}
 
 struct LoopedPlan {
   using Size = std::size_t;
@@ -43,6 +49,9 @@ struct LoopedPlan {
   constexpr Size table_bytes() const {
     return channels[0].tree.table_lanes() * static_cast<Size>(method.bits >> 3);
   }
+
+  /// The precision of the Chinese remainder's quotient.
+  constexpr int fraction_bits() const { return larger(method.modulus_bits(), 30); }
 
   /// True if an operand's coefficients are lanes that its transform can take as they are.
   constexpr bool reads_as_image(const Operand& operand) const {

@@ -43,10 +43,7 @@ struct LoopedProduct {
     const Size room = (plan->ending == Ending::none ? 1 : 2) * plan->stored;
     const Size count = smaller(room, plan->length);
     for (int c = 0; c < plan->channels.size; ++c) steps->inverse(view(c), out, sums + at(c), count);
-    if (plan->switched && plan->method.bits == 64) combine_channels<Word64>(*plan, out, sums, count);
-    if constexpr (sizeof(Coefficient) < 8) {
-      if (plan->switched && plan->method.bits == 32) combine_channels<std::uint32_t>(*plan, out, sums, count);
-    }
+    if (plan->switched) steps->combine(*plan, out, sums, count);
     clear_elements(out + count, room - count);
   }
 

@@ -7,7 +7,7 @@ namespace polymul::detail::inline POLYMUL_ISA {
 
 /// Takes and gives residues in [0, q). A count is a multiple of the lanes.
 template <class Backend, Huge Q,
-          LoopedMethod Method = cheapest_method(target_of<Backend>, Q, storage_multiple)>
+          LoopedMethod Method = cheapest_method(Backend::looped_methods, Q, storage_multiple)>
 class ResidueProducts {
   using L = LanesFor<Backend, Method>;
   using P = PolicyOn<L, Method.arithmetic>;
@@ -60,7 +60,7 @@ class ResidueProducts {
     V value, second_part;
   };
 
-  /// A policy's own `precompute` may branch.
+  /// A policy's own `precompute` takes one constant at a time.
   static POLYMUL_INLINE Factor factor(const P& p, const V& b) {
     if constexpr (floats) {
       return {centered(p, b), b};

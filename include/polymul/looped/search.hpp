@@ -85,6 +85,9 @@ class LoopedSearch {
     return primes * method.modulus_bits() - 2 - product_bits();
   }
 
+  /// The primes have roots of unity of 2 to this order. In 16-bit lanes, three primes have no higher one.
+  static constexpr int prime_twos(const LoopedMethod& method) { return method.bits == 16 ? 10 : max_twos; }
+
   /// Returns the tree's first node: 0 for x^n - 1, and 1 for x^n + 1.
   constexpr int top(bool embedded) const {
     return embedded || binomial_sign(ring_) == 1 || ring_.q == 2 ? 0 : 1;
@@ -93,9 +96,9 @@ class LoopedSearch {
   /// Tries each degree of piece, mod f itself if that is x^n ± 1, and in an embedding.
   constexpr void try_transforms(const LoopedMethod& method) {
     if (8 * coefficient_bytes(ring_.q) > method.bits) return;
-    // The last layers work on a square of vectors, transposed.
-    const int n = ring_.degree, least_layers = 2 * floor_log2(method.lanes);
+    const int n = ring_.degree, least_layers = method.least_layers();
     for (int degree = 1; degree <= max_looped_piece; ++degree) {
+      if (!method.takes_pieces(degree)) continue;
       const int pieces = n / degree;
       if (binomial_sign(ring_) != 0 && n % degree == 0 && is_power_of_two(pieces) &&
           floor_log2(pieces) >= least_layers)
@@ -107,19 +110,19 @@ class LoopedSearch {
 
   /// Works mod q if that has the roots and fits the lanes, and otherwise under the fewest primes.
   constexpr void try_moduli(LoopedCandidate c) {
-    const bool has_roots = root_.twos >= c.layers + top(c.embedded);
-    if (has_roots && ring_.q >> c.method.modulus_bits() == 0) return offer(priced(c));
-    if (c.method.arithmetic == Arithmetic::full_montgomery) return;
+    const int twos = c.layers + top(c.embedded);
+    if (root_.twos >= twos && ring_.q >> c.method.modulus_bits() == 0) return offer(priced(c));
+    if (c.method.arithmetic == Arithmetic::full_montgomery || twos > prime_twos(c.method)) return;
     while (spare_bits(c.method, c.primes) < bits_for(job_.count)) ++c.primes;
-    offer(priced(c));
+    if (c.primes <= max_looped_channels) offer(priced(c));
   }
 
   constexpr LoopedCandidate priced(LoopedCandidate c) const {
     // Reading the coefficients and writing them each cost about a layer.
     constexpr int outer_layers = 2;
-    // The Chinese remainder theorem is scalar. For each coefficient it costs so much for each prime, and so
-    // much to reduce the sum: by a mask, or by a division.
-    constexpr Int per_prime = 32, masking = 32, dividing = 130;
+    // For each coefficient, the Chinese remainder theorem costs so much for each prime, and so much to reduce
+    // the sum: by a mask, or by a division. On vectors of 32 bits it is so many times cheaper.
+    constexpr Int per_prime = 32, masking = 32, dividing = 130, on_vectors = 6;
 
     const LoopedMethod& m = c.method;
     const Int pieces = two_to(c.layers), length = c.degree * pieces, channels = larger(c.primes, 1);
@@ -128,7 +131,8 @@ class LoopedSearch {
     c.cost = channels * length / m.lanes * ((job_.forwards + 1) * transform + job_.count * base_product);
     if (c.primes != 0) {
       const Int coefficients = smaller<Int>(length, 2 * ring_.degree);
-      c.cost += coefficients * (per_prime * channels + (wide::is_power_of_two(ring_.q) ? masking : dividing));
+      const Int each = per_prime * channels + (wide::is_power_of_two(ring_.q) ? masking : dividing);
+      c.cost += coefficients * each / (combines_in_32_bits(m.bits, ring_.q) ? on_vectors : 1);
     }
     // A twiddle takes two lanes. Each piece has one for each direction, and a weight unless it is a constant.
     const Int table_lanes = 2 * (c.degree > 1 ? 3 : 2) * pieces;
@@ -169,18 +173,24 @@ class LoopedSearch {
     return plan;
   }
 
-  /// The primes are the largest that the lanes take, of those with every root that a transform can need.
+  /// The primes are the largest that the lanes take, of those with the roots of `prime_twos`.
   constexpr void add_channels(LoopedPlan& plan, const LoopedCandidate& c) const {
     const auto add = [&](Huge p, BinaryRoot root) {
-      const Tree tree{
-          OddModulus::of(static_cast<Word64>(p)), root, top(c.embedded), c.layers, c.degree, c.method.lanes};
+      const Tree tree{.modulus = OddModulus::of(static_cast<Word64>(p)),
+                      .root = root,
+                      .top = top(c.embedded),
+                      .layers = c.layers,
+                      .degree = c.degree,
+                      .lanes = c.method.lanes,
+                      .lane_layers = c.method.lane_layers()};
       const Word64 stray = wide::residue(wide::two_to(c.method.stray_bits()), p);
       const Word64 over_pieces = wide::inverse_mod(two_to(c.layers), p);
-      plan.channels.push({tree, wide::multiply_mod(stray, over_pieces, p), 1});
+      const auto weight = static_cast<Word64>(wide::two_to(plan.fraction_bits()) / p);
+      plan.channels.push({tree, wide::multiply_mod(stray, over_pieces, p), 1, weight});
     };
     if (c.primes == 0) return add(ring_.q, root_);
     for (Huge p = wide::two_to(c.method.modulus_bits()) + 1; plan.channels.size < c.primes;) {
-      p -= two_to(max_twos);
+      p -= two_to(prime_twos(c.method));
       if (wide::is_prime(p)) add(p, binary_root(p, {{{static_cast<Word64>(p), 1}}, 1}));
     }
     plan.minus_product = static_cast<Word64>(ring_.q - 1);

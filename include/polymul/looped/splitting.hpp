@@ -16,11 +16,19 @@ constexpr Word64 natural_binary_root(const QuotientOf<Modulus>& ring, const Fact
   return wide::power_mod(root.value, Word64{1} << larger(root.twos - needed, 0), ring.q);
 }
 
+/// Returns the root that an `Ntt` takes if none is named. It factors q, so it suits only run time.
+inline Word64 find_default_root(const WideQuotient& ring) {
+  if (is_recordable(ring.q, ring.degree))
+    return static_cast<Word64>(natural_root(rebuilt<Huge, Int>(job_of(ring, {}, {})).ring));
+  return ring.q % 2 == 0 || binomial_sign(ring) == 0 ? 1 : natural_binary_root(ring, factorize(ring.q));
+}
+
 /// Returns the method with the cheapest butterflies, of those that take q in at most so many lanes.
-constexpr LoopedMethod cheapest_method(const Target& target, Huge q, int most_lanes) {
+/// Lanes of 16 bits serve only products.
+constexpr LoopedMethod cheapest_method(const LoopedMethods& methods, Huge q, int most_lanes) {
   LoopedMethod best{};
-  for (const LoopedMethod& m : *target.looped_methods) {
-    if (q >> m.modulus_bits() != 0 || m.lanes > most_lanes) continue;
+  for (const LoopedMethod& m : methods) {
+    if (q >> m.modulus_bits() != 0 || m.lanes > most_lanes || m.bits == 16) continue;
     if (best.lanes == 0 || m.butterfly * best.lanes < best.butterfly * m.lanes) best = m;
   }
   return best;
@@ -62,8 +70,9 @@ class LoopedSplitting {
   }
 
   /// The last layers work on a square of vectors, and long pieces on one lane.
+  constexpr int most_lanes() const { return piece_degree() > max_looped_piece ? 1 : 1 << layers_ / 2; }
   constexpr LoopedMethod method(const Target& target) const {
-    return cheapest_method(target, q_, piece_degree() > max_looped_piece ? 1 : 1 << layers_ / 2);
+    return cheapest_method(*target.looped_methods, q_, most_lanes());
   }
 
   constexpr Tree tree(int lanes) const {

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include <polymul/looped/base_product.hpp>
-#include <polymul/looped/plan.hpp>
+#include <polymul/looped/finish.hpp>
 #include <polymul/support/scratch.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -25,6 +25,8 @@ struct LoopedSteps {
   /// Overwrites `total`, and gives `count` coefficients: to `out`, or under a switched modulus to its own
   /// lanes.
   void (*inverse)(const ChannelView& view, Coefficient* out, Byte* total, std::size_t count);
+  /// Gives the coefficients from those lanes of all channels. Only a switched plan needs it.
+  void (*combine)(const LoopedPlan& plan, Coefficient* out, const Byte* sums, std::size_t count);
 };
 
 template <class P>
@@ -89,7 +91,7 @@ struct TransformSteps {
     const auto offset = static_cast<Lane>(Large ? m.wide.q - m.scaled(1, 8 * sizeof(Lane) - 1).remainder : 0);
     L::run([&] {
       const P p(m);
-      const V modulus = L::splat(q), half = L::splat(static_cast<Lane>(q - 1) >> 1);
+      const V modulus = L::splat(q), half = L::splat(static_cast<Lane>(static_cast<Lane>(q - 1) >> 1));
       const Stored* in = from;
       for (Lane *x = to, *const end = x + count; x != end; x += lanes, in += lanes) {
         const V c = L::load(in);
@@ -125,15 +127,18 @@ struct TransformSteps {
 };
 
 /// The steps of a plan with this method, whose pieces have this degree.
-template <class Backend, class Coefficient, LoopedMethod M, int Degree>
+template <class Backend, class Coefficient, LoopedMethod M, int Degree, bool MaySwitch = true>
 inline constexpr LoopedSteps<Coefficient> looped_steps = [] {
   using P = PolicyOn<LanesFor<Backend, M>, M.arithmetic>;
   using Parts = TransformSteps<P>;
   static_assert(P::modulus_bits == M.modulus_bits() && P::Lanes::count == M.lanes);
-  return LoopedSteps<Coefficient>{.fill = Parts::fill,
-                                  .forward = Parts::template forward<Coefficient>,
-                                  .multiply = Parts::template multiply<Degree>,
-                                  .inverse = Parts::template inverse<Coefficient>};
+  LoopedSteps<Coefficient> steps{.fill = Parts::fill,
+                                 .forward = Parts::template forward<Coefficient>,
+                                 .multiply = Parts::template multiply<Degree>,
+                                 .inverse = Parts::template inverse<Coefficient>,
+                                 .combine = nullptr};
+  if constexpr (MaySwitch) steps.combine = combine_channels<typename P::Lane, Coefficient>;
+  return steps;
 }();
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -14,7 +14,8 @@ class LoopedTransform {
   using V = typename P::V;
   using Lane = typename P::Lane;
   static constexpr std::size_t lanes = L::count;
-  static constexpr int lane_layers = floor_log2(L::count);
+  static constexpr int lane_layers = lane_layers_of(L::count, 8 * sizeof(Lane));
+  static constexpr std::size_t fan = std::size_t{1} << lane_layers;
   static constexpr std::size_t block_bytes = 16384;
 
  public:
@@ -43,7 +44,7 @@ class LoopedTransform {
     const int layers = first_pass[left];
     const std::size_t size = tree_.length() >> span.layer;
     if (!Inverse) pass(span, from, layers);
-    if (size * sizeof(Lane) > block_bytes && left - layers >= lane_layers) {
+    if (size * sizeof(Lane) > block_bytes && std::size_t{1} << (left - layers) >= lanes) {
       for (std::size_t i = 0; i < span.count << layers; ++i) {
         Lane* const block = span.x + i * (size >> layers);
         descend({block, span.layer + layers, (span.node << layers) + i, 1}, block);
@@ -81,22 +82,23 @@ class LoopedTransform {
     if constexpr (lanes > 1) {
       L::run([&] {
         const P p(tree_.modulus);
-        const std::size_t gap = static_cast<std::size_t>(tree_.degree) * lanes;
+        const auto degree = static_cast<std::size_t>(tree_.degree);
+        const std::size_t size = degree * fan, gap = degree * lanes;
         const std::size_t first = span.node - (static_cast<std::size_t>(tree_.top) << span.layer);
-        const Lane* table = table_ + tree_.lane_twiddles_at(Inverse) + 2 * (lanes - 1) * first;
-        alignas(V) Lane tile[max_looped_piece * lanes * lanes];
-        for (Lane *x = span.x, *const end = x + span.count * gap; x != end; x += gap * lanes) {
-          const Lane* const twiddles[] = {table, table + 2 * lanes, table + (lanes > 4 ? 6 * lanes : 0),
-                                          table + (lanes > 8 ? 14 * lanes : 0)};
-          for (std::size_t j = 0; !Inverse && j != gap; j += lanes)
-            transpose(tile + j * lanes, lanes, x + j, gap);
+        const Lane* table = table_ + tree_.lane_twiddles_at(Inverse) + 2 * (fan - 1) * first;
+        alignas(V) Lane tile[max_looped_piece * fan * lanes];
+        for (Lane *x = span.x, *const end = x + span.count * size; x != end; x += size * lanes) {
+          const Lane* const twiddles[] = {table, table + 2 * lanes, table + (fan > 4 ? 6 * lanes : 0),
+                                          table + (fan > 8 ? 14 * lanes : 0)};
+          for (std::size_t j = 0; !Inverse && j != size; j += lanes)
+            transpose(tile + j * lanes, lanes, x + j, size);
           for (std::size_t j = 0; j != gap; j += lanes) {
             Butterflies<P, lane_layers, Inverse>::template run<false>(
                 p, (Inverse ? tile : x) + j, (Inverse ? x : tile) + j, gap, twiddles);
           }
-          for (std::size_t j = 0; Inverse && j != gap; j += lanes)
-            transpose(x + j, gap, tile + j * lanes, lanes);
-          table += 2 * (lanes - 1) * lanes;
+          for (std::size_t j = 0; Inverse && j != size; j += lanes)
+            transpose(x + j, size, tile + j * lanes, lanes);
+          table += 2 * (fan - 1) * lanes;
         }
       });
     }

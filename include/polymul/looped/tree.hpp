@@ -9,7 +9,7 @@
 #include <initializer_list>
 
 #include <polymul/arith/binary_root.hpp>
-#include <polymul/arith/policy/looped/growth.hpp>
+#include <polymul/simd/looped_method.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -17,7 +17,7 @@ inline constexpr int max_looped_piece = 8;
 
 /// The stack in which a transform turns a square of vectors, for each coefficient of the longest piece.
 constexpr std::size_t tile_bytes(int lanes, int bits) {
-  return static_cast<std::size_t>(max_looped_piece * lanes * lanes * bits / 8);
+  return static_cast<std::size_t>(max_looped_piece * lanes * bits / 8) << lane_layers_of(lanes, bits);
 }
 
 struct Tree {
@@ -26,13 +26,14 @@ struct Tree {
   int top;          ///< The node that it starts from.
   int layers;
   int degree;  ///< Of a piece after them.
-  int lanes;   ///< Needs its square to divide the number of pieces.
+  int lanes;
+  int lane_layers = floor_log2(lanes);  ///< `LoopedMethod` says what these need of the layers and the degree.
 
   constexpr std::size_t pieces() const { return std::size_t{1} << layers; }
   constexpr std::size_t length() const { return pieces() * static_cast<std::size_t>(degree); }
 
   /// These layers work on whole vectors. Then each lane takes a piece of its own, for the others.
-  constexpr int vector_layers() const { return layers - floor_log2(lanes); }
+  constexpr int vector_layers() const { return layers - lane_layers; }
 
   // The table has two lanes for each constant. Each direction has the twiddles of the vector layers by node,
   // and then those of the lane layers, as vectors in the order of their use. The pieces' weights follow,
@@ -90,6 +91,7 @@ void fill_table(const Tree& tree, typename P::Lane* table) {
   constexpr std::size_t lanes = P::Lanes::count;
   const std::size_t count = std::size_t{1} << tree.vector_layers(),
                     first = static_cast<std::size_t>(tree.top) * count;
+  const std::size_t last_fan = std::size_t{1} << tree.lane_layers;
   // Writes a vector for each of the `fan` descendants of each group of nodes.
   const auto write_vectors = [&](Lane* at, std::size_t group, std::size_t fan, const auto& constant) {
     for (std::size_t i = 0; i < fan * lanes; ++i) {
@@ -106,10 +108,10 @@ void fill_table(const Tree& tree, typename P::Lane* table) {
       P::precompute(tree.modulus, twiddle(node), table + tree.twiddles_at(inverse) + 2 * node);
     Lane *at = table + tree.lane_twiddles_at(inverse), *weights = table + tree.weights_at();
     for (std::size_t group = 0; group < count; group += lanes) {
-      for (std::size_t fan = 1; fan < lanes; fan *= 2) at = write_vectors(at, group, fan, twiddle);
+      for (std::size_t fan = 1; fan < last_fan; fan *= 2) at = write_vectors(at, group, fan, twiddle);
       if (!inverse && tree.degree > 1)
         weights =
-            write_vectors(weights, group, lanes, [&](std::size_t node) { return twiddle.weight(node); });
+            write_vectors(weights, group, last_fan, [&](std::size_t node) { return twiddle.weight(node); });
     }
   }
 }

@@ -56,8 +56,8 @@ constexpr Message expand_family(Spelling family, Int parameter, Huge q, RunWrite
     out.place(parameter, 1);
   } else if (stays_symbolic(parameter)) {
     out.words[0] = static_cast<Word64>(parameter), out.size = 2, out.length = totient(parameter) + 1;
-  } else {
-    append_cyclotomic(out, parameter, q);
+  } else if (!append_cyclotomic(out, parameter, q)) {
+    return say(no_memory);
   }
   return {};
 }
@@ -69,9 +69,9 @@ constexpr Message monic_refusal(const RunWriter& f, Huge q) {
                 wide::centered(static_cast<Huge>(leading), q));
 }
 
-template <class T, std::size_t N>
-constexpr Message expand_coefficients(const T (&data)[N], Huge q, RunWriter& out) {
-  for (std::size_t i = 0; i < N; ++i) {
+template <class T>
+constexpr Message expand_coefficients(const T* data, std::size_t count, Huge q, RunWriter& out) {
+  for (std::size_t i = 0; i < count; ++i) {
     if (data[i] == 0) continue;
     if (const Limits limits = own_limits.under(q); i > static_cast<std::size_t>(limits.degree))
       return degree_refusal(static_cast<Int>(i), limits);
@@ -122,7 +122,8 @@ constexpr Message read_text(std::string_view text, Huge q, RunWriter& out,
     scanner.refuse_whole(expand_family(f.family, f.parameter, q, out, limits));
     return scanner.refusal;
   }
-  const Buffer<ParsedTerm> terms(static_cast<Int>(text.size() + 1));
+  const Buffer<ParsedTerm> terms(static_cast<Int>(text.size() + 1), std::nothrow);
+  if (terms.data == nullptr) return say(no_memory);
   ParsedTerm* end = terms.data;
   parser.read_terms(q, limits.under(q), end);
   if (scanner.refused) return scanner.refusal;
@@ -183,7 +184,7 @@ constexpr Expansion<Words> expand(Huge q, const PolynomialArgument<T, N>& given)
       return read_text({given.data, N}, q, out);
     } else if constexpr (AnyInteger<T>) {
       return given.spelling == Spelling::coefficients
-                 ? expand_coefficients(given.data, q, out)
+                 ? expand_coefficients(given.data, N, q, out)
                  : expand_family(given.spelling, static_cast<Int>(given.data[0]), q, out);
     } else {
       return say("the coefficients of f must be integers");

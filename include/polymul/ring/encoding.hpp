@@ -49,21 +49,23 @@ constexpr bool stays_symbolic(Int m) { return totient(radical(m)) > max_recorded
 /// Returns m if the runs are those of a symbolic Φ_m, and otherwise 0.
 constexpr Int symbolic_index(const Word64* runs) { return runs[1] == 0 ? static_cast<Int>(runs[0]) : 0; }
 
-/// Appends Φ_m mod q, which is Φ_r(x^(m/r)) for m's radical r.
-constexpr void append_cyclotomic(RunWriter& out, Int m, Huge q) {
-  if (is_prime(m)) return out.append(1, m);
+/// Appends Φ_m mod q, which is Φ_r(x^(m/r)) for m's radical r. Returns false if there is no memory.
+constexpr bool append_cyclotomic(RunWriter& out, Int m, Huge q) {
+  if (is_prime(m)) return out.append(1, m), true;
   const Int r = radical(m), n = totient(r);
-  const Buffer<Word64> c(n + 1);
+  const Buffer<Word64> c(n + 1, std::nothrow);
+  if (c.data == nullptr) return false;
   write_cyclotomic(r, c.data);
   for (Int i = 0; i <= n; ++i) {
     if (c.data[i] != 0) out.place(i * (m / r), wide::residue(static_cast<Int>(c.data[i]), q));
   }
+  return true;
 }
 
 /// Writes the runs of a symbolic Φ_m. It divides public numbers, so it stays a function of its own.
 __attribute__((noinline)) inline void expand_symbolic(Word64* words, Int m, Huge q) {
   RunWriter out{words};
-  append_cyclotomic(out, m, q);
+  if (!append_cyclotomic(out, m, q)) fail(no_memory);
 }
 
 /// Calls `visit(first, end, c)` for each run of terms c·x^k of f with c ≠ 0, where first ≤ k < end ≤

@@ -51,7 +51,8 @@ class Parser {
     return {text_.refused ? Spelling::text : family, static_cast<Int>(parameter)};
   }
 
-  /// Writes the terms mod q, at most one for each byte of the text, and moves `end` past them.
+  /// Writes the terms mod q, at most one for each byte of the text, and moves `end` past them. If that
+  /// is null, it only looks for faults.
   constexpr void read_terms(Huge q, const Limits& limits, ParsedTerm*& end) {
     if (text_.refused) return;
     do {
@@ -126,7 +127,7 @@ class Parser {
     if (exponent > static_cast<Word64>(limits.degree))
       return text_.refuse_whole(degree_refusal(Int{limits.degree} + 1, limits));
     const auto size = static_cast<Huge>(value % static_cast<UnsignedHuge>(q));
-    *end++ = {static_cast<int>(exponent), static_cast<Word64>(negative && size != 0 ? q - size : size)};
+    if (end != nullptr) *end++ = {static_cast<int>(exponent), static_cast<Word64>(negative && size != 0 ? q - size : size)};
     if (value != 0 && static_cast<int>(exponent) > degree_) degree_ = static_cast<int>(exponent);
   }
 

@@ -25,12 +25,9 @@ constexpr void append_inverse_totients(Indices& out, Int product, Int rest, Int 
 
 /// The m for which f might be Φ_m. That reads the same in both directions, and is Φ_r(x^s) for the product r
 /// of m's primes, where Φ_r has a term ±x.
-template <class R>
-inline constexpr Indices cyclotomic_candidates = [] {
-  const auto& runs = RingFacts<R>::runs.words;
-  constexpr Int n = RingFacts<R>::degree;
+constexpr Indices possible_indices(const Word64* runs, std::size_t words, Int n) {
   Indices indices{};
-  for (std::size_t i = 0, j = sizeof runs / sizeof *runs - 2; i < j; i += 2, j -= 2) {
+  for (std::size_t i = 0, j = words - 2; i < j; i += 2, j -= 2) {
     if (runs[i] != runs[j] || runs[i + 1] != runs[j + 1]) return indices;
   }
   const Word64* const second = runs + 2;
@@ -42,7 +39,11 @@ inline constexpr Indices cyclotomic_candidates = [] {
     append_inverse_totients(indices, s, n / s, 2);
   }
   return indices;
-}();
+}
+
+template <class R>
+inline constexpr Indices cyclotomic_candidates = possible_indices(
+    RingFacts<R>::runs.words, sizeof RingFacts<R>::runs.words / sizeof(Word64), RingFacts<R>::degree);
 
 template <class R, int From = 0>
 constexpr Int cyclotomic_index() {

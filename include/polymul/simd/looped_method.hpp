@@ -12,6 +12,10 @@ namespace polymul::detail::inline POLYMUL_ISA {
 
 enum class Arithmetic : std::uint8_t { barrett, montgomery, full_montgomery, floating_point };
 
+/// Returns the last layers of a transform, in which each lane has a piece of its own. A fourth would ask
+/// more roots of unity than most moduli of 16 bits have.
+constexpr int lane_layers_of(int lanes, int bits) { return bits == 16 ? 3 : floor_log2(lanes); }
+
 /// Costs are in the units of `Machine::cost`, for one vector.
 struct LoopedMethod {
   Arithmetic arithmetic;
@@ -22,12 +26,19 @@ struct LoopedMethod {
   int shortfall = 0;      ///< How far the lanes' quick high product may fall short of the true one.
   int radix_bits = bits;  ///< The low bits of a lane that its products read.
 
+  friend constexpr bool operator==(const LoopedMethod&, const LoopedMethod&) = default;
+
   constexpr const char* policy() const {
     constexpr const char* names[] = {"Barrett", "Montgomery", "Montgomery", "FloatingPoint"};
     return names[static_cast<int>(arithmetic)];
   }
 
   constexpr Extensions extensions() const { return {.fused = arithmetic == Arithmetic::floating_point}; }
+
+  constexpr int lane_layers() const { return lane_layers_of(lanes, bits); }
+  /// Those layers start from as many pieces as there are lanes, each of whole vectors.
+  constexpr int least_layers() const { return floor_log2(lanes) + lane_layers(); }
+  constexpr bool takes_pieces(int degree) const { return (degree << lane_layers()) % lanes == 0; }
 
   /// It takes odd moduli below 2 to this power.
   constexpr int modulus_bits() const {
@@ -53,6 +64,15 @@ struct LoopedMethod {
 };
 
 using LoopedMethods = List<LoopedMethod, 14>;
+
+template <class Wanted>
+constexpr LoopedMethods methods_where(const LoopedMethods& all, const Wanted& wanted) {
+  LoopedMethods some{};
+  for (const LoopedMethod& method : all) {
+    if (wanted(method)) some.push(method);
+  }
+  return some;
+}
 
 template <class L, Arithmetic A>
 using PolicyOn =

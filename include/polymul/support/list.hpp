@@ -1,6 +1,9 @@
 // A list of fixed capacity. Unlike std::vector it outlives a constant expression, and is cheap inside one.
 #pragma once
 
+#include <new>
+#include <type_traits>
+
 #include <polymul/support/config.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -40,6 +43,10 @@ template <class T>
 class Buffer {
  public:
   constexpr explicit Buffer(Int size) : data(new T[static_cast<std::size_t>(size)]()) {}
+  /// Leaves `data` null if there is no memory.
+  constexpr Buffer(Int size, const std::nothrow_t& nothrow)
+      : data(std::is_constant_evaluated() ? new T[static_cast<std::size_t>(size)]()
+                                          : new(nothrow) T[static_cast<std::size_t>(size)]()) {}
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
   constexpr ~Buffer() { delete[] data; }

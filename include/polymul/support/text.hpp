@@ -64,6 +64,8 @@ constexpr Message unless(bool condition, const Parts&... cause) {
   return condition ? Message{} : say(cause...);
 }
 
+inline constexpr const char* no_memory = "there is not enough memory";
+
 constexpr bool is_same_text(const char* a, const char* b) {
   for (; *a != '\0' && *a == *b; ++a) ++b;
   return *a == *b;

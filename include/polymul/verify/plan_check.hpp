@@ -74,13 +74,6 @@ inline void check_recorded(const Plan& plan, const Plan* division, const Usage& 
   check_recorded(Recording(plan, usage), whole.get(), f, options, findings);
 }
 
-inline Message options_refusal(const VerifyOptions& options) {
-  return unless(options.error_bits >= 1 && options.error_bits <= 1024,
-                "error_bits must be from 1 to 1024, not ", options.error_bits);
-}
-
-inline Verification refused(const Message& cause) { return {false, refusal_text(cause) + "\n"}; }
-
 inline std::vector<Word64> expanded(const Word64* runs, int degree) {
   std::vector<Word64> f(static_cast<std::size_t>(degree) + 1);
   decode(runs, f.size(), f.data());

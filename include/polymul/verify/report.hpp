@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include <polymul/support/config.hpp>
+#include <polymul/support/text.hpp>
 
 namespace polymul {
 
@@ -21,4 +21,14 @@ struct Verification {
   POLYMUL_TAGGED explicit operator bool() const { return holds; }
 };
 
+namespace detail::inline POLYMUL_ISA::proof {
+
+inline Message options_refusal(const VerifyOptions& options) {
+  return unless(options.error_bits >= 1 && options.error_bits <= 1024,
+                "error_bits must be from 1 to 1024, not ", options.error_bits);
+}
+
+inline Verification refused(const Message& cause) { return {false, std::string("polymul: ") + cause.chars + '\n'}; }
+
+}  // namespace detail::inline POLYMUL_ISA::proof
 }  // namespace polymul

@@ -79,13 +79,14 @@ struct Neon : PortableParts {
   // clang-format on
 
   static constexpr LoopedMethods looped_methods{
-      {{.arithmetic = Arithmetic::barrett, .lanes = 4, .bits = 32, .butterfly = 130, .term = 40},
+      {{.arithmetic = Arithmetic::barrett, .lanes = 8, .bits = 16, .butterfly = 130, .term = 40},
+       {.arithmetic = Arithmetic::barrett, .lanes = 4, .bits = 32, .butterfly = 130, .term = 40},
        {.arithmetic = Arithmetic::montgomery, .lanes = 4, .bits = 32, .butterfly = 160, .term = 40},
        {.arithmetic = Arithmetic::floating_point, .lanes = 2, .bits = 64, .butterfly = 140, .term = 112},
        {.arithmetic = Arithmetic::barrett, .lanes = 1, .bits = 64, .butterfly = 170, .term = 115},
        {.arithmetic = Arithmetic::montgomery, .lanes = 1, .bits = 64, .butterfly = 185, .term = 115},
        {.arithmetic = Arithmetic::full_montgomery, .lanes = 1, .bits = 64, .butterfly = 200, .term = 240}},
-      6};
+      7};
   static constexpr CarrylessMethod carryless = neon_carryless;
 
 #ifdef POLYMUL_NEON

@@ -13,6 +13,63 @@ struct NeonLanes;
 
 #ifdef POLYMUL_NEON
 template <>
+struct NeonLanes<16> {
+  using Lane = std::uint16_t;
+  using V = uint16x8_t;
+  using Sum = uint32x4x2_t;
+  static constexpr int count = 8, radix_bits = 16, shortfall = 0;
+
+  template <class Task>
+  static void run(const Task& task) {
+    ScalarLanes::run(task);
+  }
+
+  static POLYMUL_INLINE V load(const void* from) { return vld1q_u16(static_cast<const Lane*>(from)); }
+  static POLYMUL_INLINE void store(Lane* to, V x) { vst1q_u16(to, x); }
+  static POLYMUL_INLINE V splat(Lane x) { return vdupq_n_u16(x); }
+  static POLYMUL_INLINE void transpose(V* rows) { zip(rows), zip(rows), zip(rows); }
+
+  static POLYMUL_INLINE V add(V a, V b) { return vaddq_u16(a, b); }
+  static POLYMUL_INLINE V sub(V a, V b) { return vsubq_u16(a, b); }
+  static POLYMUL_INLINE V bit_and(V a, V b) { return vandq_u16(a, b); }
+  static POLYMUL_INLINE V negative(V a) { return vcltzq_s16(vreinterpretq_s16_u16(a)); }
+  static POLYMUL_INLINE V subtract_if_fits(V a, V m) { return vminq_u16(a, sub(a, m)); }
+
+  static POLYMUL_INLINE V mul_low(V a, V b) { return vmulq_u16(a, b); }
+  static POLYMUL_INLINE V low_difference(V a, V b, V c, V d) { return vmlsq_u16(mul_low(a, b), c, d); }
+  template <bool Uniform>
+  static POLYMUL_INLINE V mul_high(V a, V b) {
+    return high(product(a, b));
+  }
+  template <bool Uniform>
+  static POLYMUL_INLINE V estimate_high(V a, V b) {
+    return mul_high<Uniform>(a, b);
+  }
+
+  static POLYMUL_INLINE Sum product(V a, V b) {
+    return {{vmull_u16(vget_low_u16(a), vget_low_u16(b)), vmull_high_u16(a, b)}};
+  }
+  static POLYMUL_INLINE Sum add_product(Sum sum, V a, V b) {
+    return {{vmlal_u16(sum.val[0], vget_low_u16(a), vget_low_u16(b)), vmlal_high_u16(sum.val[1], a, b)}};
+  }
+  static POLYMUL_INLINE V low(Sum a) {
+    return vuzp1q_u16(vreinterpretq_u16_u32(a.val[0]), vreinterpretq_u16_u32(a.val[1]));
+  }
+  static POLYMUL_INLINE V high(Sum a) {
+    return vuzp2q_u16(vreinterpretq_u16_u32(a.val[0]), vreinterpretq_u16_u32(a.val[1]));
+  }
+
+ private:
+  /// Interleaves four rows with the next four.
+  static POLYMUL_INLINE void zip(V* rows) {
+    const uint16x8x2_t pairs[] = {vzipq_u16(rows[0], rows[4]), vzipq_u16(rows[1], rows[5]),
+                                  vzipq_u16(rows[2], rows[6]), vzipq_u16(rows[3], rows[7])};
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; ++i) rows[i] = pairs[i >> 1].val[i & 1];
+  }
+};
+
+template <>
 struct NeonLanes<32> {
   using Lane = std::uint32_t;
   using V = uint32x4_t;

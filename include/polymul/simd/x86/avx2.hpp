@@ -91,7 +91,8 @@ struct Avx2 : PortableParts {
   // clang-format on
 
   static constexpr LoopedMethods looped_methods{
-      {{.arithmetic = Arithmetic::barrett, .lanes = 8, .bits = 32, .butterfly = 56, .term = 20},
+      {{.arithmetic = Arithmetic::barrett, .lanes = 16, .bits = 16, .butterfly = 46, .term = 20},
+       {.arithmetic = Arithmetic::barrett, .lanes = 8, .bits = 32, .butterfly = 56, .term = 20},
        {.arithmetic = Arithmetic::montgomery, .lanes = 8, .bits = 32, .butterfly = 72, .term = 20},
        {.arithmetic = Arithmetic::floating_point, .lanes = 4, .bits = 64, .butterfly = 52, .term = 30},
        {.arithmetic = Arithmetic::barrett,
@@ -110,7 +111,7 @@ struct Avx2 : PortableParts {
        {.arithmetic = Arithmetic::barrett, .lanes = 1, .bits = 64, .butterfly = 72, .term = 24},
        {.arithmetic = Arithmetic::montgomery, .lanes = 1, .bits = 64, .butterfly = 76, .term = 24},
        {.arithmetic = Arithmetic::full_montgomery, .lanes = 1, .bits = 64, .butterfly = 110, .term = 80}},
-      9};
+      10};
   static constexpr CarrylessMethod carryless = avx2_carryless;
   static constexpr bool loops_contend = true;
 

@@ -54,6 +54,80 @@ struct Avx2Vectors {
 };
 
 template <>
+struct Avx2Lanes<16> : Avx2Vectors {
+  using Lane = std::uint16_t;
+  struct Sum {
+    V even, odd;
+  };
+  static constexpr int count = 16, radix_bits = 16, shortfall = 0;
+
+  POLYMUL_LANES V load(const void* from) { return whole(from); }
+  POLYMUL_LANES void store(Lane* to, const V& x) { _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), x.v); }
+  POLYMUL_LANES V splat(Lane x) { return {_mm256_set1_epi16(static_cast<short>(x))}; }
+  /// It has no target, so that it can be inlined by force.
+  static POLYMUL_INLINE void transpose(V* rows) {
+    zip(rows), zip(rows), zip(rows);
+    zip(rows + 8), zip(rows + 8), zip(rows + 8);
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; ++i) exchange_halves(rows[i], rows[i + 8]);
+  }
+
+  POLYMUL_LANES V add(const V& a, const V& b) { return {_mm256_add_epi16(a.v, b.v)}; }
+  POLYMUL_LANES V sub(const V& a, const V& b) { return {_mm256_sub_epi16(a.v, b.v)}; }
+  POLYMUL_LANES V negative(const V& a) { return {_mm256_srai_epi16(a.v, 15)}; }
+  POLYMUL_LANES V subtract_if_fits(const V& a, const V& m) { return {_mm256_min_epu16(a.v, sub(a, m).v)}; }
+
+  POLYMUL_LANES V mul_low(const V& a, const V& b) { return {_mm256_mullo_epi16(a.v, b.v)}; }
+  POLYMUL_LANES V low_difference(const V& a, const V& b, const V& c, const V& d) {
+    V result = sub(mul_low(a, b), mul_low(c, d));
+    __asm__("" : "+x"(result.v));  // Or the butterfly's sums are regrouped, into more.
+    return result;
+  }
+  template <bool Uniform>
+  POLYMUL_LANES V mul_high(const V& a, const V& b) {
+    return {_mm256_mulhi_epu16(a.v, b.v)};
+  }
+  template <bool Uniform>
+  POLYMUL_LANES V estimate_high(const V& a, const V& b) {
+    return mul_high<Uniform>(a, b);
+  }
+
+  /// The instruction is signed, but the factors are below R/2.
+  POLYMUL_LANES Sum product(const V& a, const V& b) {
+    const __m256i even = _mm256_set1_epi32(UINT16_MAX);
+    return {{_mm256_madd_epi16(_mm256_and_si256(even, a.v), b.v)},
+            {_mm256_madd_epi16(_mm256_andnot_si256(even, a.v), b.v)}};
+  }
+  POLYMUL_LANES Sum add_product(const Sum& sum, const V& a, const V& b) {
+    const Sum term = product(a, b);
+    return {{_mm256_add_epi32(sum.even.v, term.even.v)}, {_mm256_add_epi32(sum.odd.v, term.odd.v)}};
+  }
+  POLYMUL_LANES V low(const Sum& a) {
+    return {_mm256_blend_epi16(a.even.v, _mm256_slli_epi32(a.odd.v, 16), 0xAA)};
+  }
+  POLYMUL_LANES V high(const Sum& a) {
+    return {_mm256_blend_epi16(_mm256_srli_epi32(a.even.v, 16), a.odd.v, 0xAA)};
+  }
+
+ private:
+  /// Interleaves four rows with the next four. Three rounds transpose each half of the eight.
+  static POLYMUL_INLINE void zip(V* rows) {
+    V r0 = rows[0], r1 = rows[1], r2 = rows[2], r3 = rows[3], r4 = rows[4], r5 = rows[5], r6 = rows[6], r7 = rows[7];
+    interleave(r0, r4), interleave(r1, r5), interleave(r2, r6), interleave(r3, r7);
+    rows[0] = r0, rows[1] = r4, rows[2] = r1, rows[3] = r5, rows[4] = r2, rows[5] = r6, rows[6] = r3, rows[7] = r7;
+  }
+  POLYMUL_LANES void interleave(V& first, V& second) {
+    const __m256i a = first.v, b = second.v;
+    first.v = _mm256_unpacklo_epi16(a, b), second.v = _mm256_unpackhi_epi16(a, b);
+  }
+  POLYMUL_LANES void exchange_halves(V& first, V& second) {
+    const __m256i a = first.v, b = second.v;
+    first.v = _mm256_inserti128_si256(a, _mm256_castsi256_si128(b), 1);
+    second.v = _mm256_permute2x128_si256(a, b, 0x31);
+  }
+};
+
+template <>
 struct Avx2Lanes<32> : Avx2Vectors {
   using Lane = std::uint32_t;
   struct Sum {

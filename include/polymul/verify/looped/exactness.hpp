@@ -56,7 +56,7 @@ inline WordProduct largest_coefficient(const LoopedPlan& plan) {
 /// Needs a plan that switches moduli. Sets `spare` to the bits by which the coefficients could still grow.
 inline Message check_exactness(const LoopedPlan& plan, double& spare) {
   const FilledBytes images(plan.images_bytes());
-  const Huge q = plan.job.ring.q, power = Huge{1} << plan.method.modulus_bits();
+  const Huge q = plan.job.ring.q, power = Huge{1} << plan.fraction_bits();
   Huge fraction = power / 2, margin = power / 2;
   for (int c = 0; c < plan.channels.size; ++c) {
     const Word64 p = plan.channels[c].tree.modulus.wide.q;
@@ -64,11 +64,17 @@ inline Message check_exactness(const LoopedPlan& plan, double& spare) {
     if (wide::gcd(others.mod(p), p) != 1)
       return say("exactness: the modulus ", p, " shares a factor with another");
     if (plan.channels[c].cofactor != others.mod(q)) return say("exactness: the cofactor of ", p, " is wrong");
-    fraction += p, margin -= power - p;
-    if (p > power || margin <= 0 || fraction >> 64 != 0)
-      return say("exactness: the modulus ", p, " is not just below 2^", plan.method.modulus_bits(),
+    const Huge weighted = Huge{p} * (plan.method.bits == 16 ? plan.channels[c].weight : 1);
+    fraction += weighted, margin -= power - weighted;
+    if (weighted > power || margin <= 0 || fraction >> larger(plan.method.bits, 32) != 0)
+      return say("exactness: the modulus ", p, " is not just below 2^", plan.fraction_bits(),
                  ", as the Chinese remainder's quotient needs");
   }
+  // Lanes of 16 bits are summed whole in 32, before they are reduced.
+  Huge moduli = 0;
+  for (const LoopedChannel& channel : plan.channels) moduli += channel.tree.modulus.wide.q;
+  if (plan.method.bits == 16 && moduli * (q - 1) >> 32 != 0)
+    return say("exactness: the Chinese remainder's sum can leave its lane");
   WordProduct room = other_moduli(plan, -1), needed = largest_coefficient(plan);
   if (plan.minus_product != wide::residue(-Huge{room.mod(q)}, q))
     return say("exactness: the product of the moduli is wrong mod q");

@@ -188,7 +188,7 @@ struct CheckedPolicy : CheckedOperations {
   /// Keeps w·2^64 mod q, and its complement, which tells that both parts are of one constant.
   __attribute__((noinline)) static void precompute(const OddModulus& m, Word64 w, Lane* parts) {
     parts[0] = static_cast<Lane>((UnsignedHuge{w} << 64) % m.wide.q);
-    parts[1] = w < m.wide.q ? ~parts[0] : parts[0];
+    parts[1] = w < m.wide.q ? static_cast<Lane>(~parts[0]) : parts[0];
   }
 
   static V from_any_integers(V x)

@@ -24,7 +24,8 @@ inline const char* channel_flaw(const LoopedPlan& plan, const LoopedChannel& cha
   if (!plan.switched && (plan.channels.size != 1 || p != plan.job.ring.q))
     return "the plan does not switch moduli, yet has one other than q";
   if (tree.root.value >= p || channel.scale >= p) return "a root or scale is not reduced";
-  if (tree.lanes != plan.method.lanes || tree.layers < 2 * floor_log2(tree.lanes) || tree.layers > 18 ||
+  if (tree.lanes != plan.method.lanes || tree.lane_layers != plan.method.lane_layers() ||
+ tree.layers < plan.method.least_layers() || tree.layers > 18 || !plan.method.takes_pieces(tree.degree) ||
       tree.degree < 1 || tree.degree > max_looped_piece || tree.degree != plan.channels[0].tree.degree ||
       tree.length() != plan.length || plan.image_bytes % 32 != 0 ||
       8 * plan.image_bytes < plan.length * static_cast<std::size_t>(plan.method.bits))

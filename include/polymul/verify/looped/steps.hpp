@@ -50,7 +50,8 @@ constexpr LoopedSteps<Coefficient> checked_width() {
   if constexpr (sizeof(Coefficient) > sizeof(typename P::Lane)) {
     return {};
   } else {
-    return {Steps::fill, Steps::template forward<Coefficient>, nullptr, Steps::template inverse<Coefficient>};
+    return {Steps::fill, Steps::template forward<Coefficient>, nullptr, Steps::template inverse<Coefficient>,
+ combine_channels<typename P::Lane, Coefficient>};
   }
 }
 

@@ -37,7 +37,7 @@ class FloatingPoint {
 
   static void precompute(const OddModulus& m, Word64 w, Lane* parts) {
     const auto scaled = static_cast<Int>(m.scaled(w, 64).quotient);
-    parts[0] = exactly(static_cast<Int>(scaled < 0 ? w - m.wide.q : w));
+    parts[0] = exactly(static_cast<Int>(w - (m.wide.q & sign_mask(static_cast<Word64>(scaled)))));
     parts[1] = std::bit_cast<Word64>(static_cast<double>((scaled >> 10) + (scaled >> 9 & 1)) * 0x1p-54);
   }
 
@@ -60,14 +60,11 @@ class FloatingPoint {
     return L::sub_real(L::add(x, L::splat(bias)), L::splat(bias));
   }
 
-  /// The same for any signed integers, if q > 2^36. Each half becomes the low bits of a power of two.
-  POLYMUL_INLINE V from_any_integers(const V& x) const {
-    constexpr auto upper = std::bit_cast<Word64>(0x1p84 + 0x1p63), lower = std::bit_cast<Word64>(0x1p52);
-    const V high = L::sub_real(L::bit_xor(L::upper_half(x), L::splat(upper)), L::splat(upper));
-    const V low =
-        L::sub_real(L::bit_xor(L::bit_and(x, L::splat(UINT32_MAX)), L::splat(lower)), L::splat(lower));
-    return L::add_real(reduce<0>(high), low);
-  }
+  /// The same for any signed integers, if q > 2^36.
+  POLYMUL_INLINE V from_any_integers(const V& x) const { return from_halves<std::bit_cast<Word64>(0x1p84 + 0x1p63)>(x); }
+
+  /// Takes any integers without a sign, and gives values within q/2 + 2^33.
+  POLYMUL_INLINE V from_words(const V& x) const { return from_halves<std::bit_cast<Word64>(0x1p84)>(x); }
 
   POLYMUL_INLINE V to_integers(const V& x) const {
     const V integers = L::sub(L::add_real(x, L::splat(bias)), L::splat(bias));
@@ -93,6 +90,15 @@ class FloatingPoint {
   static constexpr auto bias = std::bit_cast<Word64>(0x1.8p52);
 
   static POLYMUL_INLINE Word64 exactly(Int x) { return std::bit_cast<Word64>(static_cast<double>(x)); }
+
+  /// Each half becomes the low bits of a power of two. `Upper` may also flip the sign.
+  template <Word64 Upper>
+  POLYMUL_INLINE V from_halves(const V& x) const {
+    const V upper = L::splat(Upper), lower = L::splat(std::bit_cast<Word64>(0x1p52));
+    const V high = L::sub_real(L::bit_xor(L::upper_half(x), upper), upper);
+    const V low = L::sub_real(L::bit_xor(L::bit_and(x, L::splat(UINT32_MAX)), lower), lower);
+    return L::add_real(reduce<0>(high), low);
+  }
 
   POLYMUL_INLINE V quotient(const V& a) const { return L::nearest(L::mul_real(a, L::splat(reciprocal_))); }
 

@@ -1,0 +1,128 @@
+// Fast base conversion, as in Halevi, Polyakov and Shoup, "An improved RNS variant of the BFV homomorphic
+// encryption scheme". With y = x·p/Q mod p for each prime p of Q, the centered x is Σ y·Q/p - k·Q, where k is
+// the integer nearest to Σ y/p. Here that sum is taken in fixed point.
+#pragma once
+
+#include <polymul/dynamic/rns/poly.hpp>
+#include <polymul/dynamic/rns/runner.hpp>
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// Returns the product of some primes, mod another.
+inline Word64 product_mod(const Limbs& limbs, Basis primes, const Limb& to) {
+  Word64 product = 1;
+  for (const std::size_t i : primes) product = to.wide().multiply(product, to.residue(limbs[i].prime()));
+  return product;
+}
+
+/// Gives a value's digits under any prime. Digit j is the centered value mod those of its primes whose places
+/// are from j·`width` to before (j + 1)·`width`.
+class BaseConversion {
+  using Size = std::size_t;
+
+ public:
+  BaseConversion(const Limbs& limbs, const RnsPart& a, Size width) : limbs_(limbs), a_(a), width_(width) {
+    block_ = limbs.room(a.basis.size() + (width > 1 ? digits() : 0));
+  }
+
+  explicit operator bool() const { return static_cast<bool>(block_); }
+
+  static Size digits(Basis basis, Size width) {
+    Size count = 0;
+    while (!Basis::first(smaller(count * width, Basis::most_primes)).contains(basis)) ++count;
+    return count;
+  }
+  Size digits() const { return digits(a_.basis, width_); }
+
+  /// Reads the value. After this only the limbs of a digit's own primes are read again.
+  void prepare(const LimbRunner& runner) const {
+    for_limbs(runner, a_.basis, [this](Size place) {
+      Size digit = 0;
+      while (!group(digit).contains(Basis::only(place))) ++digit;
+      const Limb& limb = limbs_[place];
+      const Basis others = group(digit) - Basis::only(place);
+      const Word64 weight = others.empty() ? 1 : reciprocal_of(limb.wide(), product_mod(limbs_, others, limb));
+      const Word64* from = words_of(a_, place);
+      if (a_.value->domain() == Domain::ntt) {
+        limb.transform.inverse(y(place), y(place), from, weight), from = y(place);
+      } else if (!others.empty()) {
+        limb.modulus.scale(y(place), from, weight, limbs_.stored);
+      }
+      // One prime needs no k.
+      if (others.empty()) center_words(limb.prime(), y(place), from, limbs_.n);
+    });
+    for_limbs(runner, Basis::first(width_ > 1 ? digits() : 0), [this](Size digit) {
+      if (group(digit).size() > 1) find_quotients(digit);
+    });
+  }
+
+  /// Returns a digit's limb in a domain. That is at `room`, unless the value itself holds it. Needs `Domain::ntt`
+  /// if the value is there.
+  const Word64* limb(Size digit, Size place, Domain domain, Word64* room) const {
+    const Limb& to = limbs_[place];
+    const Basis primes = group(digit);
+    const Word64* coefficients = room;
+    if (primes.contains(Basis::only(place))) {
+      coefficients = words_of(a_, place);
+      if (a_.value->domain() == domain) return coefficients;
+    } else if (primes.size() == 1) {
+      const Size from = *primes.begin();
+      if (domain == Domain::ntt && limbs_[from].prime() >> 1 <= to.prime() - 1)
+        return to.transform.forward_centered(room, room, y(from)), room;
+      reduce_integers(to.wide(), room, y(from), limbs_.n);
+    } else if (primes.empty()) {
+      clear_elements(room, limbs_.n);
+    } else {
+      combine(digit, to, room);
+    }
+    if (domain == Domain::ntt) to.transform.forward(room, room, coefficients);
+    return room;
+  }
+
+ private:
+  Basis group(Size digit) const {
+    return a_.basis & Basis::range(digit * width_, smaller(width_, Basis::most_primes - digit * width_));
+  }
+  Word64* y(Size place) const { return block_.words() + (a_.basis & Basis::first(place)).size() * limbs_.stored; }
+  Word64* quotients(Size digit) const { return block_.words() + (a_.basis.size() + digit) * limbs_.stored; }
+
+  /// Each y/p is taken from 32 bits of y and of 1/p, and falls short by less than 2^-29.
+  void find_quotients(Size digit) const {
+    constexpr int point = 56;
+    Word64* const k = quotients(digit);
+    clear_elements(k, limbs_.n);
+    Size left = group(digit).size();
+    for (const Size place : group(digit)) {
+      const WideModulus& m = limbs_[place].wide();
+      const Word64 over_p = Word64{1} << 31 | m.reciprocal >> 33;
+      const int drop = --left == 0 ? point : 0;
+      const auto add = [over_p, drop, up = m.shift, half = Word64{1} << drop >> 1]<class W>(const W& sum, const W& x) {
+        return (sum + (whole_product(x << up >> 32, W(over_p)) >> (63 - point)) + half) >> drop;
+      };
+      sweep_count(limbs_.n, ArrayPort(k), add, ArrayPort<const Word64>(k), ArrayPort<const Word64>(y(place)));
+    }
+  }
+
+  void combine(Size digit, const Limb& to, Word64* out) const {
+    // Q/p is the product of the primes before p and of those after it.
+    const WideModulus& m = to.wide();
+    ScaledWords terms[max_word_terms];
+    Size count = 0;
+    Word64 before = 1, after = 1;
+    for (const Size place : group(digit)) {
+      terms[count++] = {y(place), before, limbs_[place].prime()};
+      before = m.multiply(before, to.residue(limbs_[place].prime()));
+    }
+    for (Size t = count; t-- > 0; after = m.multiply(after, to.residue(terms[t].bound)))
+      terms[t].weight = m.multiply(terms[t].weight, after);
+    terms[count] = {quotients(digit), m.subtract(0, before), count + 1};
+    to.modulus.combine({out, {terms, count + 1}, nullptr, limbs_.stored});
+  }
+
+  const Limbs& limbs_;
+  RnsPart a_;
+  Size width_;
+  HeapBlock block_;
+};
+
+}  // namespace polymul::detail::inline POLYMUL_ISA

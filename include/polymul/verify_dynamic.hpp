@@ -1,0 +1,60 @@
+// Checks the plans of rings that are chosen at run time. docs/looped-proofs.md says what that shows.
+#pragma once
+
+#include <polymul/dynamic.hpp>
+#include <polymul/rns.hpp>
+#include <polymul/verify/binary.hpp>
+#include <polymul/verify/looped/check.hpp>
+
+namespace polymul {
+namespace detail::inline POLYMUL_ISA::proof {
+
+/// Returns the coefficients of a sparse f.
+inline Residues sparse_polynomial(const WideQuotient& ring) {
+  Residues f(static_cast<std::size_t>(ring.degree) + 1);
+  for (int t = 0; t < ring.term_count; ++t)
+    f[static_cast<std::size_t>(ring.terms[t].exponent)] = wide::residue(-Huge{ring.terms[t].coefficient}, ring.q);
+  f.back() = 1;
+  return f;
+}
+
+/// A transform is checked as the plan that has its tree and its method.
+inline Verification check_limb(const Limb& limb, const VerifyOptions& options) {
+  const Tree& tree = limb.transform.tree();
+  const WideQuotient ring{limb.prime(), static_cast<int>(tree.length()), false, 1, {{0, -1}}};
+  const WideJob job = job_of(ring, ring.any_element(), ring.any_element());
+  const LoopedPlan plan = LoopedSearch(job, tree.root, target_of<Portable>, {}).plan(limb.transform.method(), tree);
+  return check_looped(plan, nullptr, sparse_polynomial(ring), options);
+}
+
+}  // namespace detail::inline POLYMUL_ISA::proof
+
+/// Checks the plan that this ring runs.
+[[nodiscard]] POLYMUL_TAGGED inline Verification(verify)(const DynamicRing& ring, const VerifyOptions& options = {}) {
+  using namespace detail;
+  if (const Message cause = proof::options_refusal(options); !cause.empty()) return proof::refused(cause);
+  const RingState& state = *Insides::of(ring);
+  const auto polynomial = [&](const WideQuotient& planned) {
+    if (planned.degree != state.f.ring.degree) return proof::sparse_polynomial(planned);
+    proof::Residues f(state.n() + 1);
+    decode(state.f.runs(), f.size(), f.data());
+    return f;
+  };
+  if (const auto* const looped = std::get_if<PlanPair<LoopedPlan>>(&state.multiplier->plans))
+    return proof::check_looped(*looped->plan, looped->division, polynomial(looped->plan->job.ring), options);
+  const auto [plan, division] = std::get<PlanPair<BinaryPlan>>(state.multiplier->plans);
+  return proof::check_binary(*plan, division, polynomial(plan->job.ring), options);
+}
+
+/// Checks the transforms of each limb. The text is that of the first fault, or else of the last limb.
+[[nodiscard]] POLYMUL_TAGGED inline Verification(verify)(const RnsRing& ring, const VerifyOptions& options = {}) {
+  using namespace detail;
+  if (const Message cause = proof::options_refusal(options); !cause.empty()) return proof::refused(cause);
+  Verification last{true, {}};
+  for (const std::size_t place : ring.basis()) {
+    if (last.holds) last = proof::check_limb((*Insides::of(ring))[place], options);
+  }
+  return last;
+}
+
+}  // namespace polymul
