@@ -34,16 +34,17 @@ inline Verification check_limb(const Limb& limb, const VerifyOptions& options) {
   using namespace detail;
   if (const Message cause = proof::options_refusal(options); !cause.empty()) return proof::refused(cause);
   const RingState& state = *Insides::of(ring);
-  const auto polynomial = [&](const WideQuotient& planned) {
-    if (planned.degree != state.f.ring.degree) return proof::sparse_polynomial(planned);
-    proof::Residues f(state.n() + 1);
-    decode(state.f.runs(), f.size(), f.data());
-    return f;
+  const auto examine = [&]<class AnyPlan>(const AnyPlan* plan) {
+    proof::Residues f = proof::sparse_polynomial(plan->job.ring);
+    if (plan->job.ring.dense) decode(state.f.runs(), f.size(), f.data());
+    const AnyPlan* const division = plan->job.ring.dense ? plan : nullptr;
+    if constexpr (std::is_same_v<AnyPlan, LoopedPlan>) {
+      return proof::check_looped(*plan, division, f, options);
+    } else {
+      return proof::check_binary(*plan, division, f, options);
+    }
   };
-  if (const auto* const looped = std::get_if<PlanPair<LoopedPlan>>(&state.multiplier->plans))
-    return proof::check_looped(*looped->plan, looped->division, polynomial(looped->plan->job.ring), options);
-  const auto [plan, division] = std::get<PlanPair<BinaryPlan>>(state.multiplier->plans);
-  return proof::check_binary(*plan, division, polynomial(plan->job.ring), options);
+  return std::visit(examine, state.multiplier->planned);
 }
 
 /// Checks the transforms of each limb. The text is that of the first fault, or else of the last limb.

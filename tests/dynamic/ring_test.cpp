@@ -60,8 +60,8 @@ TEST(DynamicRing, MultipliesAnyWordsInAThousandSeededRings) {
 
     const engine::RingState& state = *engine::Insides::of(ring);
     ASSERT_TRUE(engine::multiplier_on<engine::Portable>(state.f)->multiply(out.data(), a.data(), b.data()) && out == product);
-    const auto* const looped = std::get_if<0>(&state.multiplier->plans);
-    widths.insert(looped != nullptr ? looped->plan->method.bits : 1);
+    const auto* const looped = std::get_if<0>(&state.multiplier->planned);
+    widths.insert(looped != nullptr ? (*looped)->method.bits : 1);
     if (r % (suite::is_whole() ? 2 : 20) == 1) {
       const pm::Verification checked = pm::verify(ring);
       ASSERT_TRUE(checked.holds) << checked.text;

@@ -16,13 +16,6 @@ struct DynamicFactor {
   bool transformed;  ///< True if `data` is its images, and false if it is its n words.
 };
 
-/// A plan, and that of its division by f or null.
-template <class AnyPlan>
-struct PlanPair {
-  const AnyPlan* plan;
-  const AnyPlan* division;
-};
-
 class Multiplier {
  public:
   using Size = std::size_t;
@@ -33,7 +26,8 @@ class Multiplier {
   virtual ~Multiplier() = default;
 
   Size images_bytes = 0;
-  std::variant<PlanPair<LoopedPlan>, PlanPair<BinaryPlan>> plans;
+  /// For a dense f, it is also the plan of the division's products.
+  std::variant<const LoopedPlan*, const BinaryPlan*> planned;
 
   /// These two return false if there is no memory.
   bool prepare(Byte* images, const Word64* a) const {
@@ -97,18 +91,17 @@ class MultiplierOf final : public Multiplier {
     const auto& plan = own_.plan;
     const bool divides = job.ring.dense;
     if (!own_.template bind<Backend>(job, root)) return false;
-    if (divides && !whole_.template bind<Backend>(division_job(job.ring.q, job.ring.degree), root)) return false;
 
-    plans = PlanPair{&plan, divides ? &whole_.plan : nullptr};
+    planned = &plan;
     modulus = plan.modulus, n = f.degree(), capacity = static_cast<Size>(plan.capacity);
     images_bytes = plan.images_bytes();
-    frames = looped_frames(job.ring.degree, larger(own_.tile(), divides ? whole_.tile() : 0));
+    frames = looped_frames(job.ring.degree, own_.tile());
     staged_bytes = reads_words() && writes_words() ? 0 : 2 * plan.poly_bytes;
-    const Size division = divides ? whole_.plan.division_bytes() : 0;
+    const Size division = divides ? own_.plan.division_bytes() : 0;
     plan_bytes[0] = plan.sum_bytes(1, division), plan_bytes[1] = plan.sum_bytes(2, division);
     if (!divides) return true;
 
-    divisor_ = HeapBlock(2 * whole_.plan.images_bytes());
+    divisor_ = HeapBlock(2 * own_.plan.images_bytes());
     const HeapBlock scratch(division);
     if (divisor_ && scratch) divider().set_up(f.runs(), scratch.bytes());
     return divisor_ && scratch;
@@ -120,7 +113,7 @@ class MultiplierOf final : public Multiplier {
   }
   bool writes_words() const { return sizeof(C) == sizeof(Word64) && n == own_.plan.stored; }
 
-  LoopedDivision<Product> divider() const { return {whole_.product, divisor_.bytes()}; }
+  LoopedDivision<Product> divider() const { return {own_.product, divisor_.bytes()}; }
 
   /// `image` has room for an image, and `staged` for a stored polynomial.
   OperandData operand(DynamicFactor a, [[maybe_unused]] Byte* image, Byte* staged) const {
@@ -163,7 +156,7 @@ class MultiplierOf final : public Multiplier {
     sweep_count(n, ArrayPort(out), less_top, ArrayPort<const C>(c));
   }
 
-  Bound own_, whole_;
+  Bound own_;
   HeapBlock divisor_;  ///< The images that a division by a dense f takes.
 };
 

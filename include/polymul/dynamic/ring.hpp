@@ -67,8 +67,7 @@ class DynamicRing {
   /// 0 stands for 2^64.
   Word modulus() const { return insides_->modulus.q(); }
   const char* back_end() const {
-    const auto* const looped = std::get_if<0>(&multiplier().plans);
-    return looped != nullptr ? looped->plan->back_end : std::get_if<1>(&multiplier().plans)->plan->back_end;
+    return std::visit([](const auto* plan) { return plan->back_end; }, multiplier().planned);
   }
 
   // Products. Either operand may be prepared, and `out` may overlap them.

@@ -11,39 +11,81 @@ POLYMUL_INLINE W borrow_of(const W& a, const W& b) {
   return sign_of((~a & b) | (~(a ^ b) & (a - b)));
 }
 
-/// Returns x mod q, for x < 3q < 2^63.
+/// Returns x mod q, for x < 3q and a q of at most a quarter of the lanes' range.
 template <class W>
 POLYMUL_INLINE W from_below_three(const W& x, const W& q) {
   return raised_if_negative(raised_if_negative(x - q, q) - q, q);
 }
 
-/// Returns x less a multiple of q, below 3q. Needs q > 2^32, and floor(2^64/q).
-template <class W>
-POLYMUL_INLINE W less_long_multiple(const W& x, Word64 q, Word64 reciprocal) {
-  const W quotient = whole_product(x >> 32, W(reciprocal)) >> 32;
-  return x - whole_product(quotient, W(q)) - (whole_product(quotient, W(q >> 32)) << 32);
-}
+/// Writes residues mod a q up to 2^30, given words whose lower halves are below 3q. It finishes them in lanes
+/// of 32 bits.
+template <class To>
+struct NarrowingPort : PortDefaults {
+  static constexpr int bits = 64;
+  template <class Backend>
+  static constexpr Demands demands{.group = storage_multiple};
 
-/// out = a mod q, for any words.
+  template <class Pace, class W = typename Pace::W, class Base = MemoryCursor<Pace, Byte, 8 * sizeof(To), 0>>
+  struct Cursor : Base {
+    using Half = Words<typename Pace::Backend::Unit, 32>;
+
+    POLYMUL_INLINE explicit Cursor(const NarrowingPort& port) : Base(reinterpret_cast<Byte*>(port.start)), q(port.q) {}
+
+    POLYMUL_INLINE void put(std::size_t k, const W& x) { put_halves(held, k, x, earlier); }
+    POLYMUL_INLINE void advance() {
+      Half before = 0;
+#pragma GCC unroll 8
+      for (std::size_t k = 0; k < Pace::block; k += Half::count)
+        put_halves(reinterpret_cast<To*>(this->at), k, from_below_three(Half::template load<std::uint32_t>(held + k), q), before);
+      Base::advance();
+    }
+
+    Half q;
+    W earlier = 0;
+    std::uint32_t held[Pace::block];
+  };
+
+  To* start;
+  Word64 q;
+};
+
+/// out = a mod q, for any words. A first step leaves them below 3q.
 template <class To>
 void reduce_words(const WideModulus& m, To* out, const Word64* a, std::size_t count) {
-  const auto each = [&](const auto& step) { sweep_count(count, ArrayPort(out), step, ArrayPort(a)); };
   const Word64 q = m.q;
-  if (m.wraps()) return each([q](const auto& x) { return x & (q - 1); });
-  const auto [reciprocal, excess] = m.divide(joined(1, 0));
+  const auto each = [&](const auto& step) { sweep_count(count, ArrayPort(out), step, ArrayPort(a)); };
+  const auto finishing = [&](const auto& rough) {
+    if constexpr (sizeof(To) < sizeof(Word64)) {
+      if (sizeof(To) == 2 || q <= Word64{1} << 30) return sweep_count(count, NarrowingPort<To>{{}, out, q}, rough, ArrayPort(a));
+    }
+    if constexpr (sizeof(To) > 2) each([=]<class W>(const W& x) POLYMUL_INLINE_LAMBDA { return from_below_three(rough(x), W(q)); });
+  };
+  if (m.wraps()) {
+    const auto masked = [q](const auto& x) POLYMUL_INLINE_LAMBDA { return x & (q - 1); };
+    if constexpr (sizeof(To) == 2) {
+      return finishing(masked);
+    } else {
+      return each(masked);
+    }
+  }
+
+  const Word64 reciprocal = m.divide(joined(1, 0)).quotient;
   if (q >> 32 == 0) {
     // The upper half folds onto the lower. The quotient of that sum is estimated from both halves at once.
-    const Word64 fold = m.divide(joined(0, Word64{1} << 32)).remainder;
-    each([q, fold, upper = m.divide(fold << 32).quotient, lower = reciprocal >> 32]<class W>(const W& x) {
+    const Word64 lower = reciprocal >> 32, fold = (Word64{1} << 32) - lower * q, upper = reciprocal & UINT32_MAX;
+    finishing([=]<class W>(const W& x) POLYMUL_INLINE_LAMBDA {
       const W high = x >> 32, quotient = (whole_product(high, W(upper)) + whole_product(x, W(lower))) >> 32;
-      return from_below_three(whole_product(high, W(fold)) + (x & UINT32_MAX) - whole_product(quotient, W(q)), W(q));
+      return whole_product(high, W(fold)) + (sizeof(To) == 2 ? x : x & UINT32_MAX) - whole_product(quotient, W(q));
     });
   } else if constexpr (sizeof(To) == sizeof(Word64)) {
-    if (q >> 61 == 0)
-      return each([q, r = reciprocal]<class W>(const W& x) { return from_below_three(less_long_multiple(x, q, r), W(q)); });
-    each([q, r = reciprocal]<class W>(const W& x) {
-      const W rough = less_long_multiple(x, q, r), nearer = rough - q + (borrow_of(rough, W(q)) & q);
-      return nearer - q + (borrow_of(nearer, W(q)) & q);
+    const auto rough = [=]<class W>(const W& x) POLYMUL_INLINE_LAMBDA {
+      const W quotient = whole_product(x >> 32, W(reciprocal)) >> 32;
+      return x - whole_product(quotient, W(q)) - (whole_product(quotient, W(q >> 32)) << 32);
+    };
+    if (q >> 62 == 0) return finishing(rough);
+    each([=]<class W>(const W& x) POLYMUL_INLINE_LAMBDA {
+      const W first = rough(x), second = first - q + (borrow_of(first, W(q)) & q);
+      return second - q + (borrow_of(second, W(q)) & q);
     });
   }
 }

@@ -59,6 +59,14 @@ class WordModulus {
   const WordSteps* steps_ = nullptr;
 };
 
+struct WordInput {
+  WordInput(const Word64* residues) : words(residues) {}  // NOLINT(google-explicit-constructor): it is the usual
+  WordInput(const Word64* integers, bool signs) : words(integers), centered(signs) {}
+
+  const Word64* words;
+  bool centered = false;  ///< True for signed integers within ±q, and false for residues in [0, q).
+};
+
 /// The transform mod x^n ± 1 in the documented order. Unless the pieces are constants, `image` is other
 /// memory than the rest; otherwise it may be `out`.
 class WordTransform {
@@ -76,12 +84,12 @@ class WordTransform {
   const Tree& tree() const { return tree_; }
   const LoopedMethod& method() const { return steps_->method; }
 
-  void forward(Word64* out, Word64* image, const Word64* a) const {
-    run([&] { steps_->forward(tree_, table_.words(), out, image, a); });
+  void forward(Word64* out, Word64* image, WordInput a) const {
+    run([&] { to_image(image, a), steps_->leave(tree_, out, image); });
   }
-  /// Takes signed integers within ±q.
-  void forward_centered(Word64* out, Word64* image, const Word64* a) const {
-    run([&] { steps_->forward_centered(tree_, table_.words(), out, image, reinterpret_cast<const Int*>(a)); });
+  /// The term's image is written here first. Needs constant pieces.
+  void accumulate(Word64* image, WordInput a, const ImageTerm& term) const {
+    run([&] { to_image(image, a), steps_->accumulate(tree_, term); });
   }
   /// The result is also multiplied by `factor`.
   void inverse(Word64* out, Word64* image, const Word64* a, Word64 factor = 1) const {
@@ -90,6 +98,11 @@ class WordTransform {
   }
 
  private:
+  void to_image(Word64* image, WordInput a) const {
+    a.centered ? steps_->centered_to_image(tree_, table_.words(), image, reinterpret_cast<const Int*>(a.words))
+               : steps_->to_image(tree_, table_.words(), image, a.words);
+  }
+
   template <class Task>
   void run(const Task& task) const {
     constexpr std::size_t longest_tile = tile_bytes(8, 64);

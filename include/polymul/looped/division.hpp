@@ -28,14 +28,23 @@ struct LoopedDivision {
     copy_padded(h, product, n - 1, stored);
     keep(of_f, h);
 
-    // Newton's iteration, h = h·(2 - f·h), doubles the coefficients that are right.
+    // The first coefficients are cheaper one by one than by products of the whole length.
+    const WideModulus& m = whole.plan->modulus;
+    const Size first = Size{4} << (floor_log2(static_cast<Int>(n)) >> 1);
     clear_elements(h, stored);
     h[0] = 1;
-    for (Size known = 1; known < n - 1; known *= 2) {
+    for (Size k = 1; k < smaller(first, n - 1); ++k) {
+      Word64 c = 0;
+      for (Size j = 1; j <= k; ++j) c = m.subtract(c, m.multiply(product[j], h[k - j]));
+      h[k] = static_cast<Coefficient>(c);
+    }
+
+    // Newton's iteration, h = h·(2 - f·h), doubles the coefficients that are right.
+    for (Size known = first; known < n - 1; known *= 2) {
       multiply(product, h, of_f, scratch);
       keep(of_reciprocal, h);
       for (Size i = 1; i < n - 1; ++i)
-        h[i] = static_cast<Coefficient>(whole.plan->modulus.subtract(0, product[i]));
+        h[i] = static_cast<Coefficient>(m.subtract(0, product[i]));
       multiply(product, h, of_reciprocal, scratch);
       copy_padded(h, product, n - 1, stored);
     }

@@ -23,12 +23,22 @@ class ResidueTransforms {
  public:
   template <class To, class From>
   static void forward(const Tree& tree, const Lane* table, To* out, Lane* image, const From* a) {
+    to_image(tree, table, image, a);
+    leave(tree, out, image);
+  }
+
+  template <class From>
+  static void to_image(const Tree& tree, const Lane* table, Lane* image, const From* a) {
     const Lane* start = image;
     if constexpr (std::is_same_v<From, Lane> && P::stray_bits != 0) {
       if (tree.vector_layers() > 0) start = a;
     }
     if (start == image) enter<Way::same>(tree, image, a);
     LoopedTransform<P, false>::run(tree, table, image, start);
+  }
+
+  template <class To>
+  static void leave(const Tree& tree, To* out, const Lane* image) {
     move<Way::from_lanes>(tree, Leave(), out, image);
   }
 

@@ -21,16 +21,7 @@ struct GroupedFields : Base {
     }
   }
   POLYMUL_INLINE W get(std::size_t k) const { return W::template load<Lane>(lanes + k); }
-  /// A group's load would stall on two stores of half a vector.
-  POLYMUL_INLINE void put(std::size_t k, const W& x) {
-    if constexpr (W::bits != 16 * sizeof(Lane) || W::count <= 2) {
-      x.template store<Lane>(lanes + k);
-    } else if ((k & W::count) == 0) {
-      earlier = x;
-    } else {
-      earlier.template store_with<Lane>(x, lanes + k - W::count);
-    }
-  }
+  POLYMUL_INLINE void put(std::size_t k, const W& x) { put_halves(+lanes, k, x, earlier); }
   POLYMUL_INLINE void advance() {
     if constexpr (Base::writes) {
 #pragma GCC unroll 4

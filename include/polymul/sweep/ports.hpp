@@ -102,6 +102,19 @@ struct ArrayPort : PortDefaults {
   Memory* start;
 };
 
+/// Stores vector k of a block in integers of any width. If they are half as wide as its lanes, it waits in
+/// `earlier` for the next, since a later load would stall on two stores of half a vector.
+template <class T, class W>
+POLYMUL_INLINE void put_halves(T* block, std::size_t k, const W& x, [[maybe_unused]] W& earlier) {
+  if constexpr (W::bits != 16 * sizeof(T) || W::count <= 2) {
+    x.template store<T>(block + k);
+  } else if ((k & W::count) == 0) {
+    earlier = x;
+  } else {
+    earlier.template store_with<T>(x, block + k - W::count);
+  }
+}
+
 /// Returns 0, 1, 2 and so on.
 template <class W>
 POLYMUL_INLINE W lane_numbers() {

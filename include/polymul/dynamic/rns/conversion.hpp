@@ -37,10 +37,8 @@ class BaseConversion {
   /// Reads the value. After this only the limbs of a digit's own primes are read again.
   void prepare(const LimbRunner& runner) const {
     for_limbs(runner, a_.basis, [this](Size place) {
-      Size digit = 0;
-      while (!group(digit).contains(Basis::only(place))) ++digit;
       const Limb& limb = limbs_[place];
-      const Basis others = group(digit) - Basis::only(place);
+      const Basis others = group(digit_of(place)) - Basis::only(place);
       const Word64 weight = others.empty() ? 1 : reciprocal_of(limb.wide(), product_mod(limbs_, others, limb));
       const Word64* from = words_of(a_, place);
       if (a_.value->domain() == Domain::ntt) {
@@ -56,33 +54,63 @@ class BaseConversion {
     });
   }
 
-  /// Returns a digit's limb in a domain. That is at `room`, unless the value itself holds it. Needs `Domain::ntt`
-  /// if the value is there.
-  const Word64* limb(Size digit, Size place, Domain domain, Word64* room) const {
+  /// True if a digit's limb is the value's own.
+  bool shares(Size digit, Size place) const { return group(digit).contains(Basis::only(place)); }
+
+  /// Returns the coefficients of any other limb. They may be at `room`.
+  WordInput coefficients(Size digit, Size place, Word64* room) const {
     const Limb& to = limbs_[place];
     const Basis primes = group(digit);
-    const Word64* coefficients = room;
-    if (primes.contains(Basis::only(place))) {
-      coefficients = words_of(a_, place);
-      if (a_.value->domain() == domain) return coefficients;
-    } else if (primes.size() == 1) {
+    if (primes.size() == 1) {
       const Size from = *primes.begin();
-      if (domain == Domain::ntt && limbs_[from].prime() >> 1 <= to.prime() - 1)
-        return to.transform.forward_centered(room, room, y(from)), room;
+      if (limbs_[from].prime() >> 1 < to.prime()) return {y(from), true};
       reduce_integers(to.wide(), room, y(from), limbs_.n);
     } else if (primes.empty()) {
       clear_elements(room, limbs_.n);
     } else {
       combine(digit, to, room);
     }
-    if (domain == Domain::ntt) to.transform.forward(room, room, coefficients);
     return room;
+  }
+
+  /// Writes a digit's limb, in the value's domain.
+  void write(Size digit, Size place, Word64* out) const {
+    if (shares(digit, place)) return out != words_of(a_, place) ? copy_elements(out, words_of(a_, place), limbs_.n) : void();
+    const WordInput found = coefficients(digit, place, out);
+    if (a_.value->domain() == Domain::ntt) {
+      limbs_[place].transform.forward(out, out, found);
+    } else if (found.centered) {
+      const auto lifted = [q = limbs_[place].prime()]<class W>(const W& x) { return x + if_negative(x, W(q)); };
+      sweep_count(limbs_.n, ArrayPort(out), lifted, ArrayPort(found.words));
+    }
+  }
+
+  /// Writes one limb of `sums` sums, of each digit times `factor(digit, sum)`, to `total(sum)`. The factors and the
+  /// totals are transformed.
+  template <class GetFactor, class GetTotal>
+  void multiply_digits(Size place, Size sums, const GetFactor& factor, const GetTotal& total, Word64* room) const {
+    // A limb that is already transformed comes last. The others are multiplied while they are in the cache.
+    const bool has_own = a_.value->domain() == Domain::ntt && a_.basis.contains(Basis::only(place));
+    const Size count = digits() - (has_own ? 1 : 0);
+    for (Size first = 0; first < sums; first += 2) {
+      const Size last = smaller(first + 1, sums - 1);
+      for (Size j = 0, index = 0; index < count; ++j) {
+        if (has_own && shares(j, place)) continue;
+        const ImageTerm term{room, last - first + 1, {factor(j, first), factor(j, last)}, {total(first), total(last)}, index++, count};
+        limbs_[place].transform.accumulate(room, shares(j, place) ? words_of(a_, place) : coefficients(j, place, room), term);
+      }
+    }
+    for (Size k = 0; has_own && k < sums; ++k) {
+      const WordFactors own{words_of(a_, place), factor(digit_of(place), k)};
+      limbs_[place].modulus.dot({total(k), {&own, 1}, count > 0 ? total(k) : nullptr, limbs_.stored});
+    }
   }
 
  private:
   Basis group(Size digit) const {
     return a_.basis & Basis::range(digit * width_, smaller(width_, Basis::most_primes - digit * width_));
   }
+  Size digit_of(Size place) const { return digits(Basis::only(place), width_) - 1; }
   Word64* y(Size place) const { return block_.words() + (a_.basis & Basis::first(place)).size() * limbs_.stored; }
   Word64* quotients(Size digit) const { return block_.words() + (a_.basis.size() + digit) * limbs_.stored; }
 

@@ -213,8 +213,9 @@ class RnsRing {
         // Less its centered remainder, a is a multiple of those primes.
         const detail::Limb& limb = limbs()[i];
         const Word inverse = reciprocal_of(limb.wide(), product_mod(limbs(), a.basis - to, limb));
+        remainder.write(0, i, scratch.of(i));
         const detail::ScaledWords terms[] = {{words_of(a, i), inverse, limb.prime()},
-                                             {remainder.limb(0, i, domain, scratch.of(i)), limb.prime() - inverse, limb.prime()}};
+                                             {scratch.of(i), limb.prime() - inverse, limb.prime()}};
         limb.modulus.combine({detail::words_of(out, i), terms, nullptr, limbs().stored});
       });
     });
@@ -241,10 +242,7 @@ class RnsRing {
     return call.give(out, to, domain, [&] {
       conversion.prepare(runner_);
       each(to, [&](Size i) {
-        for (Size j = 0; j < out.size(); ++j) {
-          Word* const words = detail::words_of(out[j], i);
-          if (const Word* const found = conversion.limb(j, i, domain, words); found != words) detail::copy_elements(words, found, degree());
-        }
+        for (Size j = 0; j < out.size(); ++j) conversion.write(j, i, detail::words_of(out[j], i));
       });
     });
   }
@@ -266,17 +264,13 @@ class RnsRing {
     }
     if (call.failed()) return call.result();
     const detail::BaseConversion conversion(limbs(), a, width);
-    const detail::LimbScratch scratch(limbs(), runner_, to, count);
+    const detail::LimbScratch scratch(limbs(), runner_, to, 1);
     call.need(conversion && scratch, detail::no_memory);
     return call.give(out, to, Domain::ntt, [&] {
       conversion.prepare(runner_);
       each(to, [&](Size i) {
-        detail::WordFactors terms[Basis::most_primes];
-        for (Size j = 0; j < count; ++j) terms[j].a = conversion.limb(j, i, Domain::ntt, scratch.of(i) + j * limbs().stored);
-        for (Size k = 0; k < out.size(); ++k) {
-          for (Size j = 0; j < count; ++j) terms[j].b = detail::words_of(entry(j, k), i);
-          limbs()[i].modulus.dot({detail::words_of(out[k], i), {terms, count}, nullptr, limbs().stored});
-        }
+        const auto factor = [&](Size j, Size k) { return detail::words_of(entry(j, k), i); };
+        conversion.multiply_digits(i, out.size(), factor, [&](Size k) { return detail::words_of(out[k], i); }, scratch.of(i));
       });
     });
   }

@@ -20,6 +20,9 @@ struct Avx2Unit : VectorUnit<32, Avx2Unit> {
       out = Raw<T>(sizeof(T) == 2   ? (sign ? _mm256_cvtepi8_epi16(x) : _mm256_cvtepu8_epi16(x))
                    : sizeof(T) == 4 ? (sign ? _mm256_cvtepi16_epi32(x) : _mm256_cvtepu16_epi32(x))
                                     : (sign ? _mm256_cvtepi32_epi64(x) : _mm256_cvtepu32_epi64(x)));
+    } else if constexpr (sizeof(T) == 8 && sizeof(From) == 2) {
+      const __m128i x = _mm_loadu_si64(from);
+      out = Raw<T>(std::is_signed_v<From> ? _mm256_cvtepi16_epi64(x) : _mm256_cvtepu16_epi64(x));
     } else {
       VectorUnit::load<T, From>(out, from);
     }
