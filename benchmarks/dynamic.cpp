@@ -19,7 +19,8 @@ race::Race product(const std::string& q) {
   const auto s = std::make_shared<State>();
   s->a.copy_to(s->x), s->b.copy_to(s->y);
   return {q + ", " + F.data, "DynamicRing", race::timer([s] { pm::multiply(s->c, s->a, s->b); }),
-          race::timer([s] { s->ring.multiply(s->z, s->x, s->y); }), [s] { return pm::Poly<R>::from(s->z) == s->c; }};
+          race::timer([s] { s->ring.multiply(s->z, s->x, s->y); }),
+          [s] { return pm::Poly<R>::from(s->z) == s->c; }};
 }
 
 void time_making(const char* q, const char* f) {
@@ -49,7 +50,8 @@ int main(int count, char** arguments) {
                           product<"2^40 - 87", "x^1000 - x - 1">("2^40 - 87")};
   const int status = race::report(races, count > 1 ? arguments[1] : "", "At run time", "Ratio");
   fmt::print("\n| Making a ring | µs |\n| --- | --: |\n");
-  for (const char* const q : {"3329", "0xffffee001", "0xFFFFFFFFFFFC001", "2^64"}) time_making(q, "x^4096 + 1");
+  for (const char* const q : {"3329", "0xffffee001", "0xFFFFFFFFFFFC001", "2^64"})
+    time_making(q, "x^4096 + 1");
   for (const char* const f : {"x^4096 - x - 1", "x^4096 - x^4095 - 1"}) time_making("2^64 - 59", f);
   return status;
 }

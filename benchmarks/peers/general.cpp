@@ -95,7 +95,8 @@ race::Race at_run_time(race::Race against_flint, const Terms& terms) {
   s->a.copy_to(s->x), s->b.copy_to(s->y);
   s->run();
   against_flint.name += ", DynamicRing";
-  against_flint.ours = race::timer([s, ring = *pm::DynamicRing::make(R::modulus, f)] { ring.multiply(s->z, s->x, s->y); });
+  against_flint.ours =
+      race::timer([s, ring = *pm::DynamicRing::make(R::modulus, f)] { ring.multiply(s->z, s->x, s->y); });
   against_flint.agree = [s] { return same(s->c, s->z); };
   return against_flint;
 }

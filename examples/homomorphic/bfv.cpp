@@ -13,7 +13,8 @@ constexpr std::size_t n = 8192;
 constexpr std::int64_t t = 65537;
 
 // Ciphertexts live mod Q, and keys mod Q·P. A tensor product fits Q·R. The last prime is t.
-constexpr pm::Basis q = pm::Basis::first(3), p = pm::Basis::only(3), r = pm::Basis::range(3, 4), mod_t = pm::Basis::only(7);
+constexpr pm::Basis q = pm::Basis::first(3), p = pm::Basis::only(3), r = pm::Basis::range(3, 4),
+                    mod_t = pm::Basis::only(7);
 
 /// Returns round(a·to/from), for an a mod `from`.
 pm::RnsPoly switch_modulus(const pm::RnsRing& ring, const pm::RnsPoly& a, pm::Basis to) {
@@ -86,7 +87,8 @@ bool multiplies_rightly() {
   const Ciphertext x = encrypt(*ring, keys, a), y = encrypt(*ring, keys, b);
   const Ciphertext product = multiply(*ring, keys, x, y), again = multiply(*ring, keys, product, x);
   bool right = report("Dec(Enc(a)) = a", decrypt(*ring, keys, x) == a);
-  right &= report("Dec(Enc(a) * Enc(b) * Enc(a)) = a * b * a", decrypt(*ring, keys, again) == schoolbook(schoolbook(a, b), a));
+  right &= report("Dec(Enc(a) * Enc(b) * Enc(a)) = a * b * a",
+                  decrypt(*ring, keys, again) == schoolbook(schoolbook(a, b), a));
   right &= report("Another key does not decrypt", decrypt(*ring, Keys(*ring, q, p, 1, 3), x) != a);
   return right;
 }

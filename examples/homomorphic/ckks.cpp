@@ -20,14 +20,17 @@ Slots evaluate(const Slots& a, double angle) {
   for (std::size_t i = 0; i < a.size(); ++i) halves[i % 2].push_back(a[i]);
   const Slots even = evaluate(halves[0], 2 * angle), odd = evaluate(halves[1], 2 * angle);
   for (std::size_t j = 0; j < a.size(); ++j)
-    values[j] = even[j % even.size()] + std::polar(1.0, angle * static_cast<double>(2 * j + 1)) * odd[j % odd.size()];
+    values[j] =
+        even[j % even.size()] + std::polar(1.0, angle * static_cast<double>(2 * j + 1)) * odd[j % odd.size()];
   return values;
 }
 
 /// Real slots are the values of a polynomial that is its own conjugate: a cosine transform.
 pm::RnsPoly encode(const pm::RnsRing& ring, pm::Basis basis, const std::vector<double>& slots, double scale) {
   Slots spread(2 * n);
-  for (std::size_t j = 0; j < n / 2; ++j) spread[2 * j + 1] = slots[j] * std::polar(1.0, -std::numbers::pi * static_cast<double>(2 * j + 1) / (2 * n));
+  for (std::size_t j = 0; j < n / 2; ++j)
+    spread[2 * j + 1] =
+        slots[j] * std::polar(1.0, -std::numbers::pi * static_cast<double>(2 * j + 1) / (2 * n));
   const Slots sums = evaluate(spread, std::numbers::pi / (2 * n));
   std::vector<std::int64_t> integers(n);
   for (std::size_t i = 0; i < n; ++i) integers[i] = std::llround(sums[i].real() * 2 / n * scale);
@@ -66,7 +69,8 @@ bool squares_rightly() {
   }
   const Slots decoded = decode(*ring, ckks.keys.decrypt(c), scale);
   for (std::size_t j = 0; j < slots.size(); ++j) error = std::max(error, std::abs(decoded[j] - slots[j]));
-  fmt::print("x^8 in {} slots, from {} limbs to {}: the greatest error is {:.1e}\n", slots.size(), limbs, c[0].basis().size(), error);
+  fmt::print("x^8 in {} slots, from {} limbs to {}: the greatest error is {:.1e}\n", slots.size(), limbs,
+             c[0].basis().size(), error);
   return error < 1e-2;
 }
 

@@ -10,7 +10,8 @@ class Ckks {
  public:
   /// The ring's first `limbs` primes are Q, and the others P.
   Ckks(const pm::RnsRing& ring, std::size_t limbs, std::uint64_t seed)
-      : keys(ring, pm::Basis::first(limbs), ring.basis() - pm::Basis::first(limbs), ring.basis().size() - limbs, seed),
+      : keys(ring, pm::Basis::first(limbs), ring.basis() - pm::Basis::first(limbs),
+             ring.basis().size() - limbs, seed),
         ring_(ring) {}
 
   /// The result has one prime fewer, and its scale is the operands' over that prime.

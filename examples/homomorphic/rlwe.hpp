@@ -1,5 +1,5 @@
-// What CKKS and BFV share: ciphertexts (c0, c1) with c0 + c1·s = message + noise, their tensor product, and its
-// relinearization, as in Han and Ki, "Better bootstrapping for approximate homomorphic encryption". Every
+// What CKKS and BFV share: ciphertexts (c0, c1) with c0 + c1·s = message + noise, their tensor product, and
+// its relinearization, as in Han and Ki, "Better bootstrapping for approximate homomorphic encryption". Every
 // value stays in the transformed domain. The generator is not cryptographic.
 #pragma once
 
@@ -23,8 +23,8 @@ inline void must(const pm::Result<>& result) {
 
 class Keys {
  public:
-  /// Ciphertexts live mod Q or a part of it. The key for s² also has the primes P, and a row for each digit of
-  /// `width` primes.
+  /// Ciphertexts live mod Q or a part of it. The key for s² also has the primes P, and a row for each digit
+  /// of `width` primes.
   Keys(const pm::RnsRing& ring, pm::Basis q, pm::Basis p, std::size_t width, std::uint64_t seed)
       : ring_(ring), p_(p), width_(width), random_(seed), s_(short_element(q | p, 1)) {
     // Row j encrypts P·s² mod the primes of digit j, and zero mod the others.
@@ -33,7 +33,8 @@ class Keys {
     must(ring.raise(square, square, q | p));
     for (std::size_t j = 0; j < ring.digits(q, width); ++j) {
       std::vector<std::uint64_t> in_digit(ring.basis().size());
-      for (const std::size_t place : q) in_digit[place] = place >= j * width && place < (j + 1) * width ? 1 : 0;
+      for (const std::size_t place : q)
+        in_digit[place] = place >= j * width && place < (j + 1) * width ? 1 : 0;
       must(ring.scale_limbs(part, square, in_digit));
       relinearization_.push_back(encrypt(part));
     }

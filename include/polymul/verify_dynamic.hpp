@@ -13,7 +13,8 @@ namespace detail::inline POLYMUL_ISA::proof {
 inline Residues sparse_polynomial(const WideQuotient& ring) {
   Residues f(static_cast<std::size_t>(ring.degree) + 1);
   for (int t = 0; t < ring.term_count; ++t)
-    f[static_cast<std::size_t>(ring.terms[t].exponent)] = wide::residue(-Huge{ring.terms[t].coefficient}, ring.q);
+    f[static_cast<std::size_t>(ring.terms[t].exponent)] =
+        wide::residue(-Huge{ring.terms[t].coefficient}, ring.q);
   f.back() = 1;
   return f;
 }
@@ -23,14 +24,16 @@ inline Verification check_limb(const Limb& limb, const VerifyOptions& options) {
   const Tree& tree = limb.transform.tree();
   const WideQuotient ring{limb.prime(), static_cast<int>(tree.length()), false, 1, {{0, -1}}};
   const WideJob job = job_of(ring, ring.any_element(), ring.any_element());
-  const LoopedPlan plan = LoopedSearch(job, tree.root, target_of<Portable>, {}).plan(limb.transform.method(), tree);
+  const LoopedPlan plan =
+      LoopedSearch(job, tree.root, target_of<Portable>, {}).plan(limb.transform.method(), tree);
   return check_looped(plan, nullptr, sparse_polynomial(ring), options);
 }
 
 }  // namespace detail::inline POLYMUL_ISA::proof
 
 /// Checks the plan that this ring runs.
-[[nodiscard]] POLYMUL_TAGGED inline Verification(verify)(const DynamicRing& ring, const VerifyOptions& options = {}) {
+[[nodiscard]] POLYMUL_TAGGED inline Verification(verify)(const DynamicRing& ring,
+                                                         const VerifyOptions& options = {}) {
   using namespace detail;
   if (const Message cause = proof::options_refusal(options); !cause.empty()) return proof::refused(cause);
   const RingState& state = *Insides::of(ring);
@@ -48,7 +51,8 @@ inline Verification check_limb(const Limb& limb, const VerifyOptions& options) {
 }
 
 /// Checks the transforms of each limb. The text is that of the first fault, or else of the last limb.
-[[nodiscard]] POLYMUL_TAGGED inline Verification(verify)(const RnsRing& ring, const VerifyOptions& options = {}) {
+[[nodiscard]] POLYMUL_TAGGED inline Verification(verify)(const RnsRing& ring,
+                                                         const VerifyOptions& options = {}) {
   using namespace detail;
   if (const Message cause = proof::options_refusal(options); !cause.empty()) return proof::refused(cause);
   Verification last{true, {}};

@@ -45,7 +45,8 @@ void expect_to_survive(const Call& call) {
 TEST(DynamicMemory, ALackOfItIsARefusal) {
   for (const char* const f : {"x^12 + x^11 + 3", "cyclotomic(105)", "x^8 - x^4 + 1"})
     expect_to_survive([&] { return pm::DynamicRing::make(73, f); });
-  for (const pm::DynamicRing& ring : {*pm::DynamicRing::make(0xffffee001, "x^8192 + 1"), *pm::DynamicRing::make(73, "x^8 - x^4 + 1")}) {
+  for (const pm::DynamicRing& ring :
+       {*pm::DynamicRing::make(0xffffee001, "x^8192 + 1"), *pm::DynamicRing::make(73, "x^8 - x^4 + 1")}) {
     Words x(ring.degree());
     x[1] = 1;
     expect_to_survive([&] { return pm::DynamicNtt::make(ring); });
@@ -67,15 +68,19 @@ TEST(DynamicMemory, ALackOfItIsARefusal) {
   expect_to_survive([&] { return ring.automorphism(out[0] = {}, hat, 3); });
   expect_to_survive([&] { return ring.rescale(out[0] = {}, a); });
   expect_to_survive([&] { return ring.convert(out[0] = {}, a, ring.basis()); });
-  expect_to_survive([&] { return ring.gadget_product(out = {}, a, 3, std::array{std::span(&hat, 1)}, ring.basis()); });
+  expect_to_survive(
+      [&] { return ring.gadget_product(out = {}, a, 3, std::array{std::span(&hat, 1)}, ring.basis()); });
 
   expect_to_survive([] { return pm::IntegerProduct::make({16, 8, 8, true}); });
-  expect_to_survive([&, product = *pm::IntegerProduct::make({16, 8, 8, true})] { return product.multiply(words, words, words); });
+  expect_to_survive([&, product = *pm::IntegerProduct::make({16, 8, 8, true})] {
+    return product.multiply(words, words, words);
+  });
 }
 
 TEST(DynamicMemory, AnAbsurdDegreeIsRefusedBeforeAnyIsTaken) {
   allocations = 0;
-  for (const char* const f : {"x^99999999999 + 1", "x^131073 + 1", "negacyclic(2^40)", "cyclotomic(2^31 - 1)"})
+  for (const char* const f :
+       {"x^99999999999 + 1", "x^131073 + 1", "negacyclic(2^40)", "cyclotomic(2^31 - 1)"})
     EXPECT_TRUE(refused(pm::DynamicRing::make(97, f), "past the limit of 131072"));
   EXPECT_TRUE(refused(pm::DynamicRing::make(97, pm::cyclic(UINT64_MAX)), "past the limit"));
   EXPECT_TRUE(refused(pm::RnsRing::make({97}, 1 << 30), "past the limit"));

@@ -11,7 +11,8 @@ template <class Hat>
 void expect_the_residues_of(const pm::Result<pm::DynamicNtt>& ntt) {
   using R = typename Hat::ring;
   ASSERT_TRUE(done(ntt));
-  EXPECT_TRUE(ntt->root() == Hat::root && ntt->layers() == Hat::layers && ntt->piece_degree() == Hat::piece_degree);
+  EXPECT_TRUE(ntt->root() == Hat::root && ntt->layers() == Hat::layers &&
+              ntt->piece_degree() == Hat::piece_degree);
   std::mt19937_64 random(R::degree);
   Words a(R::degree), out(R::degree);
   for (Word& x : a) x = random();
@@ -21,11 +22,13 @@ void expect_the_residues_of(const pm::Result<pm::DynamicNtt>& ntt) {
 
 template <pm::detail::GivenModulus Q, pm::detail::PolynomialArgument Text>
 void expect_the_default_domain() {
-  expect_the_residues_of<pm::Ntt<pm::Ring<Q, Text>>>(pm::DynamicNtt::make(*pm::DynamicRing::make(Q.value, +Text.data)));
+  expect_the_residues_of<pm::Ntt<pm::Ring<Q, Text>>>(
+      pm::DynamicNtt::make(*pm::DynamicRing::make(Q.value, +Text.data)));
 }
 
 TEST(DynamicNtt, HasTheRootAndTheOrderOfACompiledNtt) {
-  expect_the_residues_of<pm::Ntt<pm::Ring<3329, "x^256 + 1">, 17, 6>>(pm::DynamicNtt::make(*pm::DynamicRing::make(3329, "x^256 + 1"), 17, 6));
+  expect_the_residues_of<pm::Ntt<pm::Ring<3329, "x^256 + 1">, 17, 6>>(
+      pm::DynamicNtt::make(*pm::DynamicRing::make(3329, "x^256 + 1"), 17, 6));
   expect_the_default_domain<7681, "x^32 + 1">();
   expect_the_default_domain<3457, "x^48 - x^24 + 1">();
   expect_the_default_domain<181, "x^24 + x^18 + x^12 + x^6 + 1">();
@@ -42,7 +45,8 @@ TEST(DynamicNtt, IsAnIsomorphismInSeededRings) {
     Wide q = (two_to(4 + static_cast<int>(random() % 61)) / order * 7 / 8 + 1) * order + 1;
     while (!engine::wide::is_prime(q)) q += order;
     const bool trinomial = r % 3 == 0 && n % 2 == 0 && n <= 4096 && q < two_to(31) && order % 3 == 0;
-    const wide_oracle::Ring oracle = trinomial ? wide_oracle::ring(q, {{n, 1}, {n / 2, -1}, {0, 1}}) : wide_oracle::ring(q, {{n, 1}, {0, r % 2 == 0 ? 1 : -1}});
+    const wide_oracle::Ring oracle = trinomial ? wide_oracle::ring(q, {{n, 1}, {n / 2, -1}, {0, 1}})
+                                               : wide_oracle::ring(q, {{n, 1}, {0, r % 2 == 0 ? 1 : -1}});
     SCOPED_TRACE(engine::say("q = ", q, ", n = ", Word{n}).chars);
     const pm::DynamicRing ring = *pm::DynamicRing::make(q, oracle.f);
     const auto ntt = pm::DynamicNtt::make(ring);
@@ -54,7 +58,8 @@ TEST(DynamicNtt, IsAnIsomorphismInSeededRings) {
     Words x = a, y(n), out(n), expected(n);
     ASSERT_TRUE(done(ntt->to_ntt(x, x)) && done(ntt->to_ntt(y, b)));
     ASSERT_TRUE(done(ntt->multiply(out, x, y)) && done(ntt->from_ntt(out, out)) && out == product);
-    ASSERT_TRUE(done(ntt->multiply_add(y, x, y, x)) && done(ntt->from_ntt(out, y)) && out == oracle.add(product, a));
+    ASSERT_TRUE(done(ntt->multiply_add(y, x, y, x)) && done(ntt->from_ntt(out, y)) &&
+                out == oracle.add(product, a));
     // Such a trinomial is not cyclotomic.
     if (trinomial && (n % 5 == 0 || n % 41 == 0)) continue;
     ASSERT_TRUE(done(ntt->automorphism(x, x, -7)) && done(ntt->from_ntt(out, x)));

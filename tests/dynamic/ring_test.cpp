@@ -17,7 +17,9 @@ Wide prime_from(Wide least, Wide order) {
 }
 
 Wide any_modulus(std::mt19937_64& random) {
-  const int bits = random() % 2 == 0 ? 1 + static_cast<int>(random() % 64) : std::array{8, 12, 14, 16, 30, 31, 32, 33, 50, 61, 62, 64}[random() % 12];
+  const int bits = random() % 2 == 0
+                       ? 1 + static_cast<int>(random() % 64)
+                       : std::array{8, 12, 14, 16, 30, 31, 32, 33, 50, 61, 62, 64}[random() % 12];
   const Wide close = std::max<Wide>(2, two_to(bits) - (random() % 2 == 0 ? 1 : random() % two_to(bits - 1)));
   switch (random() % 6) {
     case 0: return two_to(bits);
@@ -59,7 +61,8 @@ TEST(DynamicRing, MultipliesAnyWordsInAThousandSeededRings) {
     ASSERT_TRUE(out == oracle.add({}, product, 5));
 
     const engine::RingState& state = *engine::Insides::of(ring);
-    ASSERT_TRUE(engine::multiplier_on<engine::Portable>(state.f)->multiply(out.data(), a.data(), b.data()) && out == product);
+    ASSERT_TRUE(engine::multiplier_on<engine::Portable>(state.f)->multiply(out.data(), a.data(), b.data()) &&
+                out == product);
     const auto* const looped = std::get_if<0>(&state.multiplier->planned);
     widths.insert(looped != nullptr ? (*looped)->method.bits : 1);
     if (r % (suite::is_whole() ? 2 : 20) == 1) {
@@ -90,7 +93,8 @@ TEST(DynamicRing, WorksCoefficientByCoefficientOnAnyWords) {
     const wide_oracle::Ring oracle = wide_oracle::ring(q, {{n, 1}, {0, 1}});
     SCOPED_TRACE(name_of(oracle));
     const pm::DynamicRing ring = made(oracle), other = *pm::DynamicRing::make(other_q, pm::cyclic(n));
-    const Words a = any_words(random, n, q), b = any_words(random, n, q), x = reduced(a, q), y = reduced(b, q);
+    const Words a = any_words(random, n, q), b = any_words(random, n, q), x = reduced(a, q),
+                y = reduced(b, q);
     const auto factor = static_cast<std::int64_t>(random());
     Words out = a;
     ASSERT_TRUE(done(ring.add(out, out, b)) && out == oracle.add(x, y));
@@ -112,18 +116,31 @@ TEST(DynamicRing, WorksCoefficientByCoefficientOnAnyWords) {
     Words lifted(n), rescaled(n);
     Word norm = 1;
     Wide greatest = 0;
-    ASSERT_TRUE(done(ring.assign(out, integers)) && done(ring.centered(centered, a)) && done(ring.infinity_norm(norm, a)));
+    ASSERT_TRUE(done(ring.assign(out, integers)) && done(ring.centered(centered, a)) &&
+                done(ring.infinity_norm(norm, a)));
     ASSERT_TRUE(done(other.lift(lifted, ring, a)) && done(other.rescale(rescaled, ring, a)));
     for (std::size_t i = 0; i < n; ++i) {
       using Unsigned = wide_oracle::UnsignedWide;
       const Wide c = wide_oracle::center(x[i], q);
       greatest = std::max({greatest, c, -c});
-      ASSERT_TRUE(out[i] == wide_oracle::mod(integers[i], q) && centered[i] == c && lifted[i] == wide_oracle::mod(c, other_q));
+      ASSERT_TRUE(out[i] == wide_oracle::mod(integers[i], q) && centered[i] == c &&
+                  lifted[i] == wide_oracle::mod(c, other_q));
       const Unsigned scaled = x[i] * static_cast<Unsigned>(other_q), modulus = static_cast<Unsigned>(q);
       const Unsigned nearest = scaled / modulus + (2 * (scaled % modulus) >= modulus ? 1 : 0);
       ASSERT_EQ(rescaled[i], wide_oracle::mod(static_cast<Wide>(nearest), other_q));
     }
     ASSERT_TRUE(norm == greatest);
+
+    const Wide base = std::min<Wide>({q, UINT64_MAX, 2 + Wide{r % 3 == 0 ? 0 : random() >> random() % 64}});
+    std::vector<std::int64_t> digits(ring.digits(static_cast<Word>(base)) * n);
+    ASSERT_TRUE(done(ring.decompose(digits, a, static_cast<Word>(base))));
+    std::vector<Wide> sums(n);
+    for (std::size_t k = digits.size(); k-- > 0;) {
+      ASSERT_TRUE(2 * Wide{digits[k]} >= -base &&
+                  2 * Wide{digits[k]} < base + (k + n >= digits.size() ? 1 : 0));
+      sums[k % n] = sums[k % n] * base + digits[k];
+    }
+    ASSERT_TRUE(std::ranges::equal(sums, centered));
   }
 }
 
@@ -136,7 +153,8 @@ TEST(DynamicRing, PacksLowestBitFirstAndRefusesOtherBytes) {
     const auto bits = static_cast<std::size_t>(engine::wide::floor_log2(q - 1)) + 1;
     const Words a = any_words(random, n, q), x = reduced(a, q);
     std::vector<std::uint8_t> bytes(ring.packed_bytes(), 0xFF), expected((n * bits + 7) / 8);
-    for (std::size_t k = 0; k < n * bits; ++k) expected[k / 8] |= static_cast<std::uint8_t>((x[k / bits] >> k % bits & 1) << k % 8);
+    for (std::size_t k = 0; k < n * bits; ++k)
+      expected[k / 8] |= static_cast<std::uint8_t>((x[k / bits] >> k % bits & 1) << k % 8);
     Words out(n);
     ASSERT_TRUE(done(ring.pack(bytes, a)) && bytes == expected);
     ASSERT_TRUE(done(ring.unpack(out, bytes)) && out == x);
@@ -152,7 +170,13 @@ TEST(DynamicRing, PacksLowestBitFirstAndRefusesOtherBytes) {
 }
 
 TEST(DynamicRing, InvertsExactlyTheUnitsOfTinyRings) {
-  for (const wide_oracle::Ring& oracle : std::vector<wide_oracle::Ring>{{2, {1, 1, 0, 0, 0, 0, 0, 1}}, {2, {1, 0, 0, 0, 1}}, {4, {1, 0, 1, 0, 1}}, {6, {5, 1, 0, 1}}, {12, {0, 0, 1}}, {9, {4, 0, 1}}, {60, {7, 1}}}) {
+  for (const wide_oracle::Ring& oracle : std::vector<wide_oracle::Ring>{{2, {1, 1, 0, 0, 0, 0, 0, 1}},
+                                                                        {2, {1, 0, 0, 0, 1}},
+                                                                        {4, {1, 0, 1, 0, 1}},
+                                                                        {6, {5, 1, 0, 1}},
+                                                                        {12, {0, 0, 1}},
+                                                                        {9, {4, 0, 1}},
+                                                                        {60, {7, 1}}}) {
     const pm::DynamicRing ring = made(oracle);
     std::vector<Words> all{{}};
     for (std::size_t i = 0; i < ring.degree(); ++i) {
@@ -161,14 +185,16 @@ TEST(DynamicRing, InvertsExactlyTheUnitsOfTinyRings) {
       }
     }
     for (const Words& a : all) {
-      const auto found = std::ranges::find_if(all, [&](const Words& b) { return oracle.multiply(a, b) == oracle.reduce({1}); });
+      const auto found = std::ranges::find_if(
+          all, [&](const Words& b) { return oracle.multiply(a, b) == oracle.reduce({1}); });
       Words out = a, again = a;
       pm::Mask verdict;
       ASSERT_TRUE(done(ring.invert(out, out, verdict)));
       ASSERT_EQ(pm::declassify(verdict), found != all.end());
       ASSERT_TRUE(out == (found != all.end() ? *found : all[0]));
       const pm::Result<> plain = ring.invert(again, again);
-      ASSERT_TRUE(found != all.end() ? done(plain) && again == out : refused(plain, "no inverse") && again == a);
+      ASSERT_TRUE(found != all.end() ? done(plain) && again == out
+                                     : refused(plain, "no inverse") && again == a);
     }
   }
 }
@@ -202,7 +228,8 @@ TEST(DynamicRing, ShiftsInAnyRingAndSubstitutesWhereXHasAnOrder) {
     const std::size_t k = random() % 700;
     Words a = any_words(random, oracle.degree(), oracle.q);
     const Words expected = substituted(oracle, a, k, 1);
-    ASSERT_TRUE(done(made(oracle).shift(a, a, static_cast<std::int64_t>(k))) && a == expected) << name_of(oracle);
+    ASSERT_TRUE(done(made(oracle).shift(a, a, static_cast<std::int64_t>(k))) && a == expected)
+        << name_of(oracle);
   }
   for (std::int64_t m = 1; m <= 210; ++m) {
     const Wide q = m % 7 == 3 ? 2 : any_modulus(random);
@@ -212,20 +239,26 @@ TEST(DynamicRing, ShiftsInAnyRingAndSubstitutesWhereXHasAnOrder) {
     const wide_oracle::Ring oracle{q, f};
     std::int64_t k = 1 + static_cast<std::int64_t>(random() % 30);
     while (std::gcd(k, m) != 1) ++k;
-    const Words a = any_words(random, named.degree(), q), expected = substituted(oracle, a, 0, static_cast<std::size_t>(k));
+    const Words a = any_words(random, named.degree(), q),
+                expected = substituted(oracle, a, 0, static_cast<std::size_t>(k));
     for (const pm::DynamicRing& ring : {named, made(oracle)}) {
       Words out = a;
       ASSERT_TRUE(done(ring.automorphism(out, out, k - 3 * m)) && out == expected) << m;
-      ASSERT_TRUE(done(ring.shift(out, a, -k)) && substituted(oracle, out, static_cast<std::size_t>(k), 1) == reduced(a, q)) << m;
+      ASSERT_TRUE(done(ring.shift(out, a, -k)) &&
+                  substituted(oracle, out, static_cast<std::size_t>(k), 1) == reduced(a, q))
+          << m;
     }
   }
 }
 
 TEST(DynamicRing, ReadsEverySpellingAsOneRing) {
   const Words x{0, 0, 0, 1};
-  for (const auto& ring : {*pm::DynamicRing::make("0x61", "x^4 + 1"), *pm::DynamicRing::make(std::string(" 10^2 − 3\r\n"), std::string("X⁴ + 1\n")),
-                           *pm::DynamicRing::make(97, {1, 0, 0, 0, 1}), *pm::DynamicRing::make(97U, std::vector{-96, 97, 0, 0, 98, 0}),
-                           *pm::DynamicRing::make(97, "cyclotomic(8)"), *pm::DynamicRing::make(97, pm::negacyclic(4))}) {
+  for (const auto& ring :
+       {*pm::DynamicRing::make("0x61", "x^4 + 1"),
+        *pm::DynamicRing::make(std::string(" 10^2 − 3\r\n"), std::string("X⁴ + 1\n")),
+        *pm::DynamicRing::make(97, {1, 0, 0, 0, 1}),
+        *pm::DynamicRing::make(97U, std::vector{-96, 97, 0, 0, 98, 0}),
+        *pm::DynamicRing::make(97, "cyclotomic(8)"), *pm::DynamicRing::make(97, pm::negacyclic(4))}) {
     Words out(4);
     ASSERT_TRUE(done(ring.multiply(out, x, x)));
     EXPECT_EQ(out, (Words{0, 0, 96, 0}));
@@ -250,7 +283,8 @@ TEST(DynamicRing, RefusesABadRingWithItsCause) {
 }
 
 TEST(DynamicRing, RefusesWrongLengthsAndOtherRingsAndTouchesNothing) {
-  const pm::DynamicRing ring = *pm::DynamicRing::make(97, "x^8 - x - 1"), other = *pm::DynamicRing::make(97, "x^9 + 1");
+  const pm::DynamicRing ring = *pm::DynamicRing::make(97, "x^8 - x - 1"),
+                        other = *pm::DynamicRing::make(97, "x^9 + 1");
   Words out(8, 5), longer(9, 5);
   const Words a(8, 1), shorter(7);
   std::vector<std::uint8_t> bytes(6);
@@ -268,6 +302,8 @@ TEST(DynamicRing, RefusesWrongLengthsAndOtherRingsAndTouchesNothing) {
   EXPECT_TRUE(refused(ring.automorphism(out, a, 3), "needs f to be"));
   EXPECT_TRUE(refused(other.automorphism(longer, longer, 3), "coprime to 18"));
   EXPECT_TRUE(refused(ring.shift(out, a, -1), "negative shift"));
+  EXPECT_TRUE(refused(ring.decompose({}, a, 98), "from 2 to q"));
+  EXPECT_TRUE(refused(ring.decompose({}, a, 10), "length of 16"));
   EXPECT_TRUE(refused(ring.pack(bytes, a), "bytes needs a length of 7"));
   EXPECT_TRUE(refused(ring.unpack(out, bytes), "bytes needs a length of 7"));
   EXPECT_TRUE(out == Words(8, 5) && longer == Words(9, 5));
@@ -280,7 +316,8 @@ TEST(DynamicRing, PrintsOnlyARefusalThatNobodyLooksAt) {
   ring.multiply(right, right, right);
   EXPECT_FALSE(ring.multiply(right, wrong, right));
   ring.multiply(wrong, right, right);
-  EXPECT_EQ(testing::internal::GetCapturedStderr(), "polymul: a call was refused, and did nothing: out needs a length of 8, and has 3\n");
+  EXPECT_EQ(testing::internal::GetCapturedStderr(),
+            "polymul: a call was refused, and did nothing: out needs a length of 8, and has 3\n");
 }
 
 TEST(DynamicRing, ServesSeveralThreadsAtOnce) {

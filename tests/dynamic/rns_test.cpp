@@ -77,9 +77,12 @@ struct Sample {
 
   /// Within the part of the range where a conversion is exact, or with `ends`, all of it.
   Integers integers(Basis basis, bool ends) const {
-    const mpz_class q = modulus(basis), limit = q / 2 - (ends || basis.size() == 1 ? mpz_class(0) : mpz_class(q >> 23) + 1);
+    const mpz_class q = modulus(basis),
+                    limit = q / 2 - (ends || basis.size() == 1 ? mpz_class(0) : mpz_class(q >> 23) + 1);
     Integers a(ring.degree());
-    for (mpz_class& x : a) x = random() % 4 != 0 ? mpz_class(random_below(random, 2 * limit + 1) - limit) : mpz_class(limit * (static_cast<int>(random() % 3) - 1));
+    for (mpz_class& x : a)
+      x = random() % 4 != 0 ? mpz_class(random_below(random, 2 * limit + 1) - limit)
+                            : mpz_class(limit * (static_cast<int>(random() % 3) - 1));
     return a;
   }
 
@@ -92,10 +95,12 @@ struct Sample {
     return x;
   }
 
-  testing::AssertionResult holds(const pm::Result<>& result, const RnsPoly& x, Basis basis, const Integers& expected) const {
+  testing::AssertionResult holds(const pm::Result<>& result, const RnsPoly& x, Basis basis,
+                                 const Integers& expected) const {
     const std::size_t width = ring.integer_words(basis) + random() % 2;
     Words words(ring.degree() * width);
-    if (!result || x.basis() != basis) return testing::AssertionFailure() << "no result in that basis: " << result.error();
+    if (!result || x.basis() != basis)
+      return testing::AssertionFailure() << "no result in that basis: " << result.error();
     if (!ring.to_integers(words, x) || words != words_of(centered(expected, modulus(basis)), width))
       return testing::AssertionFailure() << "other integers";
     return testing::AssertionSuccess();
@@ -115,10 +120,12 @@ void for_seeded_samples(Word seed, const Test& test) {
   for (int r = 0; r < 60 && !testing::Test::HasFailure(); ++r) {
     const std::size_t n = std::size_t{1} << (r < 2 ? 4 : random() % 8);
     std::vector<int> bits(r < 2 ? 64 : 2 + random() % 9);
-    for (int& size : bits) size = r % 3 == 0 ? 50 : std::array{20, 31, 33, 40, 50, 51, 60, 62, 64}[random() % 9];
+    for (int& size : bits)
+      size = r % 3 == 0 ? 50 : std::array{20, 31, 33, 40, 50, 51, 60, 62, 64}[random() % 9];
     const pm::RnsRing ring = *pm::RnsRing::make(*pm::NttPrimes::find(n, bits), n);
     SCOPED_TRACE(r);
-    test(Sample{r % 4 < 2 ? ring : ring.run_by(on_two_threads), r % 2 == 0 ? pm::Domain::ntt : pm::Domain::coefficients, random});
+    test(Sample{r % 4 < 2 ? ring : ring.run_by(on_two_threads),
+                r % 2 == 0 ? pm::Domain::ntt : pm::Domain::coefficients, random});
   }
 }
 
@@ -139,12 +146,16 @@ TEST(RnsRing, ComputesAsGmpDoesInEitherDomain) {
     EXPECT_TRUE(s.holds(ring.multiply(out, x, y), out, basis, times(a, b)));
     EXPECT_TRUE(s.holds(ring.multiply_add(out, x, y, out), out, basis, plus({}, times(a, b), 2)));
     EXPECT_TRUE(done(ring.copy(out, x)));
-    EXPECT_TRUE(s.holds(ring.dot(out, {x, y, y, x, out}, {y, out, x, y, y}), out, basis, plus({}, times(a, b), 5)));
+    EXPECT_TRUE(
+        s.holds(ring.dot(out, {x, y, y, x, out}, {y, out, x, y, y}), out, basis, plus({}, times(a, b), 5)));
     EXPECT_EQ(out.domain(), s.domain);
 
-    const auto n = static_cast<std::int64_t>(ring.degree()), k = 2 * static_cast<std::int64_t>(s.random() % 1000) + 1;
+    const auto n = static_cast<std::int64_t>(ring.degree()),
+               k = 2 * static_cast<std::int64_t>(s.random() % 1000) + 1;
     Integers moved(a.size());
-    for (std::int64_t i = 0; i < n; ++i) moved[static_cast<std::size_t>(i * k % n)] = a[static_cast<std::size_t>(i)] * (i * k / n % 2 == 0 ? 1 : -1);
+    for (std::int64_t i = 0; i < n; ++i)
+      moved[static_cast<std::size_t>(i * k % n)] =
+          a[static_cast<std::size_t>(i)] * (i * k / n % 2 == 0 ? 1 : -1);
     EXPECT_TRUE(s.holds(ring.automorphism(out, x, k), out, basis, moved));
     EXPECT_TRUE(done(ring.copy(out, x)));
     EXPECT_TRUE(s.holds(ring.automorphism(out, out, k - 2000 * n), out, basis, moved));
@@ -153,7 +164,8 @@ TEST(RnsRing, ComputesAsGmpDoesInEitherDomain) {
     EXPECT_TRUE(done(ring.pack(bytes, y)));
     EXPECT_TRUE(s.holds(ring.unpack(out, basis, s.domain, bytes), out, basis, b));
     Words limbs;
-    for (const std::size_t place : basis) limbs.insert(limbs.end(), x.limb(place).begin(), x.limb(place).end());
+    for (const std::size_t place : basis)
+      limbs.insert(limbs.end(), x.limb(place).begin(), x.limb(place).end());
     EXPECT_TRUE(s.holds(ring.from_limbs(out, basis, s.domain, limbs), out, basis, a));
   });
 }
@@ -181,9 +193,11 @@ TEST(RnsRing, ConvertsTheEndsOfTheRangeToEitherEnd) {
     const Basis from = s.ring.basis().without_last();
     const Integers a = s.integers(from, true);
     RnsPoly x = s.value(a, from), out;
-    ASSERT_TRUE(done(s.ring.convert(x, x, s.ring.basis())) && done(s.ring.subtract(x, x, s.value(a, s.ring.basis()))));
+    ASSERT_TRUE(done(s.ring.convert(x, x, s.ring.basis())) &&
+                done(s.ring.subtract(x, x, s.value(a, s.ring.basis()))));
     Words multiples(a.size());
-    ASSERT_TRUE(done(s.ring.rescale(out, x, s.ring.basis() - from)) && done(s.ring.to_integers(multiples, out)));
+    ASSERT_TRUE(done(s.ring.rescale(out, x, s.ring.basis() - from)) &&
+                done(s.ring.to_integers(multiples, out)));
     for (std::size_t i = 0; i < a.size(); ++i)
       EXPECT_TRUE(multiples[i] == 0 || static_cast<std::int64_t>(multiples[i]) == -sgn(a[i]));
   });
@@ -203,7 +217,8 @@ TEST(RnsRing, HasDigitsAndTheirProductsWithAKey) {
     Integers sums[2];
     const pm::Result<> decomposed = ring.decompose(digits, x, width, to);
     for (std::size_t j = 0; j < count; ++j) {
-      const Integers digit = centered(a, s.modulus(from & Basis::range(j * width, std::min(width, 64 - j * width))));
+      const Integers digit =
+          centered(a, s.modulus(from & Basis::range(j * width, std::min(width, 64 - j * width))));
       EXPECT_TRUE(s.holds(decomposed, digits[j], to, digit));
       for (std::size_t k = 0; k < 2; ++k) {
         const Integers entry = s.integers(ring.basis(), true);
@@ -223,11 +238,13 @@ TEST(RnsRing, HoldsInEachLimbWhatADynamicRingDoesAndPassesTheChecker) {
   Words words(6 * 256), expected(256);
   for (Word& x : words) x = random();
   RnsPoly x;
-  ASSERT_TRUE(done(ring.from_limbs(x, ring.basis(), pm::Domain::coefficients, words)) && done(ring.to_ntt(x, x)));
+  ASSERT_TRUE(done(ring.from_limbs(x, ring.basis(), pm::Domain::coefficients, words)) &&
+              done(ring.to_ntt(x, x)));
   std::vector<std::uint8_t> bytes(ring.packed_bytes(ring.basis())), joined;
   for (const std::size_t place : ring.basis()) {
     const pm::DynamicRing limb = *pm::DynamicRing::make(ring.prime(place), "x^256 + 1");
-    ASSERT_TRUE(done(pm::DynamicNtt::make(limb)->to_ntt(expected, std::span(words).subspan(256 * place, 256))));
+    ASSERT_TRUE(
+        done(pm::DynamicNtt::make(limb)->to_ntt(expected, std::span(words).subspan(256 * place, 256))));
     EXPECT_TRUE(std::ranges::equal(x.limb(place), expected));
     joined.resize(joined.size() + limb.packed_bytes());
     ASSERT_TRUE(done(limb.pack(std::span(joined).last(limb.packed_bytes()), expected)));
@@ -241,7 +258,8 @@ TEST(RnsRing, HoldsInEachLimbWhatADynamicRingDoesAndPassesTheChecker) {
 
 TEST(NttPrimes, AreTheGreatestOfEachSize) {
   const auto primes = pm::NttPrimes::find(4096, {60, 36, 60, 60});
-  EXPECT_EQ(Words(primes->begin(), primes->end()), (Words{0xFFFFFFFFFFFC001, 0xFFFFEE001, 0xFFFFFFFFFFE8001, 0xFFFFFFFFFFD8001}));
+  EXPECT_EQ(Words(primes->begin(), primes->end()),
+            (Words{0xFFFFFFFFFFFC001, 0xFFFFEE001, 0xFFFFFFFFFFE8001, 0xFFFFFFFFFFD8001}));
   EXPECT_TRUE(refused(pm::NttPrimes::find(4096, {17, 17, 17}), "too few primes of 17 bits are 1 mod 8192"));
   EXPECT_TRUE(refused(pm::NttPrimes::find(4096, {65}), "2 to 64 bits"));
   EXPECT_TRUE(refused(pm::NttPrimes::find(4096, std::vector(65, 50)), "1 to 64 primes, not 65"));
@@ -259,11 +277,14 @@ TEST(RnsRing, RefusesBadPrimesAndDegrees) {
 }
 
 TEST(RnsRing, RefusesValuesOfAnotherRingLevelOrDomain) {
-  const pm::RnsRing ring = *pm::RnsRing::make({97, 193, 257}, 16), other = *pm::RnsRing::make({97, 193, 257}, 8);
+  const pm::RnsRing ring = *pm::RnsRing::make({97, 193, 257}, 16),
+                    other = *pm::RnsRing::make({97, 193, 257}, 8);
   RnsPoly a, low, hat, foreign, out;
   const RnsPoly empty;
-  ASSERT_TRUE(done(ring.from_integers(a, ring.basis(), Words(16, 1))) && done(ring.copy(low, a.at(Basis::first(1)))));
-  ASSERT_TRUE(done(ring.to_ntt(hat, a)) && done(other.from_integers(foreign, ring.basis(), Words(8))) && done(ring.copy(out, a)));
+  ASSERT_TRUE(done(ring.from_integers(a, ring.basis(), Words(16, 1))) &&
+              done(ring.copy(low, a.at(Basis::first(1)))));
+  ASSERT_TRUE(done(ring.to_ntt(hat, a)) && done(other.from_integers(foreign, ring.basis(), Words(8))) &&
+              done(ring.copy(out, a)));
   EXPECT_TRUE(refused(ring.add(out, a, low), "different levels"));
   EXPECT_TRUE(refused(ring.multiply(out, a, hat), "one operand is transformed"));
   EXPECT_TRUE(refused(ring.add(out, a, foreign), "another ring"));
@@ -280,13 +301,17 @@ TEST(RnsRing, RefusesValuesOfAnotherRingLevelOrDomain) {
   EXPECT_TRUE(refused(ring.from_limbs(out, ring.basis(), pm::Domain::ntt, Words(16)), "length of 48"));
   EXPECT_TRUE(refused(ring.decompose({&out, 1}, a, 1, ring.basis()), "length of 3"));
   EXPECT_TRUE(refused(ring.decompose({&out, 1}, a, 0, ring.basis()), "1 to 64 primes"));
-  EXPECT_TRUE(refused(ring.gadget_product({&out, 1}, a, 3, std::array{std::span(&a, 1)}, ring.basis()), "must be transformed"));
-  EXPECT_TRUE(refused(ring.gadget_product({&out, 1}, a, 2, std::array{std::span(&hat, 1)}, ring.basis()), "a row for each of 2"));
-  EXPECT_TRUE(refused(ring.gadget_product({&out, 1}, out, 3, std::array{std::span(&hat, 1)}, ring.basis()), "may not be an operand"));
+  EXPECT_TRUE(refused(ring.gadget_product({&out, 1}, a, 3, std::array{std::span(&a, 1)}, ring.basis()),
+                      "must be transformed"));
+  EXPECT_TRUE(refused(ring.gadget_product({&out, 1}, a, 2, std::array{std::span(&hat, 1)}, ring.basis()),
+                      "a row for each of 2"));
+  EXPECT_TRUE(refused(ring.gadget_product({&out, 1}, out, 3, std::array{std::span(&hat, 1)}, ring.basis()),
+                      "may not be an operand"));
   const std::vector<std::uint8_t> ones(ring.packed_bytes(ring.basis()), 0xFF);
   EXPECT_TRUE(refused(ring.unpack(out, ring.basis(), pm::Domain::ntt, ones), "not below its prime"));
   EXPECT_TRUE(refused(ring.unpack(out, Basis::first(2), pm::Domain::ntt, ones), "length of 30"));
-  EXPECT_TRUE(out.basis() == ring.basis() && out.domain() == a.domain() && std::ranges::equal(out.limb(2), a.limb(2)));
+  EXPECT_TRUE(out.basis() == ring.basis() && out.domain() == a.domain() &&
+              std::ranges::equal(out.limb(2), a.limb(2)));
 
   EXPECT_TRUE(done(pm::RnsRing::make({97, 193, 257}, 16)->add(out, a, a)));
   const RnsPoly taken = std::move(a);
@@ -297,8 +322,13 @@ TEST(IntegerProduct, IsExactAtEverySize) {
   std::mt19937_64 random(6);
   for (int r = 0; r < 150; ++r) {
     // The first is as long as those at the bottom of Falcon's recursion.
-    const auto bits = [&] { return r == 0 ? 9500 : 1 + static_cast<std::int64_t>(random() % (r % 2 == 0 ? 70 : 400)); };
-    const pm::IntegerShape shape{r == 0 ? 2 : r % 3 == 0 ? 1 << random() % 7 : 1 + static_cast<int>(random() % 70), bits(), bits(), r % 4 != 1};
+    const auto bits = [&] {
+      return r == 0 ? 9500 : 1 + static_cast<std::int64_t>(random() % (r % 2 == 0 ? 70 : 400));
+    };
+    const pm::IntegerShape shape{r == 0       ? 2
+                                 : r % 3 == 0 ? 1 << random() % 7
+                                              : 1 + static_cast<int>(random() % 70),
+                                 bits(), bits(), r % 4 != 1};
     const auto product = pm::IntegerProduct::make(shape);
     const auto operand = [&](std::int64_t size) {
       const mpz_class half = mpz_class(1) << static_cast<unsigned>(size - 1);
@@ -308,7 +338,8 @@ TEST(IntegerProduct, IsExactAtEverySize) {
     };
     const Integers a = operand(shape.left_bits), b = operand(shape.right_bits);
     Words out(product->product_length() * product->product_words(), 1);
-    ASSERT_TRUE(done(product->multiply(out, words_of(a, product->left_words()), words_of(b, product->right_words()))));
+    ASSERT_TRUE(done(
+        product->multiply(out, words_of(a, product->left_words()), words_of(b, product->right_words()))));
     ASSERT_TRUE(out == words_of(times(a, b, shape.negacyclic), product->product_words())) << r;
   }
 }

@@ -21,7 +21,8 @@ inline testing::AssertionResult done(const pm::Result<>& result) {
 }
 
 inline testing::AssertionResult refused(const pm::Result<>& result, std::string_view cause) {
-  if (std::string_view(result.error()).find(cause) != std::string_view::npos) return testing::AssertionSuccess();
+  if (std::string_view(result.error()).find(cause) != std::string_view::npos)
+    return testing::AssertionSuccess();
   return testing::AssertionFailure() << "it says \"" << result.error() << '"';
 }
 
@@ -29,7 +30,8 @@ inline testing::AssertionResult refused(const pm::Result<>& result, std::string_
 inline Words any_words(std::mt19937_64& random, std::size_t count, Wide q) {
   const auto kind = random() % 4;
   const auto last = static_cast<Word>(q - 1), top = static_cast<Word>(UINT64_MAX / q * q);
-  const Word edges[] = {0, last, last + 1, last / 2, last / 2 + 1, top, top - 1, UINT64_MAX, Word{1} << 63, UINT32_MAX};
+  const Word edges[] = {0,   last,    last + 1,   last / 2,      last / 2 + 1,
+                        top, top - 1, UINT64_MAX, Word{1} << 63, UINT32_MAX};
   const Word same = edges[random() % std::size(edges)];
   Words words(count);
   for (Word& x : words) x = kind == 0 ? same : kind == 1 ? edges[random() % std::size(edges)] : random();

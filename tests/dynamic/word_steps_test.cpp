@@ -29,7 +29,9 @@ struct OneIfmaLane : engine::ScalarLanes {
     return mul_high<Uniform>(a, b);
   }
   static Sum product(V a, V b) { return {mul_low(a, b), mul_high<false>(a, b)}; }
-  static Sum add_product(Sum sum, V a, V b) { return {sum.bottom + mul_low(a, b), sum.top + mul_high<false>(a, b)}; }
+  static Sum add_product(Sum sum, V a, V b) {
+    return {sum.bottom + mul_low(a, b), sum.top + mul_high<false>(a, b)};
+  }
   static V low(Sum a) { return a.bottom; }
   static V high(Sum a) { return a.top + (a.bottom >> radix_bits); }
 };
@@ -42,7 +44,10 @@ void expect_right_sums(const engine::WordSteps& steps, Word q, std::mt19937_64& 
     std::vector<engine::WordFactors> factors;
     const bool greatest = random() % 3 == 0;
     const auto words = [&](Wide bound) {
-      return held.emplace_back(greatest ? Words(length, static_cast<Word>(bound - 1)) : reduced(any_words(random, length, bound), bound)).data();
+      return held
+          .emplace_back(greatest ? Words(length, static_cast<Word>(bound - 1))
+                                 : reduced(any_words(random, length, bound), bound))
+          .data();
     };
     const Word* const addend = words(q);
     Words combination(addend, addend + length), products = combination, out(length);
@@ -63,11 +68,13 @@ void expect_right_sums(const engine::WordSteps& steps, Word q, std::mt19937_64& 
 }
 
 TEST(WordSums, AreRightForAnyWordsUnderEveryMethod) {
-  static constexpr engine::WordSteps ifma = engine::word_steps_of<engine::LazyBarrett<OneIfmaLane>>({engine::Arithmetic::barrett, 1, 64, 0, 0, 0, 52});
+  static constexpr engine::WordSteps ifma = engine::word_steps_of<engine::LazyBarrett<OneIfmaLane>>(
+      {engine::Arithmetic::barrett, 1, 64, 0, 0, 0, 52});
   std::mt19937_64 random(9);
   for (int round = 0; round < 8; ++round) {
     for (int bits = 2; bits <= 64; ++bits) {
-      const auto q = static_cast<Word>(two_to(bits) - 1 - (round % 2 == 0 ? 0 : random() % two_to(bits - 1) / 4 * 2));
+      const auto q =
+          static_cast<Word>(two_to(bits) - 1 - (round % 2 == 0 ? 0 : random() % two_to(bits - 1) / 4 * 2));
       for (const int lanes : {1, 4, 8}) expect_right_sums(*engine::word_steps_for(q, lanes), q, random);
       if (bits <= 50) expect_right_sums(ifma, q, random);
     }

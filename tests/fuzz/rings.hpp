@@ -7,6 +7,7 @@
 #include <charconv>
 #include <map>
 
+#include <polymul/dynamic.hpp>
 #include <polymul/planner.hpp>
 
 #include "../support/interpreted.hpp"
@@ -73,7 +74,7 @@ struct RingInput {
       std::from_chars(digits.data(), digits.data() + digits.size(), value);
       return value;
     };
-    question.q = field();
+    question.q = q = field();
     question.f = field();
     question.options = field();
     if (const std::string name = field(); !name.empty()) question.back_end = name;
@@ -84,6 +85,7 @@ struct RingInput {
 
   oracle::Wide modulus() const { return question.q.given.value; }
 
+  std::string q;
   polymul::PlanQuestion question;
   int count;
 };
@@ -125,20 +127,40 @@ inline RingOutcome check_narrow_ring(const RingInput& input, const Terms& terms,
   return {RingOutcome::multiplied, interpreted::check(ring, plan, question.f.size())};
 }
 
-/// Accepted text means what it says, a refusal has a cause, and a short recorded plan multiplies as the
-/// oracle does. Nothing aborts.
+/// `terms` is empty if the parser refuses the ring, or does not expand it. Returns a fault, or nothing.
+inline std::string check_dynamic_ring(const RingInput& input, bool is_ring, const Terms& terms) {
+  const auto ring = polymul::DynamicRing::make(input.q, input.question.f);
+  if (static_cast<bool>(ring) != is_ring)
+    return "DynamicRing and the parser disagree on whether it is a ring";
+  if (!is_ring) return std::string_view(ring.error()).size() > 7 ? "" : "DynamicRing names no cause";
+  if (terms.empty() || ring->degree() > 4 * longest_recorded) return "";
+  wide_oracle::Ring oracle{input.modulus(), wide_oracle::Words(ring->degree() + 1)};
+  for (const auto& [exponent, c] : terms) oracle.f[exponent] = c;
+  wide_oracle::Words a(ring->degree()), square(a.size());
+  std::ranges::generate(a, std::mt19937_64(input.q.size()));
+  const wide_oracle::Words residues = oracle.add({}, a);
+  return ring->multiply(square, a, a) && square == oracle.multiply(residues, residues)
+             ? ""
+             : "DynamicRing gives a wrong product";
+}
+
+/// Accepted text means what it says, a refusal has a cause, and a short recorded plan or DynamicRing
+/// multiplies as the oracle does. Nothing aborts.
 inline RingOutcome check_ring(std::string_view text) {
   const RingInput input(text);
   const polymul::PlanQuestion& question = input.question;
   const oracle::Wide q = input.modulus();
   std::vector<std::uint64_t> runs(engine::words_for(question.f));
   engine::RunWriter f{runs.data()};
-  if (!engine::modulus_refusal(q).empty() || !engine::read_text(question.f, q, f).empty()) {
+  const bool is_ring = engine::modulus_refusal(q).empty() && engine::read_text(question.f, q, f).empty();
+  const Terms terms = is_ring && engine::symbolic_index(f.words) == 0 ? terms_of_runs(f) : Terms();
+  if (std::string fault = check_dynamic_ring(input, is_ring, terms); !fault.empty())
+    return {RingOutcome::refused, fault};
+  if (!is_ring) {
     const RingOutcome outcome = outcome_of(polymul::plan_product(question));
     return {outcome.stage, outcome.stage == RingOutcome::refused ? outcome.fault : "a bad ring has a plan"};
   }
   if (engine::symbolic_index(f.words) != 0) return outcome_of(polymul::plan_product(question));
-  const Terms terms = terms_of_runs(f);
   // No sum of terms starts with two letters.
   const std::string plain = plain_text(question.f);
   const bool is_family = plain.size() > 1 && engine::is_letter(plain[0]) && engine::is_letter(plain[1]);

@@ -19,7 +19,8 @@ __attribute__((noinline)) inline List<PrimeFactor, Factors::capacity> prime_fact
   List<PrimeFactor, Factors::capacity> all{};
   for (const PrimePower& factor : factorize(q)) {
     const Huge p = factor.prime, others = q / factor.value();
-    all.push({WideModulus::of(p), static_cast<Word64>(others * wide::inverse_mod(others, p)), factor.exponent});
+    all.push(
+        {WideModulus::of(p), static_cast<Word64>(others * wide::inverse_mod(others, p)), factor.exponent});
   }
   return all;
 }
@@ -64,7 +65,9 @@ class DynamicInversion {
   Word64* at(Array array) const { return block_.words() + array * room_; }
   Size stride() const { return Size{1} << halvings_; }
 
-  void multiply(Array out, Array a, Array b) { has_memory_ &= ring_.multiplier->multiply(at(out), at(a), at(b)); }
+  void multiply(Array out, Array a, Array b) {
+    has_memory_ &= ring_.multiplier->multiply(at(out), at(a), at(b));
+  }
 
   /// True if f is a polynomial in the square of x^stride.
   bool is_even() const {
@@ -111,7 +114,8 @@ class DynamicInversion {
   /// Only so many words of f and g still matter, and only so many of their cofactors are not zero.
   void step(const WordModulus& p, std::uint32_t& delta, Size live, Size grown) {
     const Word64 f0 = at(f)[0], minus_g0 = p.wide().subtract(0, at(g)[0]);
-    const Word64 exchange = 0 - Word64{advance_delta(delta, static_cast<std::uint32_t>(~zero_mask(minus_g0))) & 1};
+    const Word64 exchange =
+        0 - Word64{advance_delta(delta, static_cast<std::uint32_t>(~zero_mask(minus_g0))) & 1};
     const auto eliminate = [&](Array top, Array bottom, Size length) {
       const ScaledWords terms[] = {{at(bottom), f0, p.q()}, {at(top), minus_g0, p.q()}};
       p.combine({at(spare), terms, nullptr, length});

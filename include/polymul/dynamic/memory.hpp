@@ -30,7 +30,9 @@ class HeapBlock {
   static HeapBlock of_words(std::size_t count) { return HeapBlock(count * sizeof(Word64)); }
 
   explicit operator bool() const { return start_ != nullptr; }
-  Byte* bytes() const { return start_ + (-reinterpret_cast<std::uintptr_t>(start_) & (scratch_alignment - 1)); }
+  Byte* bytes() const {
+    return start_ + (-reinterpret_cast<std::uintptr_t>(start_) & (scratch_alignment - 1));
+  }
   Word64* words() const { return reinterpret_cast<Word64*>(bytes()); }
 
  private:
@@ -80,7 +82,9 @@ class Shared {
 /// Calls `task` as `with_scratch` does. Returns false instead if there is no memory.
 template <class Task>
 bool with_memory(std::size_t bytes, const Task& task) {
-  const auto work = [&](Byte* scratch, std::size_t to_wipe) { work_in<true>(scratch, to_wipe, Clean{}, task); };
+  const auto work = [&](Byte* scratch, std::size_t to_wipe) {
+    work_in<true>(scratch, to_wipe, Clean{}, task);
+  };
   if (bytes <= max_stack_scratch) {
     on_stack<max_stack_scratch>([&](Byte* scratch) { work(scratch, bytes); });
     return true;

@@ -75,7 +75,8 @@ class MixedTransform {
       Int basis[most_points] = {1}, value = 1, power = 1;
       for (Int i = 0; i < r; ++i) {
         if (i == j) continue;
-        for (Int k = r - 1; k >= 0; --k) basis[k] = residue((k > 0 ? basis[k - 1] : 0) - basis[k] * points[i], q);
+        for (Int k = r - 1; k >= 0; --k)
+          basis[k] = residue((k > 0 ? basis[k - 1] : 0) - basis[k] * points[i], q);
         value = residue(value * (points[j] - points[i]), q);
       }
       const Int scale = inverse_mod(value, q);

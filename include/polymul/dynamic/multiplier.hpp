@@ -45,7 +45,8 @@ class Multiplier {
     return with_memory(own + parts * n * sizeof(Word64), [&](Byte* scratch, Depth& depth) {
       Word64* const total = parts != 0 ? reinterpret_cast<Word64*>(scratch + own) : out;
       for (Size first = 0; first < count; first += capacity) {
-        for (Size i = first; i < smaller(count, first + capacity); ++i) accumulate(scratch, i != first, a(i), b(i));
+        for (Size i = first; i < smaller(count, first + capacity); ++i)
+          accumulate(scratch, i != first, a(i), b(i));
         settle(first == 0 ? total : total + n, scratch);
         if (first != 0) add_words(modulus.q, SumKind::a_plus_b, total, total, total + n, n);
       }
@@ -57,7 +58,9 @@ class Multiplier {
   bool multiply(Word64* out, DynamicFactor a, DynamicFactor b) const {
     return sum(out, 1, [a](Size /*i*/) { return a; }, [b](Size /*i*/) { return b; });
   }
-  bool multiply(Word64* out, const Word64* a, const Word64* b) const { return multiply(out, {a, false}, {b, false}); }
+  bool multiply(Word64* out, const Word64* a, const Word64* b) const {
+    return multiply(out, {a, false}, {b, false});
+  }
 
  protected:
   /// The scratch starts with `staged_bytes` for two stored polynomials. The plan's own follows.
@@ -108,7 +111,8 @@ class MultiplierOf final : public Multiplier {
   }
 
   bool reads_words() const {
-    if constexpr (requires { own_.forward_words; }) return own_.forward_words != nullptr && n == own_.plan.degree();
+    if constexpr (requires { own_.forward_words; })
+      return own_.forward_words != nullptr && n == own_.plan.degree();
     return false;
   }
   bool writes_words() const { return sizeof(C) == sizeof(Word64) && n == own_.plan.stored; }
@@ -122,7 +126,8 @@ class MultiplierOf final : public Multiplier {
     const auto* const words = static_cast<const Word64*>(a.data);
     if constexpr (requires { own_.forward_words; }) {
       if (reads_words()) {
-        own_.forward_words(own_.plan.channels[0].tree, own_.product.tables[0], reinterpret_cast<Word64*>(image), words);
+        own_.forward_words(own_.plan.channels[0].tree, own_.product.tables[0],
+                           reinterpret_cast<Word64*>(image), words);
         return {image, any, true};
       }
     }
@@ -133,7 +138,8 @@ class MultiplierOf final : public Multiplier {
   }
 
   void transform(Byte* images, const Word64* a, Byte* scratch) const override {
-    if (const OperandData x = operand({a, false}, images, scratch); !x.transformed) own_.product.transform(images, x);
+    if (const OperandData x = operand({a, false}, images, scratch); !x.transformed)
+      own_.product.transform(images, x);
   }
 
   void accumulate(Byte* scratch, bool adds, DynamicFactor a, DynamicFactor b) const override {

@@ -18,12 +18,14 @@ namespace set_up {
 
 /// Takes the defaults of `Ntt` for what is not named.
 __attribute__((noinline)) inline Message make_domain(Shared<DomainState>& state, const WideJob& job,
-                                                     std::optional<Huge> named_root, std::optional<int> layers) {
+                                                     std::optional<Huge> named_root,
+                                                     std::optional<int> layers) {
   const WideQuotient& ring = job.ring;
   if (ring.q % 2 == 0) return even_modulus_refusal(ring.q);
   state = Shared<DomainState>::make();
   if (!state) return say(no_memory);
-  const Word64 root = state->root = wide::residue(named_root.has_value() ? *named_root : find_default_root(ring), ring.q);
+  const Word64 root = state->root =
+      wide::residue(named_root.has_value() ? *named_root : find_default_root(ring), ring.q);
   const auto describe = [&](auto& splitting) {
     splitting.keep(layers.value_or(splitting.layers()));
     state->layers = splitting.layers(), state->piece_degree = splitting.piece_degree();
@@ -34,7 +36,8 @@ __attribute__((noinline)) inline Message make_domain(Shared<DomainState>& state,
   if (is_recordable(ring.q, ring.degree)) {
     Splitting splitting(rebuilt<Huge, Int>(job).ring, static_cast<Int>(root));
     if (const Message cause = describe(splitting); !cause.empty()) return cause;
-    if (!halving.keep(splitting.layers()).refusal.empty()) return unless(state->matrices.set(splitting), no_memory);
+    if (!halving.keep(splitting.layers()).refusal.empty())
+      return unless(state->matrices.set(splitting), no_memory);
   } else if (const Message cause = describe(halving); !cause.empty()) {
     return cause;
   }
@@ -77,36 +80,45 @@ class DynamicNtt {
   }
 
   Result<> multiply(Out out, In a, In b) const {
-    return on_copies(out, {a, b}, [&](Word* x, Word* spare) { return multiply(x, x + stored(), nullptr, spare); });
+    return on_copies(out, {a, b},
+                     [&](Word* x, Word* spare) { return multiply(x, x + stored(), nullptr, spare); });
   }
   /// out = a·b + c.
   Result<> multiply_add(Out out, In a, In b, In c) const {
-    return on_copies(out, {a, b, c}, [&](Word* x, Word* spare) { return multiply(x, x + stored(), x + 2 * stored(), spare); });
+    return on_copies(out, {a, b, c}, [&](Word* x, Word* spare) {
+      return multiply(x, x + stored(), x + 2 * stored(), spare);
+    });
   }
 
   Result<> automorphism(Out out, In a, std::int64_t k) const {
     Size step = 0;
-    if (const auto cause = detail::set_up::automorphism_step(step, k, state().f.period); !cause.empty()) return cause;
-    return on_copies(out, {a}, [&](Word* x, Word* spare) {
-      if (insides_->looped && piece_degree() == 1) {
-        auto* const places = reinterpret_cast<std::uint32_t*>(spare + stored());
-        detail::find_points(places, layers(), state().f.wrap() < 0, step);
-        detail::gather_words(spare, x, places, n());
-        return detail::copy_elements(x, spare, n()), true;
-      }
-      transform(x, spare, true);
-      return state().substitute(x, x, 0, step) && (transform(x, spare, false), true);
-    }, 2);
+    if (const auto cause = detail::set_up::automorphism_step(step, k, state().f.period); !cause.empty())
+      return cause;
+    return on_copies(
+        out, {a},
+        [&](Word* x, Word* spare) {
+          if (insides_->looped && piece_degree() == 1) {
+            auto* const places = reinterpret_cast<std::uint32_t*>(spare + stored());
+            detail::find_points(places, layers(), state().f.wrap() < 0, step);
+            detail::gather_words(spare, x, places, n());
+            return detail::copy_elements(x, spare, n()), true;
+          }
+          transform(x, spare, true);
+          return state().substitute(x, x, 0, step) && (transform(x, spare, false), true);
+        },
+        2);
   }
 
  private:
   friend struct detail::Insides;
   explicit DynamicNtt(const DynamicRing& ring) : ring_(ring) {}
 
-  static Result<DynamicNtt> named(const DynamicRing& ring, std::optional<detail::Huge> root, std::optional<int> layers) {
+  static Result<DynamicNtt> named(const DynamicRing& ring, std::optional<detail::Huge> root,
+                                  std::optional<int> layers) {
     DynamicNtt made(ring);
     const detail::WideJob job = job_of(made.state().f.ring, {}, {});
-    if (const auto cause = detail::set_up::make_domain(made.insides_, job, root, layers); !cause.empty()) return cause;
+    if (const auto cause = detail::set_up::make_domain(made.insides_, job, root, layers); !cause.empty())
+      return cause;
     return made;
   }
 
@@ -139,7 +151,8 @@ class DynamicNtt {
     checks.length("out", out.size(), n());
     for (const In operand : operands) checks.length("each operand", operand.size(), n());
     return checks.then([&] {
-      const auto block = detail::HeapBlock::of_words((operands.size() + detail::larger<Size>(spares, piece_degree() > 1 ? 1 : 0)) * stored());
+      const auto block = detail::HeapBlock::of_words(
+          (operands.size() + detail::larger<Size>(spares, piece_degree() > 1 ? 1 : 0)) * stored());
       if (!block) return false;
       Word* copy = block.words();
       for (const In operand : operands) {

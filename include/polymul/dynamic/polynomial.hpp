@@ -51,25 +51,32 @@ class DynamicQuotient {
     return fill(q, words_for(text.size()), [&](RunWriter& out) { return read_text(text, q, out); });
   }
 
-  Message read(Huge q, const PolynomialArgument<Int, 1>& f) { return read(q, FamilyMember{f.spelling, f.data[0]}); }
+  Message read(Huge q, const PolynomialArgument<Int, 1>& f) {
+    return read(q, FamilyMember{f.spelling, f.data[0]});
+  }
 
   template <AnyInteger T>
   Message read(Huge q, std::span<const T> f) {
     while (!f.empty() && f.back() == 0) f = f.first(f.size() - 1);
     if (const Message cause = degree_refusal(static_cast<Int>(f.size()) - 1); !cause.empty()) return cause;
-    return fill(q, words_for(f.size()), [&](RunWriter& out) { return expand_coefficients(f.data(), f.size(), q, out); });
+    return fill(q, words_for(f.size()),
+                [&](RunWriter& out) { return expand_coefficients(f.data(), f.size(), q, out); });
   }
 
  private:
   Message read(Huge q, const FamilyMember& f) {
     if (const Message cause = family_refusal(f.family, f.parameter, own_limits); !cause.empty()) return cause;
     if (f.family != Spelling::cyclotomic)
-      return fill(q, words_for(f), [&](RunWriter& out) { return expand_family(f.family, f.parameter, q, out); });
+      return fill(q, words_for(f),
+                  [&](RunWriter& out) { return expand_family(f.family, f.parameter, q, out); });
     period = f.parameter;
-    return fill(q, cyclotomic_words(period), [&](RunWriter& out) { return unless(append_cyclotomic(out, period, q), no_memory); });
+    return fill(q, cyclotomic_words(period),
+                [&](RunWriter& out) { return unless(append_cyclotomic(out, period, q), no_memory); });
   }
 
-  static std::size_t cyclotomic_words(Int m) { return words_for(2 * static_cast<std::size_t>(totient(radical(m)))); }
+  static std::size_t cyclotomic_words(Int m) {
+    return words_for(2 * static_cast<std::size_t>(totient(radical(m))));
+  }
 
   static HeapBlock zeroed(std::size_t words) {
     HeapBlock block = HeapBlock::of_words(words);

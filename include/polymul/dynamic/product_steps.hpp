@@ -11,8 +11,8 @@ namespace polymul::detail::inline POLYMUL_ISA {
 
 /// Montgomery's lazy products are never the cheapest, and only a user could name them.
 template <class Backend>
-inline constexpr LoopedMethods product_methods =
-    methods_where(Backend::looped_methods, [](const LoopedMethod& m) { return m.arithmetic != Arithmetic::montgomery; });
+inline constexpr LoopedMethods product_methods = methods_where(
+    Backend::looped_methods, [](const LoopedMethod& m) { return m.arithmetic != Arithmetic::montgomery; });
 
 template <class Backend>
 inline constexpr Target dynamic_target = [] {

@@ -18,7 +18,7 @@ namespace detail::inline POLYMUL_ISA {
 namespace set_up {
 
 template <class... Parts>
-__attribute__((noinline, cold)) Message refusal(const Parts&... parts) {
+__attribute__((noinline, cold)) Message refusal(Parts... parts) {
   return say(parts...);
 }
 
@@ -54,9 +54,11 @@ class Result<void> {
  public:
   Result() { cause_.chars[0] = '\0'; }
   /// An empty message is no refusal.
-  Result(const detail::Message& cause) : cause_(cause), unseen_(!cause.empty()) {}  // NOLINT(google-explicit-constructor)
+  Result(const detail::Message& cause)
+      : cause_(cause), unseen_(!cause.empty()) {}  // NOLINT(google-explicit-constructor)
+  Result(const Result& other) : cause_(other.cause_) {}
   Result(Result&& other) noexcept : cause_(other.cause_), unseen_(std::exchange(other.unseen_, false)) {}
-  Result& operator=(Result&& other) noexcept {
+  Result& operator=(Result other) noexcept {
     std::swap(cause_, other.cause_), std::swap(unseen_, other.unseen_);
     return *this;
   }

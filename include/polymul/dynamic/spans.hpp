@@ -19,7 +19,8 @@ struct IntegerWords : std::span<Word> {
   template <std::convertible_to<std::span<Word>> Range>
   IntegerWords(Range&& words) : std::span<Word>(std::forward<Range>(words)) {}
   template <std::convertible_to<std::span<Signed>> Range>
-  IntegerWords(Range&& integers) : std::span<Word>(reinterpret_cast<Word*>(std::data(integers)), std::size(integers)) {}
+  IntegerWords(Range&& integers)
+      : std::span<Word>(reinterpret_cast<Word*>(std::data(integers)), std::size(integers)) {}
   // NOLINTEND(google-explicit-constructor,bugprone-forwarding-reference-overload)
 };
 
@@ -27,14 +28,14 @@ struct IntegerWords : std::span<Word> {
 class Checks {
  public:
   bool failed() const { return failed_; }
-  Result<> result() const { return failed_ ? Result<>(cause_) : Result<>(); }
+  __attribute__((noinline)) Result<> result() const { return failed_ ? Result<>(cause_) : Result<>(); }
 
   template <class... Parts>
-  Checks& need(bool condition, const Parts&... cause) {
-    if (!condition && !failed_) cause_ = refusal(cause...), failed_ = true;
+  Checks& need(bool condition, Parts... cause) {
+    if (!condition) refuse(cause...);
     return *this;
   }
-  Checks& pass(const Message& cause) { return need(cause.empty(), cause); }
+  Checks& pass(const Message& cause) { return need(cause.empty(), cause.chars); }
 
   Checks& length(const char* name, std::size_t given, std::size_t needed) {
     return need(given == needed, name, " needs a length of ", Word64{needed}, ", and has ", Word64{given});
@@ -60,6 +61,11 @@ class Checks {
   Checks() {}  // NOLINT(modernize-use-equals-default): `= default` would zero the message
 
  private:
+  template <class... Parts>
+  __attribute__((noinline, cold)) void refuse(Parts... cause) {
+    if (!failed_) cause_ = refusal(cause...), failed_ = true;
+  }
+
   Message cause_;
   bool failed_ = false;
 };

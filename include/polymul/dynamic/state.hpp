@@ -26,7 +26,8 @@ struct RingState {
     if (!block) return false;
     Word64 *const copy = block.words(), *const terms = copy + n();
     reduce_words(modulus.wide(), copy, a, n());
-    if (f.wrap() != 0) return substitute_words(modulus.wide(), out, copy, n(), n(), f.wrap() < 0, first, step), true;
+    if (f.wrap() != 0)
+      return substitute_words(modulus.wide(), out, copy, n(), n(), f.wrap() < 0, first, step), true;
 
     clear_elements(terms, room);
     substitute_words(modulus.wide(), terms, copy, n(), static_cast<Size>(f.period), false, first, step);
@@ -67,7 +68,8 @@ struct RingState {
 namespace set_up {
 
 template <class Modulus, class Polynomial>
-__attribute__((noinline)) Message make_ring(Shared<RingState>& state, const Modulus& given, const Polynomial& f) {
+__attribute__((noinline)) Message make_ring(Shared<RingState>& state, const Modulus& given,
+                                            const Polynomial& f) {
   const GivenModulus q(given);
   if (const Message cause = q.refusal_or(modulus_refusal(q.value)); !cause.empty()) return cause;
   DynamicQuotient quotient;

@@ -8,7 +8,7 @@ namespace polymul::detail::inline POLYMUL_ISA {
 namespace set_up {
 
 /// Sets `step` to k mod the order of x, or says why x -> x^k is no automorphism.
-__attribute__((noinline)) inline Message automorphism_step(std::size_t& step, Int k, Int period) {
+__attribute__((noinline, cold)) inline Message automorphism_step(std::size_t& step, Int k, Int period) {
   if (period == 0) return say("x -> x^k needs f to be x^n - 1, x^n + 1 or a cyclotomic polynomial");
   step = static_cast<std::size_t>(residue(k, period));
   return unless(gcd(residue(k, period), period) == 1, "x -> x^k needs k to be coprime to ", period,

@@ -29,14 +29,16 @@ struct NarrowingPort : PortDefaults {
   struct Cursor : Base {
     using Half = Words<typename Pace::Backend::Unit, 32>;
 
-    POLYMUL_INLINE explicit Cursor(const NarrowingPort& port) : Base(reinterpret_cast<Byte*>(port.start)), q(port.q) {}
+    POLYMUL_INLINE explicit Cursor(const NarrowingPort& port)
+        : Base(reinterpret_cast<Byte*>(port.start)), q(port.q) {}
 
     POLYMUL_INLINE void put(std::size_t k, const W& x) { put_halves(held, k, x, earlier); }
     POLYMUL_INLINE void advance() {
       Half before = 0;
 #pragma GCC unroll 8
       for (std::size_t k = 0; k < Pace::block; k += Half::count)
-        put_halves(reinterpret_cast<To*>(this->at), k, from_below_three(Half::template load<std::uint32_t>(held + k), q), before);
+        put_halves(reinterpret_cast<To*>(this->at), k,
+                   from_below_three(Half::template load<std::uint32_t>(held + k), q), before);
       Base::advance();
     }
 
@@ -56,9 +58,11 @@ void reduce_words(const WideModulus& m, To* out, const Word64* a, std::size_t co
   const auto each = [&](const auto& step) { sweep_count(count, ArrayPort(out), step, ArrayPort(a)); };
   const auto finishing = [&](const auto& rough) {
     if constexpr (sizeof(To) < sizeof(Word64)) {
-      if (sizeof(To) == 2 || q <= Word64{1} << 30) return sweep_count(count, NarrowingPort<To>{{}, out, q}, rough, ArrayPort(a));
+      if (sizeof(To) == 2 || q <= Word64{1} << 30)
+        return sweep_count(count, NarrowingPort<To>{{}, out, q}, rough, ArrayPort(a));
     }
-    if constexpr (sizeof(To) > 2) each([=]<class W>(const W& x) POLYMUL_INLINE_LAMBDA { return from_below_three(rough(x), W(q)); });
+    if constexpr (sizeof(To) > 2)
+      each([=]<class W>(const W& x) POLYMUL_INLINE_LAMBDA { return from_below_three(rough(x), W(q)); });
   };
   if (m.wraps()) {
     const auto masked = [q](const auto& x) POLYMUL_INLINE_LAMBDA { return x & (q - 1); };
@@ -72,10 +76,12 @@ void reduce_words(const WideModulus& m, To* out, const Word64* a, std::size_t co
   const Word64 reciprocal = m.divide(joined(1, 0)).quotient;
   if (q >> 32 == 0) {
     // The upper half folds onto the lower. The quotient of that sum is estimated from both halves at once.
-    const Word64 lower = reciprocal >> 32, fold = (Word64{1} << 32) - lower * q, upper = reciprocal & UINT32_MAX;
+    const Word64 lower = reciprocal >> 32, fold = (Word64{1} << 32) - lower * q,
+                 upper = reciprocal & UINT32_MAX;
     finishing([=]<class W>(const W& x) POLYMUL_INLINE_LAMBDA {
       const W high = x >> 32, quotient = (whole_product(high, W(upper)) + whole_product(x, W(lower))) >> 32;
-      return whole_product(high, W(fold)) + (sizeof(To) == 2 ? x : x & UINT32_MAX) - whole_product(quotient, W(q));
+      return whole_product(high, W(fold)) + (sizeof(To) == 2 ? x : x & UINT32_MAX) -
+             whole_product(quotient, W(q));
     });
   } else if constexpr (sizeof(To) == sizeof(Word64)) {
     const auto rough = [=]<class W>(const W& x) POLYMUL_INLINE_LAMBDA {
@@ -94,7 +100,8 @@ void reduce_words(const WideModulus& m, To* out, const Word64* a, std::size_t co
 inline void reduce_integers(const WideModulus& m, Word64* out, const Word64* a, std::size_t count) {
   reduce_words(m, out, a, count);
   if (m.wraps()) return;
-  const auto less_radix = [q = m.q, radix = m.divide(joined(1, 0)).remainder]<class W>(const W& x, const W& given) {
+  const auto less_radix = [q = m.q, radix = m.divide(joined(1, 0)).remainder]<class W>(const W& x,
+                                                                                       const W& given) {
     const W excess = if_negative(given, W(radix));
     return x - excess + (borrow_of(x, excess) & q);
   };
@@ -104,9 +111,11 @@ inline void reduce_integers(const WideModulus& m, Word64* out, const Word64* a, 
 enum class SumKind : std::uint8_t { a_plus_b, a_minus_b, minus_b };
 
 /// Takes and gives residues in [0, q).
-inline void add_words(Word64 q, SumKind sum, Word64* out, const Word64* a, const Word64* b, std::size_t count) {
+inline void add_words(Word64 q, SumKind sum, Word64* out, const Word64* a, const Word64* b,
+                      std::size_t count) {
   // A sum is the difference with q - b.
-  const Word64 flip = sum == SumKind::a_plus_b ? ~Word64{0} : 0, keep = sum == SumKind::minus_b ? 0 : ~Word64{0};
+  const Word64 flip = sum == SumKind::a_plus_b ? ~Word64{0} : 0,
+               keep = sum == SumKind::minus_b ? 0 : ~Word64{0};
   const auto step = [=]<class W>(const W& first, const W& second) {
     const W x = first & keep, y = (second ^ flip) + (flip & (q + 1));
     return x - y + (borrow_of(x, y) & q);

@@ -36,7 +36,8 @@ class WordModulus {
     for (const ScaledWords& term : sum.terms) {
       const Word64 keep = &term == sum.terms.data() ? 0 : ~Word64{0};
       sealed([m = wide(), out = sum.out, length = sum.length, &term, keep] {
-        for (std::size_t i = 0; i < length; ++i) out[i] = m.add(out[i] & keep, m.multiply(term.words[i], term.weight));
+        for (std::size_t i = 0; i < length; ++i)
+          out[i] = m.add(out[i] & keep, m.multiply(term.words[i], term.weight));
       });
     }
   }
@@ -60,7 +61,8 @@ class WordModulus {
 };
 
 struct WordInput {
-  WordInput(const Word64* residues) : words(residues) {}  // NOLINT(google-explicit-constructor): it is the usual
+  WordInput(const Word64* residues)
+      : words(residues) {}  // NOLINT(google-explicit-constructor): it is the usual
   WordInput(const Word64* integers, bool signs) : words(integers), centered(signs) {}
 
   const Word64* words;
@@ -99,8 +101,9 @@ class WordTransform {
 
  private:
   void to_image(Word64* image, WordInput a) const {
-    a.centered ? steps_->centered_to_image(tree_, table_.words(), image, reinterpret_cast<const Int*>(a.words))
-               : steps_->to_image(tree_, table_.words(), image, a.words);
+    a.centered
+        ? steps_->centered_to_image(tree_, table_.words(), image, reinterpret_cast<const Int*>(a.words))
+        : steps_->to_image(tree_, table_.words(), image, a.words);
   }
 
   template <class Task>

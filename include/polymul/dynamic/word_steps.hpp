@@ -16,7 +16,8 @@ struct WordSteps {
   void (*to_image)(const Tree& tree, const Word64* table, Word64* image, const Word64* a);
   void (*centered_to_image)(const Tree& tree, const Word64* table, Word64* image, const Int* a);
   void (*leave)(const Tree& tree, Word64* out, const Word64* image);
-  void (*inverse)(const Tree& tree, const Word64* table, Word64* out, Word64* image, const Word64* a, Word64 scale);
+  void (*inverse)(const Tree& tree, const Word64* table, Word64* out, Word64* image, const Word64* a,
+                  Word64 scale);
   void (*combine)(const OddModulus& m, const WordSum<ScaledWords>& sum);
   void (*dot)(const OddModulus& m, const WordSum<WordFactors>& sum);
   void (*accumulate)(const Tree& tree, const ImageTerm& term);
@@ -38,15 +39,17 @@ constexpr WordSteps word_steps_of(const LoopedMethod& method) {
 
 /// Few enough to compile quickly, and yet one for every odd q.
 template <class Backend>
-inline constexpr LoopedMethods word_methods = methods_where(Backend::looped_methods, [](const LoopedMethod& m) {
-  return m.bits == 64 && m.arithmetic != Arithmetic::montgomery &&
-         (m.arithmetic != Arithmetic::full_montgomery || m.lanes == 1);
-});
+inline constexpr LoopedMethods word_methods =
+    methods_where(Backend::looped_methods, [](const LoopedMethod& m) {
+      return m.bits == 64 && m.arithmetic != Arithmetic::montgomery &&
+             (m.arithmetic != Arithmetic::full_montgomery || m.lanes == 1);
+    });
 
 template <class Backend, int Index = 0>
 const WordSteps* word_steps_on(const LoopedMethod& wanted) {
   constexpr LoopedMethod method = word_methods<Backend>[Index];
-  static constexpr WordSteps steps = word_steps_of<PolicyOn<LanesFor<Backend, method>, method.arithmetic>>(method);
+  static constexpr WordSteps steps =
+      word_steps_of<PolicyOn<LanesFor<Backend, method>, method.arithmetic>>(method);
   if constexpr (Index + 1 < word_methods<Backend>.size) {
     if (method != wanted) return word_steps_on<Backend, Index + 1>(wanted);
   }

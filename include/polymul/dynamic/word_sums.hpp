@@ -31,8 +31,8 @@ struct WordSum {
   std::size_t length;
 };
 
-/// Term `index` of `count` in one or two sums, as an image with constant pieces times some residues. Only after
-/// the last term do the totals hold residues.
+/// Term `index` of `count` in one or two sums, as an image with constant pieces times some residues. Only
+/// after the last term do the totals hold residues.
 struct ImageTerm {
   const Word64* image;
   std::size_t sums;
@@ -50,11 +50,13 @@ class WordReader {
   static constexpr int radix_bits = P::stray_bits;
 
  public:
-  static constexpr int bound = radix_bits == 0 ? P::growth.least : (radix_bits < 64 ? 2 : 1) * P::growth.product;
+  static constexpr int bound =
+      radix_bits == 0 ? P::growth.least : (radix_bits < 64 ? 2 : 1) * P::growth.product;
 
   explicit WordReader([[maybe_unused]] const OddModulus& m) {
     if constexpr (radix_bits != 0) P::precompute(m, 1, one_);
-    if constexpr (radix_bits != 0 && radix_bits < 64) P::precompute(m, m.scaled(1, radix_bits).remainder, radix_);
+    if constexpr (radix_bits != 0 && radix_bits < 64)
+      P::precompute(m, m.scaled(1, radix_bits).remainder, radix_);
   }
 
   POLYMUL_INLINE V operator()(const P& p, const V& x) const {
@@ -90,12 +92,13 @@ class WordSums {
   static constexpr Size together = floats ? 4 : 2;
   static constexpr auto vectors = std::make_index_sequence<together>();
 
-  /// The bounds of a running total of terms that are each within `Term`. Doubles have room for `Group` of them
-  /// between reductions, and integers for one.
+  /// The bounds of a running total of terms that are each within `Term`. Doubles have room for `Group` of
+  /// them between reductions, and integers for one.
   template <int Term, int Group>
   struct Total {
     static constexpr Size group = floats ? Group : 1;
-    static constexpr int kept = floats ? one_q : Term, most = floats ? kept + Group * Term : g.of_sum(kept, Term);
+    static constexpr int kept = floats ? one_q : Term,
+                         most = floats ? kept + Group * Term : g.of_sum(kept, Term);
   };
 
  public:
@@ -106,7 +109,8 @@ class WordSums {
     L::run([&] {
       const P p(m);
       const WordSum<ScaledWords> own = sum;
-      for (Size at = 0; at != own.length; at += together * lanes) combine(p, own, at, weights, reader, vectors);
+      for (Size at = 0; at != own.length; at += together * lanes)
+        combine(p, own, at, weights, reader, vectors);
     });
   }
 
@@ -145,12 +149,14 @@ class WordSums {
   };
 
   template <Size... K>
-  static POLYMUL_INLINE void combine(const P& p, const WordSum<ScaledWords>& sum, Size at, const Word64 (*weights)[2],
-                                     const WordReader<P>& reader, std::index_sequence<K...> /*vectors*/) {
+  static POLYMUL_INLINE void combine(const P& p, const WordSum<ScaledWords>& sum, Size at,
+                                     const Word64 (*weights)[2], const WordReader<P>& reader,
+                                     std::index_sequence<K...> /*vectors*/) {
     using Bounds = Total<g.of_product(one_q), 8>;
     V total[] = {start(p, sum.addend, at + K * lanes)...};
     for (Size t = 0; t != sum.terms.size(); ++t) {
-      if (t != 0 && (t & (Bounds::group - 1)) == 0) ((total[K] = within_bound<Bounds::most, Bounds::kept>(p, total[K])), ...);
+      if (t != 0 && (t & (Bounds::group - 1)) == 0)
+        ((total[K] = within_bound<Bounds::most, Bounds::kept>(p, total[K])), ...);
       const Word64* const words = sum.terms[t].words + at;
       fetch<together>(words);
       V x[] = {L::load(words + K * lanes)...};
@@ -168,9 +174,11 @@ class WordSums {
 
   /// Four products at a time are finished together.
   template <Size... K>
-  static POLYMUL_INLINE void dot(const P& p, const WordSum<WordFactors>& sum, Size at, const Radix& radix, std::index_sequence<K...> /*vectors*/) {
+  static POLYMUL_INLINE void dot(const P& p, const WordSum<WordFactors>& sum, Size at, const Radix& radix,
+                                 std::index_sequence<K...> /*vectors*/) {
     constexpr Size group = 4;
-    using Bounds = Total<floats ? products_bound(group, one_q) : g.of_product(products_bound(group, one_q)), 1>;
+    using Bounds =
+        Total<floats ? products_bound(group, one_q) : g.of_product(products_bound(group, one_q)), 1>;
     V total[] = {start(p, sum.addend, at + K * lanes)...};
     for (Size t = 0; t != sum.terms.size();) {
       if (t != 0) ((total[K] = within_bound<Bounds::most, Bounds::kept>(p, total[K])), ...);
@@ -189,7 +197,8 @@ class WordSums {
   }
 
   template <Size... Row>
-  static POLYMUL_INLINE void accumulate(const P& p, const ImageTerm& term, Size at, const Radix& radix, std::index_sequence<Row...> /*rows*/) {
+  static POLYMUL_INLINE void accumulate(const P& p, const ImageTerm& term, Size at, const Radix& radix,
+                                        std::index_sequence<Row...> /*rows*/) {
     constexpr int left = g.narrowed(steady<g, false>, floats ? one_q : 2 * one_q);
     using Bounds = Total<products_bound(1, left), 4>;
     V x[] = {within_bound<steady<g, false>, left>(p, L::load(term.image + at + Row * lanes))...};
@@ -234,7 +243,8 @@ class WordSums {
 #pragma GCC unroll 8
     for (std::uintptr_t offset = 0; offset < Vectors * sizeof(V); offset += cache_line) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not go past the end
-      __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(words) + ahead + offset));
+      __builtin_prefetch(
+          reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(words) + ahead + offset));
     }
   }
 };

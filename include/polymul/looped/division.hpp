@@ -43,8 +43,7 @@ struct LoopedDivision {
     for (Size known = first; known < n - 1; known *= 2) {
       multiply(product, h, of_f, scratch);
       keep(of_reciprocal, h);
-      for (Size i = 1; i < n - 1; ++i)
-        h[i] = static_cast<Coefficient>(m.subtract(0, product[i]));
+      for (Size i = 1; i < n - 1; ++i) h[i] = static_cast<Coefficient>(m.subtract(0, product[i]));
       multiply(product, h, of_reciprocal, scratch);
       copy_padded(h, product, n - 1, stored);
     }

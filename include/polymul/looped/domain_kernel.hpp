@@ -62,7 +62,9 @@ class LoopedDomain {
   static void inverse(void* coefficients, const void* pieces, Lent<Room> workspace) {
     constexpr Word64 over_pieces = wide::inverse_mod(two_to(tree.layers), q);
     auto* const out = static_cast<Coefficient*>(coefficients);
-    with_image<Wipes>(out, workspace, [&](Lane* x) { Transforms::inverse(tree, table(), out, x, residues(pieces), over_pieces); });
+    with_image<Wipes>(out, workspace, [&](Lane* x) {
+      Transforms::inverse(tree, table(), out, x, residues(pieces), over_pieces);
+    });
   }
 
   /// Needs pieces of at most `max_looped_piece`.

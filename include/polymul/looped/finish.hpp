@@ -87,9 +87,9 @@ void add_multiple(const WideModulus& modulus, Coefficient* __restrict to, const 
   if (m.wraps()) return each([w, mask = m.q - 1](auto x, auto y) { return (x + y * w) & mask; });
   // A sum is the difference with q - y. The lanes need a bit for its sign.
   if (absolute(factor) == 1 && m.q >> (8 * sizeof(Coefficient) - 1) == 0)
-    return each([q = m.q, flip = factor == 1 ? ~Word64{0} : 0]<class W>(const W& x, const W& y) POLYMUL_INLINE_LAMBDA {
-      return raised_if_negative(x - ((y ^ flip) + (flip & (q + 1))), W(q));
-    });
+    return each(
+        [q = m.q, flip = factor == 1 ? ~Word64{0} : 0]<class W>(const W& x, const W& y)
+            POLYMUL_INLINE_LAMBDA { return raised_if_negative(x - ((y ^ flip) + (flip & (q + 1))), W(q)); });
   for (std::size_t i = 0; i < count; ++i) {
     to[i] =
         static_cast<Coefficient>(factor == -1 ? m.subtract(to[i], from[i])

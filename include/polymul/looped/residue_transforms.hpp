@@ -44,7 +44,8 @@ class ResidueTransforms {
 
   /// Multiplies by `scale`, which must also undo the number of pieces.
   template <class To, class From>
-  static void inverse(const Tree& tree, const Lane* table, To* out, Lane* image, const From* a, Word64 scale) {
+  static void inverse(const Tree& tree, const Lane* table, To* out, Lane* image, const From* a,
+                      Word64 scale) {
     enter<Way::to_lanes>(tree, image, a);
     LoopedTransform<P, true>::run(tree, table, image, image);
     leave_scaled<Way::same>(tree, out, image, scale);

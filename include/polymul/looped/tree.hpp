@@ -84,28 +84,29 @@ class Twiddles {
   Word64 of_digit_[3][1 << digit_bits];
 };
 
-/// Writes a tree's `table_lanes`, for policy P.
-template <class P>
-void fill_table(const Tree& tree, typename P::Lane* table) {
-  using Lane = typename P::Lane;
-  constexpr std::size_t lanes = P::Lanes::count;
+/// Writes a tree's `table_lanes`, by a policy's `precompute`. One copy serves all policies.
+template <class Lane>
+__attribute__((noinline)) void fill_lanes(const Tree& tree, Lane* table,
+                                          void (*precompute)(const OddModulus&, Word64, Lane*)) {
+  const auto lanes = static_cast<std::size_t>(tree.lanes);
   const std::size_t count = std::size_t{1} << tree.vector_layers(),
                     first = static_cast<std::size_t>(tree.top) * count;
   const std::size_t last_fan = std::size_t{1} << tree.lane_layers;
   // Writes a vector for each of the `fan` descendants of each group of nodes.
   const auto write_vectors = [&](Lane* at, std::size_t group, std::size_t fan, const auto& constant) {
-    for (std::size_t i = 0; i < fan * lanes; ++i) {
-      Lane parts[2];
-      P::precompute(tree.modulus, constant((first + group + i % lanes) * fan + i / lanes), parts);
-      Lane* const entry = at + i / lanes * 2 * lanes + i % lanes;
-      entry[0] = parts[0], entry[lanes] = parts[1];
+    for (std::size_t branch = 0; branch < fan; ++branch, at += 2 * lanes) {
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        Lane parts[2];
+        precompute(tree.modulus, constant((first + group + lane) * fan + branch), parts);
+        at[lane] = parts[0], at[lanes + lane] = parts[1];
+      }
     }
-    return at + 2 * fan * lanes;
+    return at;
   };
   for (const bool inverse : {false, true}) {
     const Twiddles twiddle(tree, inverse);
     for (std::size_t node = 0; node < (first + count) / 2; ++node)
-      P::precompute(tree.modulus, twiddle(node), table + tree.twiddles_at(inverse) + 2 * node);
+      precompute(tree.modulus, twiddle(node), table + tree.twiddles_at(inverse) + 2 * node);
     Lane *at = table + tree.lane_twiddles_at(inverse), *weights = table + tree.weights_at();
     for (std::size_t group = 0; group < count; group += lanes) {
       for (std::size_t fan = 1; fan < last_fan; fan *= 2) at = write_vectors(at, group, fan, twiddle);
@@ -114,6 +115,11 @@ void fill_table(const Tree& tree, typename P::Lane* table) {
             write_vectors(weights, group, last_fan, [&](std::size_t node) { return twiddle.weight(node); });
     }
   }
+}
+
+template <class P>
+void fill_table(const Tree& tree, typename P::Lane* table) {
+  fill_lanes(tree, table, P::precompute);
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -127,7 +127,8 @@ class Parser {
     if (exponent > static_cast<Word64>(limits.degree))
       return text_.refuse_whole(degree_refusal(Int{limits.degree} + 1, limits));
     const auto size = static_cast<Huge>(value % static_cast<UnsignedHuge>(q));
-    if (end != nullptr) *end++ = {static_cast<int>(exponent), static_cast<Word64>(negative && size != 0 ? q - size : size)};
+    if (end != nullptr)
+      *end++ = {static_cast<int>(exponent), static_cast<Word64>(negative && size != 0 ? q - size : size)};
     if (value != 0 && static_cast<int>(exponent) > degree_) degree_ = static_cast<int>(exponent);
   }
 

@@ -28,7 +28,9 @@ inline Message options_refusal(const VerifyOptions& options) {
                 "error_bits must be from 1 to 1024, not ", options.error_bits);
 }
 
-inline Verification refused(const Message& cause) { return {false, std::string("polymul: ") + cause.chars + '\n'}; }
+inline Verification refused(const Message& cause) {
+  return {false, std::string("polymul: ") + cause.chars + '\n'};
+}
 
 }  // namespace detail::inline POLYMUL_ISA::proof
 }  // namespace polymul

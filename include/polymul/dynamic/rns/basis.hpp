@@ -38,14 +38,18 @@ class Basis {
   constexpr Size size() const { return static_cast<Size>(__builtin_popcountll(bits_)); }
   constexpr bool empty() const { return bits_ == 0; }
   constexpr bool contains(Basis other) const { return (other.bits_ & ~bits_) == 0 && !other.too_long_; }
-  constexpr Basis without_last() const { return empty() ? *this : *this - only(most_primes - 1 - static_cast<Size>(__builtin_clzll(bits_))); }
+  constexpr Basis without_last() const {
+    return empty() ? *this : *this - only(most_primes - 1 - static_cast<Size>(__builtin_clzll(bits_)));
+  }
 
   constexpr Iterator begin() const { return {bits_}; }
   static constexpr Iterator end() { return {0}; }
 
   constexpr Basis operator|(Basis other) const { return {bits_ | other.bits_, too_long_ || other.too_long_}; }
   constexpr Basis operator&(Basis other) const { return {bits_ & other.bits_, too_long_ || other.too_long_}; }
-  constexpr Basis operator-(Basis other) const { return {bits_ & ~other.bits_, too_long_ || other.too_long_}; }
+  constexpr Basis operator-(Basis other) const {
+    return {bits_ & ~other.bits_, too_long_ || other.too_long_};
+  }
   constexpr bool operator==(const Basis&) const = default;
 
  private:

@@ -12,7 +12,8 @@ class RnsCall : public Checks {
   explicit RnsCall(const Shared<Limbs>& ring) : ring_(ring) {}
 
   RnsCall& basis(Basis primes) {
-    need(Basis::first(ring_->count).contains(primes), "a basis reaches past the ring's ", Word64{ring_->count}, " primes");
+    need(Basis::first(ring_->count).contains(primes), "a basis reaches past the ring's ",
+         Word64{ring_->count}, " primes");
     need(!primes.empty(), "a basis needs at least one prime");
     return *this;
   }
@@ -27,7 +28,8 @@ class RnsCall : public Checks {
 
   /// Checks an operand that must be at the level of another, and in its domain.
   RnsCall& operand(const RnsPart& b, const RnsPart& like) {
-    operand(b).need(b.basis == like.basis, "the operands are at different levels; take one at(basis) of the other");
+    operand(b).need(b.basis == like.basis,
+                    "the operands are at different levels; take one at(basis) of the other");
     need(b.value->domain() == like.value->domain(), "one operand is transformed, and another is not");
     return *this;
   }

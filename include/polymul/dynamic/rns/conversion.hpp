@@ -39,7 +39,8 @@ class BaseConversion {
     for_limbs(runner, a_.basis, [this](Size place) {
       const Limb& limb = limbs_[place];
       const Basis others = group(digit_of(place)) - Basis::only(place);
-      const Word64 weight = others.empty() ? 1 : reciprocal_of(limb.wide(), product_mod(limbs_, others, limb));
+      const Word64 weight =
+          others.empty() ? 1 : reciprocal_of(limb.wide(), product_mod(limbs_, others, limb));
       const Word64* from = words_of(a_, place);
       if (a_.value->domain() == Domain::ntt) {
         limb.transform.inverse(y(place), y(place), from, weight), from = y(place);
@@ -75,20 +76,24 @@ class BaseConversion {
 
   /// Writes a digit's limb, in the value's domain.
   void write(Size digit, Size place, Word64* out) const {
-    if (shares(digit, place)) return out != words_of(a_, place) ? copy_elements(out, words_of(a_, place), limbs_.n) : void();
+    if (shares(digit, place))
+      return out != words_of(a_, place) ? copy_elements(out, words_of(a_, place), limbs_.n) : void();
     const WordInput found = coefficients(digit, place, out);
     if (a_.value->domain() == Domain::ntt) {
       limbs_[place].transform.forward(out, out, found);
     } else if (found.centered) {
-      const auto lifted = [q = limbs_[place].prime()]<class W>(const W& x) { return x + if_negative(x, W(q)); };
+      const auto lifted = [q = limbs_[place].prime()]<class W>(const W& x) {
+        return x + if_negative(x, W(q));
+      };
       sweep_count(limbs_.n, ArrayPort(out), lifted, ArrayPort(found.words));
     }
   }
 
-  /// Writes one limb of `sums` sums, of each digit times `factor(digit, sum)`, to `total(sum)`. The factors and the
-  /// totals are transformed.
+  /// Writes one limb of `sums` sums, of each digit times `factor(digit, sum)`, to `total(sum)`. The factors
+  /// and the totals are transformed.
   template <class GetFactor, class GetTotal>
-  void multiply_digits(Size place, Size sums, const GetFactor& factor, const GetTotal& total, Word64* room) const {
+  void multiply_digits(Size place, Size sums, const GetFactor& factor, const GetTotal& total,
+                       Word64* room) const {
     // A limb that is already transformed comes last. The others are multiplied while they are in the cache.
     const bool has_own = a_.value->domain() == Domain::ntt && a_.basis.contains(Basis::only(place));
     const Size count = digits() - (has_own ? 1 : 0);
@@ -96,8 +101,11 @@ class BaseConversion {
       const Size last = smaller(first + 1, sums - 1);
       for (Size j = 0, index = 0; index < count; ++j) {
         if (has_own && shares(j, place)) continue;
-        const ImageTerm term{room, last - first + 1, {factor(j, first), factor(j, last)}, {total(first), total(last)}, index++, count};
-        limbs_[place].transform.accumulate(room, shares(j, place) ? words_of(a_, place) : coefficients(j, place, room), term);
+        const ImageTerm term{
+            room, last - first + 1, {factor(j, first), factor(j, last)}, {total(first), total(last)}, index++,
+            count};
+        limbs_[place].transform.accumulate(
+            room, shares(j, place) ? words_of(a_, place) : coefficients(j, place, room), term);
       }
     }
     for (Size k = 0; has_own && k < sums; ++k) {
@@ -111,7 +119,9 @@ class BaseConversion {
     return a_.basis & Basis::range(digit * width_, smaller(width_, Basis::most_primes - digit * width_));
   }
   Size digit_of(Size place) const { return digits(Basis::only(place), width_) - 1; }
-  Word64* y(Size place) const { return block_.words() + (a_.basis & Basis::first(place)).size() * limbs_.stored; }
+  Word64* y(Size place) const {
+    return block_.words() + (a_.basis & Basis::first(place)).size() * limbs_.stored;
+  }
   Word64* quotients(Size digit) const { return block_.words() + (a_.basis.size() + digit) * limbs_.stored; }
 
   /// Each y/p is taken from 32 bits of y and of 1/p, and falls short by less than 2^-29.
@@ -124,7 +134,8 @@ class BaseConversion {
       const WideModulus& m = limbs_[place].wide();
       const Word64 over_p = Word64{1} << 31 | m.reciprocal >> 33;
       const int drop = --left == 0 ? point : 0;
-      const auto add = [over_p, drop, up = m.shift, half = Word64{1} << drop >> 1]<class W>(const W& sum, const W& x) {
+      const auto add = [over_p, drop, up = m.shift, half = Word64{1} << drop >> 1]<class W>(const W& sum,
+                                                                                            const W& x) {
         return (sum + (whole_product(x << up >> 32, W(over_p)) >> (63 - point)) + half) >> drop;
       };
       sweep_count(limbs_.n, ArrayPort(k), add, ArrayPort<const Word64>(k), ArrayPort<const Word64>(y(place)));

@@ -28,7 +28,9 @@ void to_mixed_radix(const GetLimb& limb, std::size_t size, Word64* digits, std::
     const Limb& own = limb(i);
     const WideModulus& m = own.wide();
     Word64* const digit = digits + i * stored;
-    const auto raised = [q = m.q]<class W>(const W& x) { return x + (q >> 1) - (borrow_of(W(q >> 1), x) & q); };
+    const auto raised = [q = m.q]<class W>(const W& x) {
+      return x + (q >> 1) - (borrow_of(W(q >> 1), x) & q);
+    };
     sweep_count(stored, ArrayPort(digit), raised, ArrayPort<const Word64>(digit));
 
     // Digit i is (x - Σ digit j · M_j)/M_i, where M_j is the product of the primes before j.
@@ -60,7 +62,8 @@ void integers_of(const GetLimb& limb, std::size_t size, Word64* digits, std::siz
         Word64* const x = out + i * width;
         UnsignedHuge sum = UnsignedHuge{x[0]} * p + centered;
         x[0] = low_word(sum);
-        for (std::size_t k = 1; k < width; ++k) sum = UnsignedHuge{x[k]} * p + high_word(sum) + sign, x[k] = low_word(sum);
+        for (std::size_t k = 1; k < width; ++k)
+          sum = UnsignedHuge{x[k]} * p + high_word(sum) + sign, x[k] = low_word(sum);
       }
     });
   }

@@ -36,7 +36,9 @@ namespace set_up {
 
 inline Message limb_degree_refusal(Huge n) {
   const Message cause = degree_refusal(static_cast<Int>(smaller<Huge>(n, int_max)));
-  return !cause.empty() ? cause : unless(wide::is_power_of_two(n), "the degree must be a power of two, and ", n, " is not");
+  return !cause.empty()
+             ? cause
+             : unless(wide::is_power_of_two(n), "the degree must be a power of two, and ", n, " is not");
 }
 
 /// Returns the greatest prime below `limit` that is 1 mod 2n and has so many bits, or 0.

@@ -20,8 +20,8 @@ struct RnsPart {
   Basis basis;
 };
 
-/// A polynomial mod the product of a basis. It starts empty, and an operation gives it its ring, its basis and
-/// its domain. Its limbs are on the heap. It keeps them for later results, and zeroes them when it goes.
+/// A polynomial mod the product of a basis. It starts empty, and an operation gives it its ring, its basis
+/// and its domain. Its limbs are on the heap. It keeps them for later results, and zeroes them when it goes.
 class RnsPoly {
  public:
   Basis basis() const { return insides_.basis; }
@@ -53,7 +53,9 @@ inline RnsPart::RnsPart(const RnsPoly& whole) : value(&whole), basis(whole.basis
 namespace polymul::detail::inline POLYMUL_ISA {
 
 /// Needs a limb that the value has room for.
-inline Word64* words_of(const RnsPoly& value, std::size_t place) { return Insides::of(value).limbs[place].words(); }
+inline Word64* words_of(const RnsPoly& value, std::size_t place) {
+  return Insides::of(value).limbs[place].words();
+}
 inline const Word64* words_of(const RnsPart& part, std::size_t place) { return words_of(*part.value, place); }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -18,7 +18,8 @@ inline Message shape_refusal(std::size_t primes, Huge n) {
                                  int{Basis::most_primes}, " primes, not ", Word64{primes});
 }
 
-__attribute__((noinline)) inline Message find_ntt_primes(PrimeList& primes, Huge n, std::span<const int> sizes) {
+__attribute__((noinline, cold)) inline Message find_ntt_primes(PrimeList& primes, Huge n,
+                                                               std::span<const int> sizes) {
   if (const Message cause = shape_refusal(sizes.size(), n); !cause.empty()) return cause;
   Word64 last[65] = {};
   for (const int bits : sizes) {
@@ -30,11 +31,13 @@ __attribute__((noinline)) inline Message find_ntt_primes(PrimeList& primes, Huge
   return {};
 }
 
-__attribute__((noinline)) inline Message make_rns(Shared<Limbs>& limbs, std::span<const Word64> primes, Huge n) {
+__attribute__((noinline, cold)) inline Message make_rns(Shared<Limbs>& limbs, std::span<const Word64> primes,
+                                                        Huge n) {
   if (const Message cause = shape_refusal(primes.size(), n); !cause.empty()) return cause;
   for (const Word64& p : primes) {
     if (!wide::is_prime(p)) return say(p, " is not a prime");
-    if (p % (2 * n) != 1) return say("each prime must be 1 mod ", 2 * n, ", twice the degree, and ", p, " is not");
+    if (p % (2 * n) != 1)
+      return say("each prime must be 1 mod ", 2 * n, ", twice the degree, and ", p, " is not");
     for (const Word64* other = primes.data(); other != &p; ++other) {
       if (*other == p) return say("the prime ", p, " is given twice");
     }
@@ -55,7 +58,8 @@ class NttPrimes {
   template <detail::AnyInteger T, class Sizes = std::initializer_list<int>>
   static Result<NttPrimes> find(T degree, const Sizes& bits) {
     NttPrimes found;
-    const auto cause = detail::set_up::find_ntt_primes(found.primes_, detail::ModulusArgument(degree).value, bits);
+    const auto cause =
+        detail::set_up::find_ntt_primes(found.primes_, detail::ModulusArgument(degree).value, bits);
     if (!cause.empty()) return cause;
     return found;
   }

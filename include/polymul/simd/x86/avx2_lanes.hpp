@@ -112,9 +112,11 @@ struct Avx2Lanes<16> : Avx2Vectors {
  private:
   /// Interleaves four rows with the next four. Three rounds transpose each half of the eight.
   static POLYMUL_INLINE void zip(V* rows) {
-    V r0 = rows[0], r1 = rows[1], r2 = rows[2], r3 = rows[3], r4 = rows[4], r5 = rows[5], r6 = rows[6], r7 = rows[7];
+    V r0 = rows[0], r1 = rows[1], r2 = rows[2], r3 = rows[3], r4 = rows[4], r5 = rows[5], r6 = rows[6],
+      r7 = rows[7];
     interleave(r0, r4), interleave(r1, r5), interleave(r2, r6), interleave(r3, r7);
-    rows[0] = r0, rows[1] = r4, rows[2] = r1, rows[3] = r5, rows[4] = r2, rows[5] = r6, rows[6] = r3, rows[7] = r7;
+    rows[0] = r0, rows[1] = r4, rows[2] = r1, rows[3] = r5, rows[4] = r2, rows[5] = r6, rows[6] = r3,
+    rows[7] = r7;
   }
   POLYMUL_LANES void interleave(V& first, V& second) {
     const __m256i a = first.v, b = second.v;

@@ -131,9 +131,9 @@ inline Word64 combined(const LoopedPlan& plan, const Residues& results, Byte* im
     return out;
   };
   return with_coefficient(plan.job.ring.q, [&](auto zero) {
-    return plan.method.bits == 16 ? combine(reinterpret_cast<std::uint16_t*>(images), zero)
-    : plan.method.bits == 32 ? combine(reinterpret_cast<std::uint32_t*>(images), zero)
-                                  : combine(reinterpret_cast<Word64*>(images), zero);
+    return plan.method.bits == 16   ? combine(reinterpret_cast<std::uint16_t*>(images), zero)
+           : plan.method.bits == 32 ? combine(reinterpret_cast<std::uint32_t*>(images), zero)
+                                    : combine(reinterpret_cast<Word64*>(images), zero);
   });
 }
 

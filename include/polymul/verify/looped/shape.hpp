@@ -25,9 +25,10 @@ inline const char* channel_flaw(const LoopedPlan& plan, const LoopedChannel& cha
     return "the plan does not switch moduli, yet has one other than q";
   if (tree.root.value >= p || channel.scale >= p) return "a root or scale is not reduced";
   if (tree.lanes != plan.method.lanes || tree.lane_layers != plan.method.lane_layers() ||
- tree.layers < plan.method.least_layers() || tree.layers > 18 || !plan.method.takes_pieces(tree.degree) ||
-      tree.degree < 1 || tree.degree > max_looped_piece || tree.degree != plan.channels[0].tree.degree ||
-      tree.length() != plan.length || plan.image_bytes % 32 != 0 ||
+      tree.layers < plan.method.least_layers() || tree.layers > 18 ||
+      !plan.method.takes_pieces(tree.degree) || tree.degree < 1 || tree.degree > max_looped_piece ||
+      tree.degree != plan.channels[0].tree.degree || tree.length() != plan.length ||
+      plan.image_bytes % 32 != 0 ||
       8 * plan.image_bytes < plan.length * static_cast<std::size_t>(plan.method.bits))
     return "a transform does not fit the plan's length and lanes";
   if (tree.top != plan.channels[0].tree.top || tree.top < 0 || tree.top > 1)

@@ -51,7 +51,7 @@ constexpr LoopedSteps<Coefficient> checked_width() {
     return {};
   } else {
     return {Steps::fill, Steps::template forward<Coefficient>, nullptr, Steps::template inverse<Coefficient>,
- combine_channels<typename P::Lane, Coefficient>};
+            combine_channels<typename P::Lane, Coefficient>};
   }
 }
 

@@ -61,7 +61,9 @@ class FloatingPoint {
   }
 
   /// The same for any signed integers, if q > 2^36.
-  POLYMUL_INLINE V from_any_integers(const V& x) const { return from_halves<std::bit_cast<Word64>(0x1p84 + 0x1p63)>(x); }
+  POLYMUL_INLINE V from_any_integers(const V& x) const {
+    return from_halves<std::bit_cast<Word64>(0x1p84 + 0x1p63)>(x);
+  }
 
   /// Takes any integers without a sign, and gives values within q/2 + 2^33.
   POLYMUL_INLINE V from_words(const V& x) const { return from_halves<std::bit_cast<Word64>(0x1p84)>(x); }
