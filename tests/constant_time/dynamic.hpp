@@ -27,6 +27,7 @@ struct OneRing {
 
   void renew(Hide hide) {
     hide(a.data(), 8 * a.size()), hide(b.data(), 8 * b.size()), hide(integers.data(), 8 * integers.size());
+    prepared.reset();
     prepared = *ring.prepare(a), mask = pm::Mask::from(a[0] & 1);
     must(ring.pack(bytes, b));
   }

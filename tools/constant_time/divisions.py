@@ -22,18 +22,25 @@ _TARGET = re.compile(r"<([^>+]+)")
 Code = Mapping[str, list[str]]  # each symbol with its instructions
 
 
+def _whole(symbol: str) -> str:
+    """g++ moves a function's unlikely paths to a symbol of their own."""
+    return symbol.removesuffix(".cold")
+
+
 def public_functions(code: Code, roots: Iterable[str]) -> set[str]:
     """Returns the roots, and what only they call, since an unoptimized build inlines none of that."""
-    users: dict[str, set[str]] = defaultdict(set)
+    callees: dict[str, set[str]] = defaultdict(set)
     for symbol, lines in code.items():
         for line in lines:
-            if (target := _TARGET.search(line)) and target[1] != symbol:
+            if (target := _TARGET.search(line)) and _whole(target[1]) != _whole(symbol):
                 # Anyone may call a function whose address is taken.
-                users[target[1]].add(symbol if _CALL.match(line) else "")
-    public = set(roots)
-    while more := {symbol for symbol, by in users.items() if by <= public} - public:
-        public |= more
-    return public
+                callees[_whole(symbol) if _CALL.match(line) else ""].add(_whole(target[1]))
+    public = set(map(_whole, roots))
+    entries = set(map(_whole, code)).difference(*callees.values()) | {""}
+    reached = entries - public
+    while more := set().union(*(callees[symbol] for symbol in reached)) - public - reached:
+        reached |= more
+    return {symbol for symbol in code if _whole(symbol) not in reached}
 
 
 def _disassemble(program: str) -> Code:

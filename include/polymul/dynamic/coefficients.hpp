@@ -126,9 +126,11 @@ class DynamicCoefficients {
 
   /// out = a where the mask is true, and otherwise b.
   Result<> select(Out out, Mask mask, In a, In b) const {
-    return in_blocks(out, a, b, [&](Word* to, Word* x, Word* y, Size count) {
+    Result<> result = in_blocks(out, a, b, [&](Word* to, Word* x, Word* y, Size count) {
       select_words(0 - Word{mask.bits() & 1}, to, x, y, count);
     });
+    forget(mask);
+    return result;
   }
 
   Result<> equal(Mask& verdict, In a, In b) const {

@@ -18,8 +18,8 @@ class MixedTransform {
     const Int m = start.group.order, index = start.cyclotomic_index();
     modulus_ = WideModulus::of(start.group.q), n_ = static_cast<Size>(start.degree);
     Size pieces = 1, degree = n_, words = 0;
-    for (const Step& step : splitting.steps) {
-      const auto radix = static_cast<Size>(step.block->divisor(step.arguments));
+    for (const int r : splitting.radices) {
+      const auto radix = static_cast<Size>(r);
       layers_.push({radix, degree /= radix, words});
       words += 2 * pieces * radix * radix, pieces *= radix;
     }

@@ -131,8 +131,9 @@ inline void center_words(Word64 q, Word64* out, const Word64* a, std::size_t cou
 
 /// out = a where a secret mask is all ones, and b where it is zero.
 inline void select_words(Word64 mask, Word64* out, const Word64* a, const Word64* b, std::size_t count) {
-  const auto step = [mask = opaque(mask)](const auto& x, const auto& y) { return y ^ ((x ^ y) & mask); };
+  auto step = [mask = opaque(mask)](const auto& x, const auto& y) { return y ^ ((x ^ y) & mask); };
   sweep_count(count, ArrayPort(out), step, ArrayPort(a), ArrayPort(b));
+  forget(step);
 }
 
 /// Returns base^exponent mod q, for a public exponent.

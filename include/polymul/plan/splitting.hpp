@@ -60,24 +60,34 @@ struct Splitting {
                        "Ntt needs a root whose order is a multiple of ", m, ", and ", root, " has order ",
                        group.order, " mod ", q);
       common = group.order / m;
-      steps.push(m == 3 || m == 6 ? Step{&block_of<TrinomialSplit>, {}}
-                                  : Step{&block_of<TruncatedRader>, {m, 0, 0}});
+      radices.push(m == 6 ? 2 : m - 1);
     }
     for (int r = 41; refusal.empty() && r > 1; --r) {
       for (; is_prime(r) && common % r == 0 && piece_degree() % r == 0 && is_principal(r); common /= r)
-        steps.push({&block_of<CooleyTukey>, {r, 0, 0}});
+        radices.push(r);
     }
   }
 
   Message refusal{};
   Start start;
-  /// They fix the stored order, so they are named here and do not come from the planner's catalog.
-  Steps steps{};
+  List<int, max_steps> radices{};  ///< The pieces that each layer makes of one.
 
-  constexpr int layers() const { return steps.size; }
+  /// They fix the stored order, so they are named here and do not come from the planner's catalog.
+  constexpr Steps steps() const {
+    Steps all{};
+    const int m = start.cyclotomic_index();
+    for (const int r : radices) {
+      all.push(m == 0 || all.size > 0 ? Step{&block_of<CooleyTukey>, {r, 0, 0}}
+               : r == 2               ? Step{&block_of<TrinomialSplit>, {}}
+                                      : Step{&block_of<TruncatedRader>, {m, 0, 0}});
+    }
+    return all;
+  }
+
+  constexpr int layers() const { return radices.size; }
   constexpr int piece_degree() const {
     int degree = start.degree;
-    for (const Step& step : steps) degree /= step.block->divisor(step.arguments);
+    for (const int r : radices) degree /= r;
     return degree;
   }
 
@@ -85,7 +95,7 @@ struct Splitting {
   constexpr Splitting& keep(int count) {
     const int least = start.cyclotomic_index() != 0 ? 1 : 0;
     if (refusal.empty()) refusal = layers_refusal(start.group.generator, least, layers(), count);
-    if (refusal.empty()) steps.size = count;
+    if (refusal.empty()) radices.size = count;
     return *this;
   }
 

@@ -19,7 +19,7 @@ constexpr Plan domain_plan(const Quotient& ring, const Splitting& splitting, con
           .machine = m,
           .start = splitting.start,
           .switched = false,
-          .channels = {{{ring.q, best_policy(m, ring.q), splitting.steps}}, 1},
+          .channels = {{{ring.q, best_policy(m, ring.q), splitting.steps()}}, 1},
           .ending = Ending::none,
           .capacity = 1,
           .cost = 0,

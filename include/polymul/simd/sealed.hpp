@@ -21,7 +21,13 @@ struct Wiping {
 /// Zeroes a Region, or the stack from the caller's frame down to a Depth.
 template <class Memory>
 POLYMUL_INLINE void wipe_memory(Memory memory) {
-  dispatch<Wiping>([memory]<class Backend>(Backend) POLYMUL_INLINE_LAMBDA { Backend::wipe(memory); });
+  dispatch<Wiping>([memory]<class Backend>(Backend) POLYMUL_INLINE_LAMBDA {
+#ifdef __x86_64__
+    // g++ saves this register in the frame that does the zeroing, and the work may have left a secret in it.
+    __asm__ volatile("{xorl %%r10d, %%r10d|xor r10d, r10d}" : : : "r10", "cc");
+#endif
+    Backend::wipe(memory);
+  });
   expose(nullptr);  // A tail call would start from the top of the caller's frame, and stop short.
 }
 
