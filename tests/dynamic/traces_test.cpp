@@ -24,7 +24,8 @@ std::size_t traces_of(const std::function<void()>& renew, const std::function<vo
 TEST(DynamicTraces, AreNoneAfterAnyOperation) {
   secret_dynamic::for_each_sample([](auto& sample, const char* ring) {
     sample.for_each([&](const char* name, const auto& operation) {
-      EXPECT_LE(traces_of([&] { sample.renew(randomize); }, operation), saved_registers) << ring << ": " << name;
+      EXPECT_LE(traces_of([&] { sample.renew(randomize); }, operation), saved_registers)
+          << ring << ": " << name;
     });
   });
 }

@@ -15,9 +15,18 @@ inline constexpr LoopedMethods product_methods = methods_where(
     Backend::looped_methods, [](const LoopedMethod& m) { return m.arithmetic != Arithmetic::montgomery; });
 
 template <class Backend>
+inline constexpr const char* back_end_name = target_of<Backend>.name();
+
+template <class Backend>
 inline constexpr Target dynamic_target = [] {
   Target target = target_of<Backend>;
   target.looped_methods = &product_methods<Backend>;
+  // Only its name is read, so the code that describes a machine is left out.
+  target.machine = [](int /*bits*/) {
+    Machine named{};
+    named.name = back_end_name<Backend>;
+    return named;
+  };
   return target;
 }();
 
@@ -92,12 +101,12 @@ class BoundLooped {
 
 template <class Base>
 struct BoundBinary {
-  BinaryPlan plan{WideJob{}, target_of<Portable>};
+  BinaryPlan plan{WideJob{}, dynamic_target<Portable>};
   BinaryProduct<Base> product{};
 
   template <class Backend>
   bool bind(const WideJob& job, BinaryRoot /*root*/) {
-    plan = BinaryPlan(job, target_of<Backend>), product.plan = &plan;
+    plan = BinaryPlan(job, dynamic_target<Backend>), product.plan = &plan;
     return true;
   }
 

@@ -87,16 +87,14 @@ class RnsValues {
     RnsCall call = checks();
     call.basis(primes).length("bytes", bytes.size(), packed_bytes(primes));
     RnsPoly value;
-    std::atomic<Word> good = ~Word{0};
-    if (Result<> read = limbwise(call, value, primes, domain,
-                                 [&](Size i, Word* to) {
-                                   good &= unpack_words(prime(i), to,
-                                                        bytes.data() + packed_bytes(primes & Basis::first(i)),
-                                                        degree(), residue_bits(prime(i)));
-                                 });
-        !read)
-      return refusal(read.error());
-    if (!declassify(Mask::from(good.load())))
+    Word faults[Basis::most_primes] = {}, any = 0;
+    const Result<> read = limbwise(call, value, primes, domain, [&](Size i, Word* to) {
+      const Byte* const fields = bytes.data() + packed_bytes(primes & Basis::first(i));
+      faults[i] = ~unpack_words(prime(i), to, fields, degree(), residue_bits(prime(i)));
+    });
+    if (!read) return refusal(read.error());
+    for (const Word fault : faults) any |= fault;
+    if (declassify(Mask::from(any)))
       return refusal("the bytes hold a residue that is not below its prime, or a spare bit that is set");
     return copy(out, value);
   }
