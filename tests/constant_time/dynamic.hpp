@@ -90,8 +90,8 @@ struct ManyLimbs {
 
   template <class Visit>
   void for_each(const Visit& visit) {
-    visit("from_integers", [this] { must(ring.from_integers(out[0], low, words)); });
-    visit("to_integers", [this] { must(ring.to_integers(integers, a)); });
+    visit("from_integers", [this] { must(ring.from_integers(out[0], low, words, 5)); });
+    visit("to_integers", [this] { must(ring.to_integers(integers, a, 5)); });
     visit("packing", [this] { must(ring.pack(bytes, a)), must(ring.unpack(out[0], low, domain, bytes)); });
     visit("transforms", [this] { must(ring.to_ntt(out[0], a)), must(ring.from_ntt(out[0], a)); });
     visit("sums", [this] { must(ring.add(out[0], a, b)), must(ring.negate(out[0], a)); });

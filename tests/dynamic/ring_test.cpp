@@ -263,6 +263,13 @@ TEST(DynamicRing, ReadsEverySpellingAsOneRing) {
     ASSERT_TRUE(done(ring.multiply(out, x, x)));
     EXPECT_EQ(out, (Words{0, 0, 96, 0}));
   }
+  Words f{1, 0, 1}, square(2);
+  EXPECT_EQ(pm::DynamicRing::make(97, std::span(f))->degree(), 2U);
+  EXPECT_EQ(pm::DynamicRing::make(2, std::vector{'x', '^', '8', '+', '1'})->degree(), 8U);
+  EXPECT_EQ(pm::DynamicRing::make(u8"2", u8"x⁸ + 1")->degree(), 8U);
+  const Word q = UINT64_MAX - 58;
+  EXPECT_TRUE(done(pm::DynamicRing::make(q, {q - 1, 0, 1})->multiply(square, Words{0, 1}, Words{0, 1})));
+  EXPECT_EQ(square, (Words{1, 0}));
   EXPECT_EQ(pm::DynamicRing::make(pm::pow2(64), "x + 1")->modulus(), 0U);
 }
 

@@ -88,7 +88,8 @@ struct Sample {
 
   RnsPoly value(const Integers& a, Basis basis) const {
     RnsPoly x;
-    EXPECT_TRUE(done(ring.from_integers(x, basis, words_of(a, 2 * ring.integer_words(ring.basis())))));
+    const std::size_t width = 2 * ring.integer_words(ring.basis());
+    EXPECT_TRUE(done(ring.from_integers(x, basis, words_of(a, width), width)));
     if (domain == pm::Domain::ntt) {
       EXPECT_TRUE(done(ring.to_ntt(x, x)));
     }
@@ -101,7 +102,7 @@ struct Sample {
     Words words(ring.degree() * width);
     if (!result || x.basis() != basis)
       return testing::AssertionFailure() << "no result in that basis: " << result.error();
-    if (!ring.to_integers(words, x) || words != words_of(centered(expected, modulus(basis)), width))
+    if (!ring.to_integers(words, x, width) || words != words_of(centered(expected, modulus(basis)), width))
       return testing::AssertionFailure() << "other integers";
     return testing::AssertionSuccess();
   }
@@ -297,7 +298,11 @@ TEST(RnsRing, RefusesValuesOfAnotherRingLevelOrDomain) {
   EXPECT_TRUE(refused(ring.rescale(out, low, ring.basis()), "within the operand's"));
   EXPECT_TRUE(refused(ring.raise(out, a, Basis::first(1)), "holds the operand's"));
   EXPECT_TRUE(refused(ring.automorphism(out, a, 2), "coprime to 32"));
-  EXPECT_TRUE(refused(ring.from_integers(out, ring.basis(), Words(17)), "multiple of 16"));
+  EXPECT_TRUE(refused(ring.from_integers(out, ring.basis(), Words(32)), "length of 16"));
+  EXPECT_TRUE(refused(ring.from_integers(out, ring.basis(), Words(16), (Word{1} << 60) + 1), "cannot have"));
+  EXPECT_TRUE(refused(ring.from_limbs(out, ring.basis(), pm::Domain{7}, Words(48)), "no such domain"));
+  EXPECT_TRUE(
+      refused(ring.convert(out, a.at(Basis::first(SIZE_MAX)), ring.basis()), "past the ring's 3 primes"));
   EXPECT_TRUE(refused(ring.from_limbs(out, ring.basis(), pm::Domain::ntt, Words(16)), "length of 48"));
   EXPECT_TRUE(refused(ring.decompose({&out, 1}, a, 1, ring.basis()), "length of 3"));
   EXPECT_TRUE(refused(ring.decompose({&out, 1}, a, 0, ring.basis()), "1 to 64 primes"));

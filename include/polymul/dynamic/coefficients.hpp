@@ -42,7 +42,8 @@ class DynamicCoefficients {
     Word given = static_cast<Word>(concealed(factor)), weight = 0;
     has_sign<T> ? reduce_integers(wide(), &weight, &given, 1) : reduce_words(wide(), &weight, &given, 1);
     Result<> result = in_blocks(out, a, [&](Word* to, Word* x, Size count) {
-      insides_->modulus.scale(x, x, weight, padded_words(count));
+      const ScaledWords term{x, weight, modulus()};
+      insides_->modulus.combine_any({x, {&term, 1}, nullptr, padded_words(count)});
       copy_elements(to, x, count);
     });
     forget(given), forget(weight), forget(factor);

@@ -118,7 +118,7 @@ class DynamicInversion {
         0 - Word64{advance_delta(delta, static_cast<std::uint32_t>(~zero_mask(minus_g0))) & 1};
     const auto eliminate = [&](Array top, Array bottom, Size length) {
       const ScaledWords terms[] = {{at(bottom), f0, p.q()}, {at(top), minus_g0, p.q()}};
-      p.combine({at(spare), terms, nullptr, length});
+      p.combine_any({at(spare), terms, nullptr, length});
       select_words(exchange, at(top), at(bottom), at(top), length);
     };
     eliminate(f, g, live);

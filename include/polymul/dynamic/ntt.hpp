@@ -24,8 +24,9 @@ __attribute__((noinline)) inline Message make_domain(Shared<DomainState>& state,
   if (ring.q % 2 == 0) return even_modulus_refusal(ring.q);
   state = Shared<DomainState>::make();
   if (!state) return say(no_memory);
-  const Word64 root = state->root =
-      wide::residue(named_root.has_value() ? *named_root : find_default_root(ring), ring.q);
+  const Word64 root = state->root = wide::residue(
+      named_root.has_value() ? *named_root : find_default_root(ring, [&] { return factorize(ring.q); }),
+      ring.q);
   const auto describe = [&](auto& splitting) {
     splitting.keep(layers.value_or(splitting.layers()));
     state->layers = splitting.layers(), state->piece_degree = splitting.piece_degree();

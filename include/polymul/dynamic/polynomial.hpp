@@ -16,11 +16,14 @@ auto plain_argument(const T& given) {
     return given != nullptr ? std::string_view(given) : std::string_view();
   } else if constexpr (std::convertible_to<const T&, std::string_view>) {
     return std::string_view(given);
-  } else if constexpr (std::convertible_to<const T&, std::u8string_view>) {
-    const std::u8string_view text(given);
-    return std::string_view(reinterpret_cast<const char*>(text.data()), text.size());
   } else if constexpr (requires { std::data(given); }) {
-    return std::span(std::data(given), std::size(given));
+    using Item = std::remove_cvref_t<decltype(*std::data(given))>;
+    if constexpr (std::is_same_v<Item, char> || std::is_same_v<Item, char8_t>) {
+      const std::string_view text(reinterpret_cast<const char*>(std::data(given)), std::size(given));
+      return text.substr(0, text.find_last_not_of('\0') + 1);
+    } else {
+      return std::span<const Item>(std::data(given), std::size(given));
+    }
   } else {
     return given;
   }

@@ -51,7 +51,7 @@ class DynamicRing : public detail::DynamicCoefficients {
  public:
   /// Takes q and f as `Ring` does. f's coefficients may be any array, span or vector of integers.
   template <std::convertible_to<detail::GivenModulus> Q,
-            class Polynomial = std::initializer_list<std::int64_t>>
+            class Polynomial = std::initializer_list<detail::Huge>>
   static Result<DynamicRing> make(const Q& q, const Polynomial& f) {
     static_assert(!detail::AnyInteger<Polynomial>,
                   "polymul: a degree does not name f; write negacyclic(n) or cyclic(n)");

@@ -30,16 +30,9 @@ class WordModulus {
   /// 0 for 2^64.
   Word64 q() const { return modulus_.wide.q; }
 
-  /// If q is even, `out` may be no term but the first, and there is no addend.
+  /// Needs an odd q, as the next two do.
   void combine(const WordSum<ScaledWords>& sum) const {
-    if (steps_ != nullptr) return sealed_loops(frames, [&] { steps_->combine(modulus_, sum); });
-    for (const ScaledWords& term : sum.terms) {
-      const Word64 keep = &term == sum.terms.data() ? 0 : ~Word64{0};
-      sealed([m = wide(), out = sum.out, length = sum.length, &term, keep] {
-        for (std::size_t i = 0; i < length; ++i)
-          out[i] = m.add(out[i] & keep, m.multiply(term.words[i], term.weight));
-      });
-    }
+    sealed_loops(frames, [&] { steps_->combine(modulus_, sum); });
   }
 
   void scale(Word64* out, const Word64* a, Word64 weight, std::size_t length) const {
@@ -48,9 +41,30 @@ class WordModulus {
     forget(term), forget(weight);
   }
 
-  /// Needs an odd q.
   void dot(const WordSum<WordFactors>& sum) const {
     sealed_loops(frames, [&] { steps_->dot(modulus_, sum); });
+  }
+
+  /// The same as `combine` for any q. If that is even, `out` may be no term but the first, and there is no
+  /// addend.
+  void combine_any(const WordSum<ScaledWords>& sum) const {
+    if (steps_ != nullptr) return combine(sum);
+    for (const ScaledWords& term : sum.terms) {
+      const Word64 keep = &term == sum.terms.data() ? 0 : ~Word64{0};
+      if (wide().wraps()) {
+        auto step = [keep, weight = term.weight, mask = q() - 1](const auto& total, const auto& x) {
+          return ((total & keep) + x * weight) & mask;
+        };
+        sweep_count(sum.length, ArrayPort(sum.out), step, ArrayPort<const Word64>(sum.out),
+                    ArrayPort(term.words));
+        forget(step);
+        continue;
+      }
+      sealed([m = wide(), out = sum.out, length = sum.length, &term, keep] {
+        for (std::size_t i = 0; i < length; ++i)
+          out[i] = m.add(out[i] & keep, m.multiply(term.words[i], term.weight));
+      });
+    }
   }
 
  private:

@@ -16,11 +16,12 @@ constexpr Word64 natural_binary_root(const QuotientOf<Modulus>& ring, const Fact
   return wide::power_mod(root.value, Word64{1} << larger(root.twos - needed, 0), ring.q);
 }
 
-/// Returns the root that an `Ntt` takes if none is named. It factors q, so it suits only run time.
-inline Word64 find_default_root(const WideQuotient& ring) {
+/// Returns the root that an `Ntt` takes if none is named. Only a wide or long ring asks for `factors()` of q.
+template <class GetFactors>
+constexpr Word64 find_default_root(const WideQuotient& ring, const GetFactors& factors) {
   if (is_recordable(ring.q, ring.degree))
     return static_cast<Word64>(natural_root(rebuilt<Huge, Int>(job_of(ring, {}, {})).ring));
-  return ring.q % 2 == 0 || binomial_sign(ring) == 0 ? 1 : natural_binary_root(ring, factorize(ring.q));
+  return ring.q % 2 == 0 || binomial_sign(ring) == 0 ? 1 : natural_binary_root(ring, factors());
 }
 
 /// Returns the method with the cheapest butterflies, of those that take q in at most so many lanes.

@@ -38,6 +38,7 @@ class RnsCall : public Checks {
   /// basis and this domain. Until then they are as they were, so they may be operands.
   template <class Work>
   Result<> give(std::span<RnsPoly> outs, Basis primes, Domain domain, const Work& work) {
+    need(domain == Domain::coefficients || domain == Domain::ntt, "there is no such domain");
     if (!basis(primes).failed()) {
       for (RnsPoly& out : outs) reserve(out, primes);
     }

@@ -29,7 +29,9 @@ class BaseConversion {
 
   static Size digits(Basis basis, Size width) {
     Size count = 0;
-    while (!Basis::first(smaller(count * width, Basis::most_primes)).contains(basis)) ++count;
+    for (const Size place : basis) {
+      while (count * width <= place) ++count;
+    }
     return count;
   }
   Size digits() const { return digits(a_.basis, width_); }

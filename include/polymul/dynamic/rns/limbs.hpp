@@ -1,8 +1,6 @@
 // Z[x]/(x^n + 1) mod each of several primes that split it into constants, and the search for such primes.
 #pragma once
 
-#include <memory>
-
 #include <polymul/dynamic/word_ring.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
@@ -20,9 +18,11 @@ struct Limbs {
   std::size_t n = 0;
   std::size_t stored = 0;  ///< The words of a limb, with its padding.
   std::size_t count = 0;
-  std::unique_ptr<Limb[]> all;
+  std::optional<Buffer<Limb>> all;
 
-  const Limb& operator[](std::size_t place) const { return all[place]; }
+  const Limb& operator[](std::size_t place) const {
+    return all->data[place];  // NOLINT(bugprone-unchecked-optional-access): making them fills it
+  }
 
   /// Returns room for so many limbs, one after another. It is false if there is no memory.
   HeapBlock room(std::size_t limbs) const {
@@ -52,12 +52,13 @@ inline Word64 ntt_prime_below(Huge limit, int bits, Huge n) {
 /// Needs different primes that are 1 mod 2n. Returns false if there is no memory.
 inline bool make_limbs(Limbs& limbs, std::span<const Word64> primes, std::size_t n) {
   limbs.n = n, limbs.stored = padded_words(n), limbs.count = primes.size();
-  limbs.all.reset(new (std::nothrow) Limb[primes.size()]);
+  Limb* const all = limbs.all.emplace(static_cast<Int>(primes.size()), std::nothrow).data;
+  if (all == nullptr) return false;
   for (std::size_t i = 0; i < primes.size(); ++i) {
-    if (limbs.all == nullptr) return false;
     const WideQuotient ring{primes[i], static_cast<int>(n), false, 1, {{0, -1}}};
-    limbs.all[i].modulus = WordModulus(WideModulus::of(ring.q));
-    if (!limbs.all[i].transform.set(primes[i], LoopedSplitting(ring, find_default_root(ring)))) return false;
+    all[i].modulus = WordModulus(WideModulus::of(ring.q));
+    const Word64 root = find_default_root(ring, [&] { return Factors{{{primes[i], 1}}, 1}; });
+    if (!all[i].transform.set(primes[i], LoopedSplitting(ring, root))) return false;
   }
   return true;
 }

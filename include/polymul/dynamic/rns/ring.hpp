@@ -28,7 +28,8 @@ class RnsRing : public detail::RnsArithmetic {
     return ring;
   }
 
-  /// Gives the centered value under any other basis.
+  /// Gives the centered value under any other basis. From several primes, a coefficient within Q/2^23 of -Q/2
+  /// may come out Q higher. So may a digit, and the remainder that `rescale` drops.
   Result<> convert(RnsPoly& out, const RnsPart& a, Basis to) const {
     return decompose({&out, 1}, a, Basis::most_primes, to);
   }

@@ -21,10 +21,11 @@ class RnsValues {
   /// 0 past the last.
   Word prime(Size place) const { return place < limbs().count ? limbs()[place].prime() : 0; }
 
-  /// Takes n integers in two's complement, each of the same number of words, the lowest first.
-  Result<> from_integers(RnsPoly& out, Basis primes, IntegerWords<const Word> integers) const {
+  /// Takes n integers in two's complement, each of `width` words, the lowest first.
+  Result<> from_integers(RnsPoly& out, Basis primes, IntegerWords<const Word> integers,
+                         Size width = 1) const {
     RnsCall call = checks();
-    const Size width = width_of(call, integers.size());
+    admit_integers(call, integers.size(), width);
     return limbwise(call, out, primes, Domain::coefficients, [&](Size i, Word* to) {
       residues_of(limbs()[i].wide(), to, integers.data(), degree(), width);
     });
@@ -37,10 +38,10 @@ class RnsValues {
     return (bits + 63) >> 6;
   }
 
-  /// Gives the coefficients in (-Q/2, Q/2), each in at least `integer_words`.
-  Result<> to_integers(IntegerWords<Word> integers, const RnsPart& a) const {
+  /// Gives the coefficients in (-Q/2, Q/2), each in a `width` of at least `integer_words`.
+  Result<> to_integers(IntegerWords<Word> integers, const RnsPart& a, Size width = 1) const {
     RnsCall call = checks();
-    const Size width = width_of(call.operand(a), integers.size());
+    admit_integers(call.operand(a), integers.size(), width);
     call.need(width >= integer_words(a.basis), "each integer needs ", Word{integer_words(a.basis)},
               " words, and has ", Word{width});
     return call.then([&] {
@@ -128,11 +129,10 @@ class RnsValues {
   LimbRunner runner_;
 
  private:
-  Size width_of(Checks& call, Size words) const {
-    const Size width = words >> twos_in(static_cast<Int>(degree()));
-    call.need(width > 0 && width * degree() == words, "the integers need a length that is a multiple of ",
-              Word{degree()}, ", and have ", Word{words});
-    return width;
+  void admit_integers(Checks& call, Size words, Size width) const {
+    call.need(width >= 1 && width <= SIZE_MAX >> twos_in(max_degree), "an integer cannot have ", Word{width},
+              " words");
+    call.length("the array of integers", words, width * degree());
   }
 
   void move_limb(Size i, Word* to, const RnsPart& a, Domain domain) const {
