@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 
 set(polymul_package_dir ${CMAKE_INSTALL_DATADIR}/cmake/polymul)
 configure_file(cmake/polymul-config.cmake.in polymul-config.cmake @ONLY)
-write_basic_package_version_file(polymul-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+write_basic_package_version_file(polymul-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
 install(DIRECTORY include/polymul TYPE INCLUDE)
 install(TARGETS polymul EXPORT polymul)
@@ -20,3 +20,11 @@ configure_file(cmake/polymul.pc.in polymul.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/polymul.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
 
 install(FILES LICENSE TYPE DOC)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ ZIP)
+  # The archive holds polymul_plan, so its name says what that runs on.
+  set(CPACK_SYSTEM_NAME ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_SOURCE_IGNORE_FILES /[.]git/ ^${PROJECT_SOURCE_DIR}/build/)
+  include(CPack)
+endif()

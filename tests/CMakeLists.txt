@@ -50,7 +50,8 @@ function(polymul_thorough_test name)
 endfunction()
 
 # The compiled library.
-polymul_test(api_test values/poly_test.cpp values/small_test.cpp ring/ring_test.cpp values/timing_scope_test.cpp)
+polymul_test(api_test values/poly_test.cpp values/small_test.cpp ring/ring_test.cpp values/timing_scope_test.cpp
+  simd/features_test.cpp)
 polymul_test(operations_test
   operations/bit_strings_test.cpp operations/floating_test.cpp operations/lists_test.cpp operations/portable_test.cpp operations/sweep_test.cpp
   operations/wide_rounding_test.cpp operations/wide_strings_test.cpp)
@@ -233,7 +234,7 @@ if(later AND TARGET polymul_plan)
     add_test(NAME Thorough.EmittedCIsRightAndConstantTime COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/emitted -p host_test.py)
   endif()
   polymul_script_test(Thorough.CLinksWithoutTheCxxLibrary examples/from_c.sh ${polymul_one_back_end})
-  polymul_script_test(Thorough.TheInstalledCommandWritesC package/command.sh ${PROJECT_BINARY_DIR})
+  polymul_script_test(Thorough.TheArchiveWritesCAndMultiplies package/command.sh ${PROJECT_BINARY_DIR})
   polymul_script_test(Dependencies.ArePinnedByHash tools/pins.sh)
   polymul_script_test(Thorough.PackageWorksWithoutCMake package/without_cmake.sh)
   polymul_script_test(Thorough.GraphvizReadsThePlans tools/graph.sh $<TARGET_FILE:polymul_plan>)

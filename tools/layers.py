@@ -8,7 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 HEADERS = ROOT / "include" / "polymul"
 
-# A folder includes only itself and those before it. docs/design.md says what each is for.
+# A folder includes only itself and those before it. docs/internals/design.md says what each is for.
 ORDER = [
     *("support", "arith", "ring", "codelet", "simd", "sweep", "fft", "plan"),
     *("recorded", "looped", "binary", "sectioned", "engine"),
@@ -33,9 +33,9 @@ def faults() -> list[str]:
     headers = sorted(path.relative_to(HEADERS).as_posix() for path in HEADERS.rglob("*.hpp"))
     if unknown := {folder_of(header) for header in headers} - {*ORDER, ""}:
         return [f"{folder}/ has no place in the order of tools/layers.py" for folder in sorted(unknown)]
-    manual = (ROOT / "docs" / "installing.md").read_text()
+    manual = (ROOT / "docs/reference/installing.md").read_text()
     found = [
-        f"{header} is at the top, but docs/installing.md does not name it"
+        f"{header} is at the top, but docs/reference/installing.md does not name it"
         for header in headers
         if not folder_of(header) and not re.search(rf"[`/]{re.escape(header)}", manual)
     ]

@@ -1,4 +1,5 @@
-// Checks the plans of rings that are chosen at run time. docs/looped-proofs.md says what that shows.
+// Checks the plans of rings that are chosen at run time. docs/internals/looped-proofs.md says what that
+// shows.
 #pragma once
 
 #include <polymul/dynamic.hpp>

@@ -107,7 +107,7 @@ def broken_commands(page: Path, planner: Path, work: Path) -> list[str]:
 
 def main() -> None:
     root, planner = Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve()
-    pages = [*sorted(root.glob("*.md")), *sorted(root.glob("docs/*.md"))]
+    pages = [*sorted(root.glob("*.md")), *sorted(root.glob("docs/**/*.md"))]
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         faults = [f for page in pages for f in broken_links(page) + broken_commands(page, planner, work)]

@@ -1,5 +1,5 @@
-// The steps of the written proofs in docs/proofs.md, for any modulus, constant and lane width. They are
-// stated over the reals, which Z3 decides, and so hold of the integers.
+// The steps of the written proofs in docs/internals/proofs.md, for any modulus, constant and lane width. They
+// are stated over the reals, which Z3 decides, and so hold of the integers.
 #pragma once
 
 namespace facts {

@@ -117,7 +117,7 @@ TEST(LargeInversion, ABatchInPlaceIsAllOrNothing) {
   for (const pm::Poly<R>& a : batch) EXPECT_TRUE(values(a) == ring.reduce({}));
 }
 
-/// Compares up to 64 pieces with remainders, in the order of docs/ntt.md.
+/// Compares up to 64 pieces with remainders, in the order of docs/reference/ntt.md.
 void check_order(const wide_oracle::Ring& ring, Word root, int layers, const Words& a,
                  const Words& residues) {
   Word m = 1;

@@ -35,7 +35,7 @@ Int order_of(Int g, Int q) {
   return order;
 }
 
-/// The rule of docs/ntt.md, for a prime q and x^n + 1.
+/// The rule of docs/reference/ntt.md, for a prime q and x^n + 1.
 Int documented_root(Int q, Int n, bool is_long) {
   Int rest = q - 1;
   for (Int p = 2; p <= (is_long ? 2 : 41); ++p) {

@@ -19,6 +19,7 @@ read -r major minor patch xsimd whole < <(expand "POLYMUL_VERSION_MAJOR POLYMUL_
 [[ $(pkg-config --modversion polymul) == "$major.$minor.$patch" ]] || fail "pkg-config's version is not the header's"
 grep -qF "PACKAGE_VERSION \"$major.$minor.$patch\"" "$work/plain/share/cmake/polymul/polymul-config-version.cmake" ||
   fail "CMake's version is not the header's"
+grep -qF "\"version\": \"$major.$minor.$patch\"" "$root/packaging/vcpkg/polymul/vcpkg.json" || fail "vcpkg's version is not the header's"
 ((whole == major * 10000 + minor * 100 + patch)) || fail "POLYMUL_VERSION is $whole"
 [[ $xsimd == POLYMUL_XSIMD ]] || fail "xsimd is on by default"
 "$compiler" -std=c++20 "${flags[@]}" "$here/main.cpp" -o "$work/user"

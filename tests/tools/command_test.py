@@ -90,7 +90,7 @@ class Facts(unittest.TestCase):
 class Json(unittest.TestCase):
     def test_has_the_documented_keys(self) -> None:
         answer = ask(*RING, "--back-end", "cortex-m4", "--verify")
-        manual = (Path(__file__).parents[2] / "docs/command.md").read_text()
+        manual = (Path(__file__).parents[2] / "docs/reference/command.md").read_text()
         self.assertEqual([key for key in (*answer, *answer["plans"][0]) if f"`{key}`" not in manual], [])
         self.assertTrue(answer["plans"][0]["verified"])
         self.assertGreater(answer["plans"][0]["stack_bytes"], answer["plans"][0]["scratch_bytes"])

@@ -1,4 +1,4 @@
-// Findings as text and as JSON. docs/command.md describes both.
+// Findings as text and as JSON. docs/reference/command.md describes both.
 #pragma once
 
 #include "sweep.hpp"

@@ -99,7 +99,11 @@ struct VectorUnit {
   static POLYMUL_INLINE void store_halves(void* to, const V& a, const V& b,
                                           std::index_sequence<K...> /*lanes*/) {
     constexpr std::size_t lower = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+#if __has_builtin(__builtin_shufflevector)
     const Raw<To> halves = __builtin_shufflevector(Raw<To>(a), Raw<To>(b), (2 * K + lower)...);
+#else  // g++ 11
+    const Raw<To> halves = __builtin_shuffle(Raw<To>(a), Raw<To>(b), Raw<To>{(2 * K + lower)...});
+#endif
     std::memcpy(to, &halves, sizeof halves);
   }
 

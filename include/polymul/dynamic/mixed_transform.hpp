@@ -12,7 +12,7 @@ class MixedTransform {
   using Size = std::size_t;
 
  public:
-  /// Follows the rule of docs/ntt.md. Returns false if there is no memory.
+  /// Follows the rule of docs/reference/ntt.md. Returns false if there is no memory.
   bool set(const Splitting& splitting) {
     const Start& start = splitting.start;
     const Int m = start.group.order, index = start.cyclotomic_index();

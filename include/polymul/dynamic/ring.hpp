@@ -1,4 +1,4 @@
-// A ring that is chosen at run time. docs/dynamic.md is its manual.
+// A ring that is chosen at run time. docs/reference/dynamic.md is its manual.
 #pragma once
 
 #include <polymul/dynamic/coefficients.hpp>

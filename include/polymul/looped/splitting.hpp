@@ -77,7 +77,13 @@ class LoopedSplitting {
   }
 
   constexpr Tree tree(int lanes) const {
-    return {OddModulus::of(static_cast<Word64>(q_)), root_, top_, layers_, piece_degree(), lanes};
+    return {OddModulus::of(static_cast<Word64>(q_)),
+            root_,
+            top_,
+            layers_,
+            piece_degree(),
+            lanes,
+            floor_log2(lanes)};
   }
 
  private:

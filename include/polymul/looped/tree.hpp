@@ -27,7 +27,7 @@ struct Tree {
   int layers;
   int degree;  ///< Of a piece after them.
   int lanes;
-  int lane_layers = floor_log2(lanes);  ///< `LoopedMethod` says what these need of the layers and the degree.
+  int lane_layers;  ///< `LoopedMethod` says what these need of the layers and the degree.
 
   constexpr std::size_t pieces() const { return std::size_t{1} << layers; }
   constexpr std::size_t length() const { return pieces() * static_cast<std::size_t>(degree); }

@@ -9,7 +9,7 @@
 namespace polymul {
 
 /// An element of R as its residues modulo the factors of f that `Layers` layers make with the powers of
-/// `Root`. docs/ntt.md gives their order. The default is zero.
+/// `Root`. docs/reference/ntt.md gives their order. The default is zero.
 template <RingType R, detail::RootOf<R> Root = detail::default_root<R>,
           int Layers = detail::default_layers<R, Root>>
 class Ntt {

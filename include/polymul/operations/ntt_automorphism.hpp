@@ -8,7 +8,7 @@ namespace polymul {
 namespace detail::inline POLYMUL_ISA {
 
 /// The points at which an Ntt with constant pieces holds its values, as powers of a root of order M. f is
-/// Φ_C(x^(M/C)). docs/ntt.md gives the rule.
+/// Φ_C(x^(M/C)). docs/reference/ntt.md gives the rule.
 template <std::size_t N, std::uint32_t M, std::uint32_t C>
 struct Points {
   using Index = std::conditional_t<(M <= 65536), std::uint16_t, std::uint32_t>;

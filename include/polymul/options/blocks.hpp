@@ -1,4 +1,4 @@
-// The building blocks of a `Plan`. docs/plans.md gives what each needs.
+// The building blocks of a `Plan`. docs/reference/plans.md gives what each needs.
 #pragma once
 
 #include <polymul/options/options.hpp>

@@ -1,5 +1,5 @@
 // A building block of the user's own. It is linear, so the compiler can prove it right before it is used.
-// docs/extending.md has the contract.
+// docs/reference/extending.md has the contract.
 #pragma once
 
 #include <polymul/options/options.hpp>

@@ -1,4 +1,4 @@
-// A modular multiplication of the user's own. docs/extending.md has the contract.
+// A modular multiplication of the user's own. docs/reference/extending.md has the contract.
 #pragma once
 
 #include <array>

@@ -104,7 +104,7 @@ class POLYMUL_LAYOUT Accumulator {
   alignas(detail::storage_alignment) detail::Byte images_[detail::reuse_sums_bytes<R, Left, Right>];
   Poly<R> total_;
   int pending_ = 0;
-  [[no_unique_address]] detail::Maker maker_;
+  POLYMUL_MAY_BE_EMPTY detail::Maker maker_;
 };
 
 }  // namespace polymul

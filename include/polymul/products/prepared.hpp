@@ -42,7 +42,7 @@ class POLYMUL_LAYOUT Prepared {
   POLYMUL_TAGGED explicit Prepared(detail::Unfilled /*tag*/) {}
 
   alignas(detail::storage_alignment) detail::Byte data_[detail::reuse_images_bytes<R, Self, Other>];
-  [[no_unique_address]] detail::Maker maker_;
+  POLYMUL_MAY_BE_EMPTY detail::Maker maker_;
 };
 
 /// Transforms a into `out`. It is a Self, or a Small that converts to one. The only option is `Public`.

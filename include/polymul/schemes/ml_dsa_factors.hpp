@@ -62,8 +62,9 @@ class POLYMUL_LAYOUT Factor {
 
   struct Images {
     Prepared<detail::ChallengeRing<Moduli::first>> first;
-    [[no_unique_address]] std::conditional_t<Moduli::two, Prepared<detail::ChallengeRing<3329>>,
-                                             detail::NoResult> second;
+    POLYMUL_MAY_BE_EMPTY
+        std::conditional_t<Moduli::two, Prepared<detail::ChallengeRing<3329>>, detail::NoResult>
+            second;
   } data_[1];  ///< An array, since `Access::data` returns a pointer.
 };
 

@@ -99,6 +99,13 @@
 #define POLYMUL_LAYOUT
 #endif
 
+// Microsoft's ABI does not know the attribute.
+#ifdef _MSC_VER
+#define POLYMUL_MAY_BE_EMPTY
+#else
+#define POLYMUL_MAY_BE_EMPTY [[no_unique_address]]
+#endif
+
 // Forced inlining at -O0 would give every primitive of a codelet its own stack slots.
 #ifdef __OPTIMIZE__
 #define POLYMUL_INLINE __attribute__((always_inline)) inline

@@ -1,6 +1,6 @@
 // The processor's modes under which an instruction's time does not depend on its data. Each class sets one
 // for its own lifetime, on the calling thread, and is empty on a target that has no such mode.
-// docs/security.md says what the modes promise.
+// docs/reference/security.md says what the modes promise.
 #pragma once
 
 #include <cstddef>

@@ -1,5 +1,5 @@
 // Refuses a target on which the time of a product depends on its operands, as far as the compiler's macros
-// show it. A target that passes is not thereby constant-time: see docs/security.md.
+// show it. A target that passes is not thereby constant-time: see docs/reference/security.md.
 #pragma once
 
 #ifndef POLYMUL_ALLOW_VARIABLE_TIME

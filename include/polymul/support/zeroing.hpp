@@ -38,8 +38,9 @@ template <class Store, std::size_t Step>
 __attribute__((no_sanitize_address)) POLYMUL_INLINE void zero_down(Byte*& end, std::size_t steps) {
   for (; steps != 0; --steps, end -= Step) {
     auto* const at = reinterpret_cast<volatile Store*>(end);
+    constexpr std::ptrdiff_t stores = Step / sizeof(Store);
 #pragma GCC unroll 16
-    for (std::ptrdiff_t k = 1; k <= std::ptrdiff_t{Step / sizeof(Store)}; ++k) at[-k] = Store{};
+    for (std::ptrdiff_t k = 1; k <= stores; ++k) at[-k] = Store{};
   }
 }
 

@@ -14,11 +14,12 @@ class [[maybe_unused]] ConstantTimeScope {
       default;
   ConstantTimeScope(const ConstantTimeScope&) = delete;
   ConstantTimeScope& operator=(const ConstantTimeScope&) = delete;
-  POLYMUL_TAGGED ~ConstantTimeScope() = default;
+  /// On most targets the member is empty, and clang would call it unused.
+  POLYMUL_TAGGED ~ConstantTimeScope() { static_cast<void>(mxcsr_); }
 
  private:
   detail::DataIndependentTiming dit_;
-  [[maybe_unused]] detail::SteadyMxcsr mxcsr_;
+  detail::SteadyMxcsr mxcsr_;
 };
 
 }  // namespace polymul

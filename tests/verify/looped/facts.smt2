@@ -1,4 +1,4 @@
-; The lemmas of docs/looped-proofs.md. Each query first prints the answer that it must get: "unsat" for the
+; The lemmas of docs/internals/looped-proofs.md. Each query first prints the answer that it must get: "unsat" for the
 ; negation of a lemma, and "sat" for a control, which claims a little more.
 ; Integers are taken as reals, so the lemmas hold for every radix R.
 (define-fun within ((x Real) (bound Real)) Bool (and (<= (- bound) x) (<= x bound)))

@@ -137,7 +137,7 @@ Blueprint::Blueprint(const Question& question, const Order& order) {
   if (!is_recordable(ring.q, ring.degree) || inquiry.request.floating_point)
     decline(say("--emit-c needs q up to 2^31, a degree up to ", max_recorded_degree,
                 " and a plan on integers; for others, export C functions from one C++ file on a 64-bit "
-                "target, as docs/c.md shows"));
+                "target, as docs/guides/c.md shows"));
   throw_refusal(inquiry);
   job = rebuilt<Huge, Int>(inquiry.job);
   target = *inquiry.target;

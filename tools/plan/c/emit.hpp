@@ -1,4 +1,4 @@
-// Writes a checked multiplier as C99. docs/c.md says what its user gets.
+// Writes a checked multiplier as C99. docs/guides/c.md says what its user gets.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,5 @@
-// A ring mod a product of many primes, and its ways from one basis to another. docs/rns.md is its manual.
+// A ring mod a product of many primes, and its ways from one basis to another. docs/reference/rns.md is its
+// manual.
 #pragma once
 
 #include <polymul/dynamic/rns/arithmetic.hpp>

@@ -123,14 +123,13 @@ struct Avx2 : PortableParts {
 
   static POLYMUL_INLINE bool available() {
     // The last test covers a call from a constructor that runs before the compiler's own.
-    return promised || __builtin_cpu_supports("avx2") ||
-           (__builtin_cpu_init(), __builtin_cpu_supports("avx2"));
+    return promised || POLYMUL_CPU_SUPPORTS(avx2) || (POLYMUL_CPU_INIT(), POLYMUL_CPU_SUPPORTS(avx2));
   }
 
   static POLYMUL_INLINE bool has(Extensions wanted) {
-    __builtin_cpu_init();
-    return (!wanted.fused || __builtin_cpu_supports("fma")) &&
-           (!wanted.carryless || __builtin_cpu_supports("pclmul"));
+    POLYMUL_CPU_INIT();
+    return (!wanted.fused || POLYMUL_CPU_SUPPORTS(fma)) &&
+           (!wanted.carryless || POLYMUL_CPU_SUPPORTS(pclmul));
   }
 
   template <int Count, int RadixBits>
@@ -156,7 +155,7 @@ struct Avx2 : PortableParts {
 
   /// Too early for the compiler's test of the processor, it emulates, which gives the same bits.
   static POLYMUL_INLINE bool runs_natively() {
-    return __builtin_expect(__builtin_cpu_supports("avx2") != 0, 1) != 0;
+    return __builtin_expect(POLYMUL_CPU_SUPPORTS(avx2) != 0, 1) != 0;
   }
   using Emulator = Avx2Emulator;
 

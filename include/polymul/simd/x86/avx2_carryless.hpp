@@ -22,7 +22,7 @@ struct Avx2Carryless {
   }
 
   /// Later processors multiply both halves of a vector with one instruction.
-  static POLYMUL_INLINE bool multiplies_two_blocks() { return __builtin_cpu_supports("vpclmulqdq"); }
+  static POLYMUL_INLINE bool multiplies_two_blocks() { return POLYMUL_CPU_SUPPORTS(vpclmulqdq); }
 
   template <class Block>
   static void multiply(Block* out, const Block* a, const Block* b, std::size_t blocks,

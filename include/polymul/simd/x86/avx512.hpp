@@ -124,10 +124,10 @@ struct Avx512 : Avx2 {
 
   static POLYMUL_INLINE bool available() {
     if (left_out || promised) return !left_out;
-    return Avx2::available() && __builtin_cpu_supports("avx512ifma") &&
-           __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vbmi") &&
-           __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
-           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vnni");
+    return Avx2::available() && POLYMUL_CPU_SUPPORTS(avx512ifma) && POLYMUL_CPU_SUPPORTS(avx512vbmi2) &&
+           POLYMUL_CPU_SUPPORTS(avx512vbmi) && POLYMUL_CPU_SUPPORTS(avx512vl) &&
+           POLYMUL_CPU_SUPPORTS(avx512bw) && POLYMUL_CPU_SUPPORTS(avx512dq) &&
+           POLYMUL_CPU_SUPPORTS(avx512vnni);
   }
 
   static POLYMUL_INLINE bool has(Extensions wanted) {

@@ -1,7 +1,7 @@
 // The intrinsics up to AVX2, with FMA and carry-less products.
 #pragma once
 
-#include <polymul/support/config.hpp>
+#include <polymul/simd/x86/features.hpp>
 
 #if defined(__x86_64__)
 

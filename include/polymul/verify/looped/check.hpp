@@ -1,4 +1,4 @@
-// The checker for looped plans. docs/looped-proofs.md says what it shows and what it assumes.
+// The checker for looped plans. docs/internals/looped-proofs.md says what it shows and what it assumes.
 #pragma once
 
 #include <polymul/verify/looped/points.hpp>

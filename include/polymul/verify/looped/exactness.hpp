@@ -1,4 +1,5 @@
-// Shows that the Chinese remainder of a looped plan is exact. docs/looped-proofs.md derives the condition.
+// Shows that the Chinese remainder of a looped plan is exact. docs/internals/looped-proofs.md derives the
+// condition.
 #pragma once
 
 #include <polymul/verify/looped/overflow.hpp>

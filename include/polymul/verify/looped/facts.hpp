@@ -1,5 +1,5 @@
-// All that the checker assumes about the ranges of a looped policy, for one modulus p. docs/looped-proofs.md
-// proves each fact. R is the lane's radix.
+// All that the checker assumes about the ranges of a looped policy, for one modulus p.
+// docs/internals/looped-proofs.md proves each fact. R is the lane's radix.
 #pragma once
 
 #include <polymul/simd/looped_method.hpp>
