@@ -62,9 +62,8 @@ class POLYMUL_LAYOUT Factor {
 
   struct Images {
     Prepared<detail::ChallengeRing<Moduli::first>> first;
-    POLYMUL_MAY_BE_EMPTY
-        std::conditional_t<Moduli::two, Prepared<detail::ChallengeRing<3329>>, detail::NoResult>
-            second;
+    using IfTwo = std::conditional_t<Moduli::two, Prepared<detail::ChallengeRing<3329>>, detail::NoResult>;
+    POLYMUL_MAY_BE_EMPTY IfTwo second;
   } data_[1];  ///< An array, since `Access::data` returns a pointer.
 };
 
