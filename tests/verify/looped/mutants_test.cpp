@@ -43,7 +43,7 @@ const proof::CheckedSteps* faulty_steps(const LoopedPlan& /*plan*/) {
       {{},
        {},
        {fill, Steps::template forward<Word>, Steps::template multiply<mutant_degree>,
-        Steps::template inverse<Word>}},
+        Steps::template inverse<Word>, engine::combine_channels<Word, Word>}},
       {}};
   return &steps;
 }
@@ -68,7 +68,7 @@ Subject subject() {
 std::vector<Subject> subjects() {
   std::vector<Subject> all{subject<engine::Portable, 0>()};
 #ifdef POLYMUL_AVX2
-  if (engine::Avx2::available()) all.push_back(subject<engine::Avx2, 2>());
+  if (engine::Avx2::available()) all.push_back(subject<engine::Avx2, 3>());
 #endif
   return all;
 }
