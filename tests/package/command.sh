@@ -12,7 +12,7 @@ prefix/bin/polymul_plan 97 "x^20 - x - 1" --back-end portable --emit-c ring --se
 gcc -std=c99 ring.c ring_test.c -o ring_test
 ./ring_test
 
-configure() { cmake -S "$here" -B user -G Ninja -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_PREFIX_PATH="$work/prefix" "$@"; }
+configure() { cmake -S "$here" -B user -G Ninja -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_PREFIX_PATH="$work/prefix"; }
 configure >/dev/null
 cmake --build user
 user/user
