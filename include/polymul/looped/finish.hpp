@@ -47,7 +47,7 @@ void explicit_crt(const LoopedPlan& plan, Coefficient* out, const Lane* y, std::
     each([=, reduce = ShortFactor(m, 1)](const auto&... parts) { return reduce(sum(parts...)); });
   } else {
     if constexpr (sizeof(Lane) == 4) {
-      if (combines_in_32_bits(32, m.q)) {
+      if (combines_in_32_bits(32, plan.job.ring.q)) {
         const ShortFactor last(m, minus_product), factors[] = {ShortFactor(m, cofactors[C])...};
         return each([=](const auto&... parts) {
           auto total = last(quotient(parts...));
