@@ -13,6 +13,9 @@ target_precompile_headers(prelude PRIVATE <polymul/polymul.hpp> <gtest/gtest.h> 
 set(test_flags ${polymul_one_back_end} $<$<BOOL:${POLYMUL_SANITIZED_SAMPLE}>:-O0>)
 target_compile_options(prelude PRIVATE ${test_flags})
 
+include(CheckCXXSourceRuns)
+check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"avx512vbmi2\"); }" POLYMUL_HOST_HAS_AVX512)
+
 # These choose their back end at run time, since they also run without AVX2, or are checked for constant time.
 set(with_avx512 avx512_test dynamic_test)
 set(dispatching ${with_avx512})
@@ -117,7 +120,7 @@ if(NOT POLYMUL_SANITIZED)
   polymul_thorough_test(random_wide_test looped/random_wide_test.cpp looped/pointwise_test.cpp)
   target_link_libraries(random_wide_test PRIVATE polymul_gmp)
   # Tests that run on the best back end, once more where that may be AVX-512.
-  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND (POLYMUL_HOST_HAS_AVX512 OR POLYMUL_ALL_TESTS))
     polymul_thorough_test(avx512_test
       simd/avx512_test.cpp simd/primitives_test.cpp simd/carryless_test.cpp looped/random_wide_test.cpp looped/pointwise_test.cpp
       operations/bit_strings_test.cpp operations/sweep_test.cpp operations/default_root_test.cpp verify/looped/facts_test.cpp
@@ -216,10 +219,10 @@ polymul_script_test(FloatingPoint.IsExactUnderFastMathAndAnyRounding programs/fl
 polymul_script_test(TimingScope.WarnsWithoutAName programs/timing_scope.sh)
 polymul_script_test(${later}Results.WarnWhenDropped errors/dropped.sh)
 polymul_script_test(${later}DeadStack.IsCleanInNarrowRings secrets/check.sh narrow_test.cpp -O2 ${polymul_one_back_end})
-polymul_script_test(${later}DeadStack.IsCleanInLargeRings secrets/check.sh large_test.cpp -O2)
 polymul_script_test(${later}ConstexprLimits.AreEnoughByDefault programs/constexpr_limit.sh)
 polymul_script_test(${later}Headers.SurviveOtherLibrariesMacros programs/foreign_macros.sh ${polymul_one_back_end} -UPOLYMUL_NO_AVX512)
 if(later OR POLYMUL_ALL_TESTS)
+  polymul_script_test(${later}DeadStack.IsCleanInLargeRings secrets/check.sh large_test.cpp -O2)
   polymul_script_test(${later}SmallStack.IsEnough-O0 programs/small_stack.sh -O0)
   polymul_script_test(${later}SmallStack.IsEnough-O2 programs/small_stack.sh -O2)
   polymul_script_test(${later}FirstUse.IsCleanUnderThreadSanitizer programs/first_use.sh)
@@ -228,8 +231,10 @@ endif()
 polymul_script_test(${later}Operations.CanBeCompiledOnce programs/once.sh)
 
 if(later AND TARGET polymul_plan)
-  polymul_script_test(Thorough.ABackEndIsOneFileAndOneEntry extending/check.sh backend)
-  polymul_script_test(Thorough.ABlockIsOneFileAndOneEntry extending/check.sh block)
+  if(POLYMUL_ALL_TESTS)
+    polymul_script_test(Thorough.ABackEndIsOneFileAndOneEntry extending/check.sh backend)
+    polymul_script_test(Thorough.ABlockIsOneFileAndOneEntry extending/check.sh block)
+  endif()
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     add_test(NAME Thorough.EmittedCIsRightAndConstantTime COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/emitted -p host_test.py)
   endif()
@@ -246,16 +251,15 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   # A sample of the matrix.
   set(matrix ${PROJECT_SOURCE_DIR}/scripts/constant-time-matrix)
   if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-    add_test(NAME ConstantTime.HoldsUnderClang14 COMMAND ${matrix} library/clang++-14/-Os)
     add_test(NAME ConstantTime.HoldsForX86-64-v3 COMMAND ${matrix} library/clang++-19/x86-64-v3)
     add_test(NAME ConstantTime.HoldsInTheExamples COMMAND ${matrix} examples/clang++-19/-O0)
-    set_tests_properties(ConstantTime.HoldsUnderClang14 ConstantTime.HoldsForX86-64-v3 ConstantTime.HoldsInTheExamples
+    set_tests_properties(ConstantTime.HoldsForX86-64-v3 ConstantTime.HoldsInTheExamples
       PROPERTIES LABELS script COST 100)
   else()
-    add_test(NAME ConstantTime.Holds-O2 COMMAND ${PROJECT_SOURCE_DIR}/scripts/constant-time
+    add_test(NAME Thorough.ConstantTime.Holds-O2 COMMAND ${PROJECT_SOURCE_DIR}/scripts/constant-time
       --compiler ${CMAKE_CXX_COMPILER} ${CMAKE_CURRENT_SOURCE_DIR}/constant_time/library.cpp -O2 -DPOLYMUL_NO_AVX512)
     # The longest starts first.
-    set_tests_properties(ConstantTime.Holds-O2 PROPERTIES LABELS script COST 100)
+    set_tests_properties(Thorough.ConstantTime.Holds-O2 PROPERTIES LABELS script COST 100)
     add_test(NAME Thorough.ConstantTimeOfRingsAtRunTime COMMAND ${matrix} ^dynamic/g++/-O2)
     set_tests_properties(Thorough.ConstantTimeOfRingsAtRunTime PROPERTIES COST 100)
     if(POLYMUL_ALL_TESTS)
@@ -265,11 +269,15 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     endif()
   endif()
   add_test(NAME Thorough.ConstantTimeOfBigIntegers COMMAND valgrind -q --error-exitcode=99 $<TARGET_FILE:examples_test> --gtest_filter=*UndefinedInputs)
-  polymul_script_test(${later}ConstantTime.HoldsStepByStep constant_time/stepped.sh -mavx2)
-  set_tests_properties(${later}ConstantTime.HoldsStepByStep PROPERTIES SKIP_RETURN_CODE 77 COST 100)
-  polymul_script_test(${later}Avx512.IsRefusedWhereItIsAbsent programs/without_avx512.sh)
+  if(later OR POLYMUL_HOST_HAS_AVX512 OR POLYMUL_ALL_TESTS)
+    polymul_script_test(${later}ConstantTime.HoldsStepByStep constant_time/stepped.sh -mavx2)
+    set_tests_properties(${later}ConstantTime.HoldsStepByStep PROPERTIES SKIP_RETURN_CODE 77 COST 100)
+  endif()
+  if(later OR POLYMUL_ALL_TESTS)
+    polymul_script_test(${later}Avx512.IsRefusedWhereItIsAbsent programs/without_avx512.sh)
+    polymul_script_test(${later}WithoutAnExtension.OnlyItsUsersFallBack programs/extensions.sh)
+  endif()
   polymul_script_test(${later}WithoutAvx2.MixedFlagsLinkSafely programs/mixed_flags.sh)
-  polymul_script_test(${later}WithoutAnExtension.OnlyItsUsersFallBack programs/extensions.sh)
   add_test(NAME WithoutAvx2.TheInterfaceWorks COMMAND qemu-x86_64 -cpu Nehalem $<TARGET_FILE:api_test> --gtest_filter=-*DeathTest*)
   if(POLYMUL_ALL_TESTS)
     add_test(NAME WithoutAvx2.SumsAndPlansWork

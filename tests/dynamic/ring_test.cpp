@@ -131,7 +131,8 @@ TEST(DynamicRing, WorksCoefficientByCoefficientOnAnyWords) {
     }
     ASSERT_TRUE(norm == greatest);
 
-    const Wide base = std::min<Wide>({q, UINT64_MAX, 2 + Wide{r % 3 == 0 ? 0 : random() >> random() % 64}});
+    const Wide wanted = 2 + Wide{r % 3 == 0 ? 0 : random() >> random() % 64};
+    const Wide base = std::min(wanted, q == two_to(64) ? q - 1 : q);
     std::vector<std::int64_t> digits(ring.digits(static_cast<Word>(base)) * n);
     ASSERT_TRUE(done(ring.decompose(digits, a, static_cast<Word>(base))));
     std::vector<Wide> sums(n);

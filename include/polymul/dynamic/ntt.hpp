@@ -112,7 +112,7 @@ class DynamicNtt {
 
  private:
   friend struct detail::Insides;
-  explicit DynamicNtt(const DynamicRing& ring) : ring_(ring) {}
+  explicit DynamicNtt(DynamicRing ring) : ring_(std::move(ring)) {}
 
   static Result<DynamicNtt> named(const DynamicRing& ring, std::optional<detail::Huge> root,
                                   std::optional<int> layers) {

@@ -54,8 +54,8 @@ class Result<void> {
  public:
   Result() { cause_.chars[0] = '\0'; }
   /// An empty message is no refusal.
-  Result(const detail::Message& cause)
-      : cause_(cause), unseen_(!cause.empty()) {}  // NOLINT(google-explicit-constructor)
+  Result(const detail::Message& cause)  // NOLINT(google-explicit-constructor): a function returns one
+      : cause_(cause), unseen_(!cause.empty()) {}
   Result(const Result& other) : cause_(other.cause_) {}
   Result(Result&& other) noexcept : cause_(other.cause_), unseen_(std::exchange(other.unseen_, false)) {}
   Result& operator=(Result other) noexcept {

@@ -75,8 +75,8 @@ class WordModulus {
 };
 
 struct WordInput {
-  WordInput(const Word64* residues)
-      : words(residues) {}  // NOLINT(google-explicit-constructor): it is the usual
+  // NOLINTNEXTLINE(google-explicit-constructor): it is the usual input
+  WordInput(const Word64* residues) : words(residues) {}
   WordInput(const Word64* integers, bool signs) : words(integers), centered(signs) {}
 
   const Word64* words;

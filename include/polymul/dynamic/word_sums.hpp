@@ -242,9 +242,9 @@ class WordSums {
     constexpr std::uintptr_t ahead = 2048, cache_line = 64;
 #pragma GCC unroll 8
     for (std::uintptr_t offset = 0; offset < Vectors * sizeof(V); offset += cache_line) {
+      const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(words) + ahead + offset;
       // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not go past the end
-      __builtin_prefetch(
-          reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(words) + ahead + offset));
+      __builtin_prefetch(reinterpret_cast<const void*>(address));
     }
   }
 };
