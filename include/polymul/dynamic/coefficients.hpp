@@ -101,9 +101,8 @@ class DynamicCoefficients {
     return count;
   }
 
-  /// Writes the digits of the centered coefficients, as one element after another, the lowest first. Each is
-  /// in
-  /// [-base/2, base/2), but the last may also be base/2.
+  /// Writes the digits of the centered coefficients, as one element after another, the lowest first.
+  /// Each is in [-base/2, base/2), but the last may also be base/2.
   Result<> decompose(std::span<std::int64_t> out, In a, Word base) const {
     const Size count = digits(base);
     Checks checks = elements({a});

@@ -60,3 +60,10 @@ class Basis {
 };
 
 }  // namespace polymul::inline POLYMUL_ISA
+
+namespace polymul::detail::inline POLYMUL_ISA {
+
+/// Returns where a prime's limb lies among those of a basis, when they are stored in turn.
+constexpr std::size_t rank(Basis primes, std::size_t place) { return (primes & Basis::first(place)).size(); }
+
+}  // namespace polymul::detail::inline POLYMUL_ISA

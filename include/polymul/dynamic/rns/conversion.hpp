@@ -121,9 +121,7 @@ class BaseConversion {
     return a_.basis & Basis::range(digit * width_, smaller(width_, Basis::most_primes - digit * width_));
   }
   Size digit_of(Size place) const { return digits(Basis::only(place), width_) - 1; }
-  Word64* y(Size place) const {
-    return block_.words() + (a_.basis & Basis::first(place)).size() * limbs_.stored;
-  }
+  Word64* y(Size place) const { return block_.words() + rank(a_.basis, place) * limbs_.stored; }
   Word64* quotients(Size digit) const { return block_.words() + (a_.basis.size() + digit) * limbs_.stored; }
 
   /// Each y/p is taken from 32 bits of y and of 1/p, and falls short by less than 2^-29.

@@ -73,8 +73,7 @@ class RnsRing : public detail::RnsArithmetic {
   /// Divides by the last prime.
   Result<> rescale(RnsPoly& out, const RnsPart& a) const { return rescale(out, a, a.basis.without_last()); }
 
-  // Digits. Digit j is the centered value mod the primes whose places are from j·width to before (j +
-  // 1)·width.
+  // Digits. Digit j is the centered value mod the primes whose places are in [j·width, (j + 1)·width).
 
   /// Returns how many a value mod this basis has, or 0 for a width that is not from 1 to 64.
   Size digits(Basis primes, Size width) const {

@@ -34,9 +34,7 @@ class LimbScratch {
         block_(limbs.room(each * larger<std::size_t>(apart_.size(), 1))) {}
 
   explicit operator bool() const { return static_cast<bool>(block_); }
-  Word64* of(std::size_t place) const {
-    return block_.words() + (apart_ & Basis::first(place)).size() * words_;
-  }
+  Word64* of(std::size_t place) const { return block_.words() + rank(apart_, place) * words_; }
 
  private:
   Basis apart_;

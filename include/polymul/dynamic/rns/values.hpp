@@ -112,7 +112,6 @@ class RnsValues {
 
   const Limbs& limbs() const { return *insides_; }
   RnsCall checks() const { return RnsCall(insides_); }
-  static Size rank(Basis primes, Size place) { return (primes & Basis::first(place)).size(); }
 
   template <class Task>
   void each(Basis primes, const Task& task) const {
