@@ -29,12 +29,11 @@ class ResidueTransforms {
 
   template <class From>
   static void to_image(const Tree& tree, const Lane* table, Lane* image, const From* a) {
-    const Lane* start = image;
     if constexpr (std::is_same_v<From, Lane> && P::stray_bits != 0) {
-      if (tree.vector_layers() > 0) start = a;
+      if (tree.vector_layers() > 0) return LoopedTransform<P, false>::run(tree, table, image, a);
     }
-    if (start == image) enter<Way::same>(tree, image, a);
-    LoopedTransform<P, false>::run(tree, table, image, start);
+    enter<Way::same>(tree, image, a);
+    LoopedTransform<P, false>::run(tree, table, image, image);
   }
 
   template <class To>
