@@ -319,6 +319,12 @@ constexpr int unsigned_lane_bits(Huge highest) {
   return highest < two_to(16) ? 16 : highest < two_to(32) ? 32 : 64;
 }
 
+/// All ones where a < b, without a sign.
+template <class W>
+POLYMUL_INLINE W borrow_of(const W& a, const W& b) {
+  return sign_of((~a & b) | (~(a ^ b) & (a - b)));
+}
+
 // Residues mod Q, in lanes of at least `signed_lane_bits(Q)`. They mean what `Secret`'s members do.
 
 /// Needs -Q ≤ x < Q, and x within a signed lane.
@@ -333,7 +339,7 @@ POLYMUL_INLINE W difference_mod(const W& a, const W& b) {
   if constexpr ((Q - 1) >> (W::bits - 1) == 0 || wide::is_power_of_two(Q)) {
     return lifted<Q>(a - b);
   } else {
-    return a - b + (sign_of((~a & b) | (~(a ^ b) & (a - b))) & Q);
+    return a - b + (borrow_of(a, b) & Q);
   }
 }
 

@@ -111,7 +111,6 @@ class DynamicNtt {
   }
 
  private:
-  friend struct detail::Insides;
   explicit DynamicNtt(DynamicRing ring) : ring_(std::move(ring)) {}
 
   static Result<DynamicNtt> named(const DynamicRing& ring, std::optional<detail::Huge> root,

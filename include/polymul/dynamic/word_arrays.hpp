@@ -5,12 +5,6 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// All ones where a < b, without a sign.
-template <class W>
-POLYMUL_INLINE W borrow_of(const W& a, const W& b) {
-  return sign_of((~a & b) | (~(a ^ b) & (a - b)));
-}
-
 /// Returns x mod q, for x < 3q and a q of at most a quarter of the lanes' range.
 template <class W>
 POLYMUL_INLINE W from_below_three(const W& x, const W& q) {

@@ -101,7 +101,6 @@ class IntegerProduct {
   }
 
  private:
-  friend struct detail::Insides;
   explicit IntegerProduct(const IntegerShape& shape) : shape_(shape) {}
 
   static Size words_for(std::int64_t bits) { return static_cast<Size>(bits + 63) >> 6; }
