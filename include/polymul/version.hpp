@@ -2,8 +2,8 @@
 #pragma once
 
 // NOLINTBEGIN(modernize-macro-to-enum): they are for #if
-#define POLYMUL_VERSION_MAJOR 0
-#define POLYMUL_VERSION_MINOR 1
+#define POLYMUL_VERSION_MAJOR 1
+#define POLYMUL_VERSION_MINOR 0
 #define POLYMUL_VERSION_PATCH 0
 // NOLINTEND(modernize-macro-to-enum)
 

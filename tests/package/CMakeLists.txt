@@ -7,7 +7,7 @@ if(POLYMUL_URL)
   FetchContent_Declare(polymul GIT_REPOSITORY ${POLYMUL_URL} GIT_TAG main)
   FetchContent_MakeAvailable(polymul)
 else()
-  find_package(polymul 0.1 REQUIRED)
+  find_package(polymul 1.0 REQUIRED)
 endif()
 
 add_executable(user main.cpp)
