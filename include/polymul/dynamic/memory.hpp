@@ -30,9 +30,7 @@ class HeapBlock {
   static HeapBlock of_words(std::size_t count) { return HeapBlock(count * sizeof(Word64)); }
 
   explicit operator bool() const { return start_ != nullptr; }
-  Byte* bytes() const {
-    return start_ + (-reinterpret_cast<std::uintptr_t>(start_) & (scratch_alignment - 1));
-  }
+  Byte* bytes() const { return first_aligned(start_); }
   Word64* words() const { return reinterpret_cast<Word64*>(bytes()); }
 
  private:

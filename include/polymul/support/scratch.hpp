@@ -22,14 +22,19 @@ inline constexpr std::size_t scratch_alignment = 64;
 inline constexpr std::size_t scratch_alignment = 32;
 #endif
 
-/// It aligns a plain block. The aligned `new` of glibc splits blocks, and gives fresh memory at every call.
+/// Returns the first aligned byte of a plain block, which needs `scratch_alignment` bytes to spare. The
+/// aligned `new` of glibc splits blocks, and gives fresh memory at every call.
+POLYMUL_INLINE Byte* first_aligned(Byte* block) {
+  return block + (-reinterpret_cast<std::uintptr_t>(block) & (scratch_alignment - 1));
+}
+
 class HeapBytes {
   Byte* const block_;
 
  public:
   explicit HeapBytes(std::size_t size)
       : block_(static_cast<Byte*>(::operator new(size + scratch_alignment, std::nothrow))),
-        data(block_ + (-reinterpret_cast<std::uintptr_t>(block_) & (scratch_alignment - 1))) {
+        data(first_aligned(block_)) {
     if (block_ == nullptr)
       fail("out of memory for an operation's scratch; a product can take a Workspace instead");
   }
