@@ -20,9 +20,12 @@ void binary_karatsuba(Block* out, const Block* a, const Block* b, std::size_t bl
     const std::size_t high = blocks / 2, low = blocks - high;
     Block *const a_sum = scratch, *const b_sum = a_sum + low, *const middle = b_sum + low,
                  *const rest = middle + 2 * low;
-    a_sum[low - 1].bits = a[low - 1].bits, b_sum[low - 1].bits = b[low - 1].bits;
-    for (std::size_t i = 0; i < high; ++i)
-      a_sum[i].bits = a[i].bits ^ a[low + i].bits, b_sum[i].bits = b[i].bits ^ b[low + i].bits;
+    a_sum[low - 1].bits = a[low - 1].bits;
+    b_sum[low - 1].bits = b[low - 1].bits;
+    for (std::size_t i = 0; i < high; ++i) {
+      a_sum[i].bits = a[i].bits ^ a[low + i].bits;
+      b_sum[i].bits = b[i].bits ^ b[low + i].bits;
+    }
     binary_karatsuba<Base>(middle, a_sum, b_sum, low, rest);
     binary_karatsuba<Base>(out, a, b, low, rest);
     binary_karatsuba<Base>(out + 2 * low, a + low, b + low, high, rest);
@@ -49,10 +52,13 @@ void binary_halves(TwoBlocks* out, const TwoBlocks* a, const TwoBlocks* b, std::
     FourBlocks *const x = scratch + 2 * low, *const y = x + low;
     const auto split = [=](TwoBlocks* sides, const TwoBlocks* from) {
       sides[2 * low - 2].bits = sides[2 * low - 1].bits = from[low - 1].bits;
-      for (std::size_t i = 0; i < high; ++i)
-        sides[2 * i].bits = from[i].bits, sides[2 * i + 1].bits = from[i].bits ^ from[low + i].bits;
+      for (std::size_t i = 0; i < high; ++i) {
+        sides[2 * i].bits = from[i].bits;
+        sides[2 * i + 1].bits = from[i].bits ^ from[low + i].bits;
+      }
     };
-    split(sides_of(x), a), split(sides_of(y), b);
+    split(sides_of(x), a);
+    split(sides_of(y), b);
     binary_halves<Base>(out + 2 * low, a + low, b + low, high, y + low);
     binary_karatsuba<Base>(scratch, x, y, low, y + low);
     const auto join = [=](std::size_t i, const TwoBlocks& last) {
@@ -78,11 +84,14 @@ void binary_thirds(BitBlock* out, const BitBlock* a, const BitBlock* b, std::siz
     const BitBlock *const own = from + part * third, *const next = from + (part == 2 ? 0 : part + 1) * third,
                           *const last = from + (part == 0 ? 2 : part - 1) * third;
     BitBlock* const sides = sides_of(to);
-    for (std::size_t i = 0; i < third; ++i)
-      sides[2 * i].bits = own[i].bits, sides[2 * i + 1].bits = next[i].bits ^ last[i].bits;
+    for (std::size_t i = 0; i < third; ++i) {
+      sides[2 * i].bits = own[i].bits;
+      sides[2 * i + 1].bits = next[i].bits ^ last[i].bits;
+    }
   };
   for (std::size_t part = 0; part < 3; ++part) {
-    split(x, a, part), split(y, b, part);
+    split(x, a, part);
+    split(y, b, part);
     if constexpr (Base::sides == 4) {
       // The scratch starts 3·`third` blocks after a multiple of 64 bytes.
       binary_halves<Base>(products + 2 * part * third, x, y, third,
@@ -99,12 +108,14 @@ void binary_thirds(BitBlock* out, const BitBlock* a, const BitBlock* b, std::siz
       const BitBlock *const p = sides_of(products + half * third + i), *const q = p + 4 * third,
                             *const r = q + 4 * third;
       BitBlock* const term = terms[half];
-      term[0].bits = p[0].bits, term[4].bits = r[0].bits;
+      term[0].bits = p[0].bits;
+      term[4].bits = r[0].bits;
       term[1].bits = r[1].bits ^ p[0].bits ^ q[0].bits;
       term[2].bits = q[1].bits ^ p[0].bits ^ q[0].bits ^ r[0].bits;
       term[3].bits = p[1].bits ^ q[0].bits ^ r[0].bits;
     }
-    out[i].bits = terms[0][0].bits, out[5 * third + i].bits = terms[1][4].bits;
+    out[i].bits = terms[0][0].bits;
+    out[5 * third + i].bits = terms[1][4].bits;
 #pragma GCC unroll 4
     for (std::size_t k = 1; k < 5; ++k) out[k * third + i].bits = terms[0][k].bits ^ terms[1][k - 1].bits;
   }

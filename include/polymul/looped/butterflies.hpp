@@ -42,15 +42,23 @@ constexpr Network place_reductions(const Growth& g, int layers, bool inverse, in
   for (int i = 0; i < values; ++i) bound[i] = steady;
   for (int step = 0; step < layers; ++step) {
     const int layer = inverse ? layers - 1 - step : step, gap = values >> (layer + 1);
-    for (int i = 0; i < values; i += (i + 1) % gap == 0 ? gap + 1 : 1) {
+    for (int i = 0; i < values; ++i) {
+      if ((i & gap) != 0) continue;
       int low = bound[i], high = bound[i + gap];
-      if (step == 0 && i < early && low > g.least) low = g.reduced(low), ++net.reductions;
+      if (step == 0 && i < early && low > g.least) {
+        low = g.reduced(low);
+        ++net.reductions;
+      }
       for (; g.of_sum(low, inverse ? high : g.of_product(high)) > g.limit; ++net.reductions) {
         int& greater = inverse && high > low ? high : low;
         greater = g.reduced(greater);
       }
-      net.butterflies[net.size++] = {
-          i, i + gap, layer, i / (2 * gap), {bound[i], low}, {bound[i + gap], high}};
+      net.butterflies[net.size++] = {.low = i,
+                                     .high = i + gap,
+                                     .layer = layer,
+                                     .branch = i / (2 * gap),
+                                     .low_bound = {bound[i], low},
+                                     .high_bound = {bound[i + gap], high}};
       bound[i] = g.of_sum(low, inverse ? high : g.of_product(high));
       bound[i + gap] = inverse ? g.of_product(bound[i]) : bound[i];
     }
@@ -74,11 +82,13 @@ constexpr Network best_network(const Growth& g, int layers, bool inverse, int st
 /// Returns the steady bound that takes the fewest reductions. The inverse's leaves room for a sum of two
 /// images.
 constexpr int steady_bound(const Growth& g, bool inverse) {
-  int best = one_q, fewest = 1000;
+  int best = one_q, fewest = INT32_MAX;
   for (int bound = one_q; bound <= g.limit && (!inverse || g.of_sum(bound, bound) <= g.limit);
        bound += g.halves ? one_q : one_q / 2) {
-    if (const int count = best_network(g, usual_layers, inverse, bound).reductions; count < fewest)
-      best = bound, fewest = count;
+    if (const int count = best_network(g, usual_layers, inverse, bound).reductions; count < fewest) {
+      best = bound;
+      fewest = count;
+    }
   }
   return best;
 }

@@ -91,9 +91,14 @@ class LoopedDomain {
   static const Coefficient* residues(const void* at) { return static_cast<const Coefficient*>(at); }
 
   /// A sum takes a few pieces at a time, so that their images stay in the first-level cache.
-  static constexpr Tree part{
-      tree.modulus, tree.root,  tree.top,        smaller(tree.layers, degree > 2 ? 6 : 8),
-      tree.degree,  tree.lanes, tree.lane_layers};
+  static constexpr int part_layers = smaller(tree.layers, degree > 2 ? 6 : 8);
+  static constexpr Tree part{.modulus = tree.modulus,
+                             .root = tree.root,
+                             .top = tree.top,
+                             .layers = part_layers,
+                             .degree = tree.degree,
+                             .lanes = tree.lanes,
+                             .lane_layers = tree.lane_layers};
   /// True if every move can be made in place.
   static constexpr bool in_place = std::is_same_v<Lane, Coefficient> && (degree == 1 || lanes == 1);
 

@@ -111,8 +111,11 @@ class Driver {
   static constexpr bool is_in_result(Size count) { return count == 1 && Bound::plan.works_in_place(); }
 
   static constexpr OperandData factor(const void* data, const Input& input) {
-    return {data, abilities.taken(input.operand), input.use != Use::once, input.packed && abilities.bits,
-            input.side};
+    return {.data = data,
+            .operand = abilities.taken(input.operand),
+            .transformed = input.use != Use::once,
+            .packed = input.packed && abilities.bits,
+            .side = input.side};
   }
 };
 

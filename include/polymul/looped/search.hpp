@@ -186,7 +186,10 @@ class LoopedSearch {
       const Word64 stray = wide::residue(wide::two_to(c.method.stray_bits()), p);
       const Word64 over_pieces = wide::inverse_mod(two_to(c.layers), p);
       const auto weight = static_cast<Word64>(wide::two_to(plan.fraction_bits()) / p);
-      plan.channels.push({tree, wide::multiply_mod(stray, over_pieces, p), 1, weight});
+      plan.channels.push({.tree = tree,
+                          .scale = wide::multiply_mod(stray, over_pieces, p),
+                          .cofactor = 1,
+                          .weight = weight});
     };
     if (c.primes == 0) return add(ring_.q, root_);
     for (Huge p = wide::two_to(c.method.modulus_bits()) + 1; plan.channels.size < c.primes;) {

@@ -17,6 +17,7 @@ constexpr Word64 natural_binary_root(const QuotientOf<Modulus>& ring, const Fact
 }
 
 /// Returns the root that an `Ntt` takes if none is named. Only a wide or long ring asks for `factors()` of q.
+/// `default_root` repeats the rule with `if constexpr`, so that the compiler factors q only where it must.
 template <class GetFactors>
 constexpr Word64 find_default_root(const WideQuotient& ring, const GetFactors& factors) {
   if (is_recordable(ring.q, ring.degree))
@@ -44,18 +45,24 @@ class LoopedSplitting {
         root_{wide::residue(root, q_), 0},
         top_(binomial_sign(ring) == 1 ? 0 : 1) {
     Word64 power = root_.value, last = 1;
-    for (; power != 1 && root_.twos < 64; ++root_.twos)
-      last = power, power = wide::multiply_mod(last, last, q_);
+    for (; power != 1 && root_.twos < 64; ++root_.twos) {
+      last = power;
+      power = wide::multiply_mod(last, last, q_);
+    }
     // Unless -1 is among its powers, the root makes no pieces that are coprime.
     if (static_cast<Huge>(last) != q_ - 1) root_.twos = 0;
-    refusal = q_ % 2 == 0                ? even_modulus_refusal(q_)
-              : binomial_sign(ring) == 0 ? say("Ntt needs f = x^n + 1 or x^n - 1 in a wide or long ring")
-              : power != 1
-                  ? say("Ntt needs a root whose order is a power of two in a wide or long ring, and ",
-                        root_.value, " is none mod ", q_)
-              : root_.twos < top_ ? no_power_refusal(q_ - 1, static_cast<Huge>(root_.value), q_)
-                                  : Message{};
-    if (refusal.empty()) layers_ = smaller(root_.twos - top_, twos_in(degree_));
+    if (q_ % 2 == 0) {
+      refusal = even_modulus_refusal(q_);
+    } else if (binomial_sign(ring) == 0) {
+      refusal = say("Ntt needs f = x^n + 1 or x^n - 1 in a wide or long ring");
+    } else if (power != 1) {
+      refusal = say("Ntt needs a root whose order is a power of two in a wide or long ring, and ",
+                    root_.value, " is none mod ", q_);
+    } else if (root_.twos < top_) {
+      refusal = no_power_refusal(q_ - 1, static_cast<Huge>(root_.value), q_);
+    } else {
+      layers_ = smaller(root_.twos - top_, twos_in(degree_));
+    }
   }
 
   Message refusal{};
@@ -77,13 +84,13 @@ class LoopedSplitting {
   }
 
   constexpr Tree tree(int lanes) const {
-    return {OddModulus::of(static_cast<Word64>(q_)),
-            root_,
-            top_,
-            layers_,
-            piece_degree(),
-            lanes,
-            floor_log2(lanes)};
+    return {.modulus = OddModulus::of(static_cast<Word64>(q_)),
+            .root = root_,
+            .top = top_,
+            .layers = layers_,
+            .degree = piece_degree(),
+            .lanes = lanes,
+            .lane_layers = floor_log2(lanes)};
   }
 
  private:

@@ -48,10 +48,12 @@ struct TransformSteps {
                                             static_cast<const Lane*>(coefficients));
     const std::size_t count = smaller(view.plan.stored, view.plan.length);
     // A Small is stored centered, and so is canonical mod the lane's radix.
-    operand.centered
-        ? read(view, x, static_cast<const std::make_signed_t<Coefficient>*>(coefficients), count, operand, 0)
-        : read(view, x, static_cast<const Coefficient*>(coefficients), count, operand,
-               static_cast<Lane>(view.plan.modulus.q));
+    if (operand.centered) {
+      read(view, x, static_cast<const std::make_signed_t<Coefficient>*>(coefficients), count, operand, 0);
+    } else {
+      read(view, x, static_cast<const Coefficient*>(coefficients), count, operand,
+           static_cast<Lane>(view.plan.modulus.q));
+    }
     std::memset(x + count, 0, (view.plan.length - count) * sizeof(Lane));
     LoopedTransform<P, false>::run(view.channel.tree, table, x, x);
   }

@@ -39,7 +39,8 @@ class LoopedTransform {
   void descend(const Span& span, const Lane* from) const {
     const int left = tree_.vector_layers() - span.layer;
     if (left == 0) return within_lanes(span);
-    // What three do not divide goes first, where the rows are furthest apart.
+    // The layers of the next pass, by how many are left. Passes of fewer than three go first, where the rows
+    // are furthest apart.
     constexpr int first_pass[] = {0, 1, 2, 3, 2, 2, 3, 2, 2, 3, 2, 2, 3, 2, 2, 3, 2, 2, 3, 2};
     const int layers = first_pass[left];
     const std::size_t size = tree_.length() >> span.layer;

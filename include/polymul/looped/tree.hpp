@@ -46,19 +46,23 @@ struct Tree {
   constexpr std::size_t table_lanes() const { return (degree > 1 ? 6 : 4) * pieces(); }
 };
 
-/// Gives T(i), or its inverse, at the cost of two products. Needs i < 2^18.
+/// Gives T(i), or its inverse, at the cost of two products. Needs i < 2^`index_bits`.
 class Twiddles {
  public:
+  static constexpr int index_bits = 18;
+
   Twiddles(const Tree& tree, bool inverse) : m_(tree.modulus.wide) {
-    Word64 root = tree.root.value, of_bit[3 * digit_bits] = {};
+    Word64 root = tree.root.value, of_bit[index_bits] = {};
     if (inverse) {
       // The power 2^twos - 1.
       Word64 square = root;
-      for (int i = 1; i < tree.root.twos; ++i)
-        square = m_.multiply(square, square), root = m_.multiply(root, square);
+      for (int i = 1; i < tree.root.twos; ++i) {
+        square = m_.multiply(square, square);
+        root = m_.multiply(root, square);
+      }
     }
     for (int bit = tree.root.twos - 2; bit >= 0; --bit, root = m_.multiply(root, root)) {
-      if (bit < 3 * digit_bits) of_bit[bit] = root;
+      if (bit < index_bits) of_bit[bit] = root;
     }
     for (int d = 0; d < 3; ++d) {
       of_digit_[d][0] = 1;
@@ -79,7 +83,7 @@ class Twiddles {
   }
 
  private:
-  static constexpr int digit_bits = 6;
+  static constexpr int digit_bits = index_bits / 3;
   WideModulus m_;
   Word64 of_digit_[3][1 << digit_bits];
 };
@@ -98,7 +102,8 @@ __attribute__((noinline)) void fill_lanes(const Tree& tree, Lane* table,
       for (std::size_t lane = 0; lane < lanes; ++lane) {
         Lane parts[2];
         precompute(tree.modulus, constant((first + group + lane) * fan + branch), parts);
-        at[lane] = parts[0], at[lanes + lane] = parts[1];
+        at[lane] = parts[0];
+        at[lanes + lane] = parts[1];
       }
     }
     return at;

@@ -39,8 +39,8 @@ struct SectionedProduct {
     const Byte *const x = images(a, scratch), *const y = images(b, scratch + plan->images_bytes());
     Byte *const running = scratch + 2 * plan->images_bytes(), *const after = running + plan->running_bytes,
                 *const rest = after + 2 * plan->section_bytes;
-    auto *const whole = reinterpret_cast<Coefficient*>(sums), *const part =
-                                                                  reinterpret_cast<Coefficient*>(after);
+    auto* const whole = reinterpret_cast<Coefficient*>(sums);
+    auto* const part = reinterpret_cast<Coefficient*>(after);
     const Size count = plan->count, length = plan->length;
     if (!adds) clear_elements(whole, 2 * count * length);
     for (Size s = 0; s < 2 * count - 1; ++s) {
