@@ -23,7 +23,7 @@ inline Residues sparse_polynomial(const WideQuotient& ring) {
 /// A transform is checked as the plan that has its tree and its method.
 inline Verification check_limb(const Limb& limb, const VerifyOptions& options) {
   const Tree& tree = limb.transform.tree();
-  const WideQuotient ring{limb.prime(), static_cast<int>(tree.length()), false, 1, {{0, -1}}};
+  const WideQuotient ring = limb_ring(limb.prime(), tree.length());
   const WideJob job = job_of(ring, ring.any_element(), ring.any_element());
   const LoopedPlan plan =
       LoopedSearch(job, tree.root, target_of<Portable>, {}).plan(limb.transform.method(), tree);

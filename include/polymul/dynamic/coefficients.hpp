@@ -40,8 +40,13 @@ class DynamicCoefficients {
     requires(sizeof(T) <= sizeof(Word))
   Result<> scale(Out out, In a, T factor) const {
     Word given = static_cast<Word>(concealed(factor)), weight = 0;
-    has_sign<T> ? reduce_integers(wide(), &weight, &given, 1) : reduce_words(wide(), &weight, &given, 1);
+    if constexpr (has_sign<T>) {
+      reduce_integers(wide(), &weight, &given, 1);
+    } else {
+      reduce_words(wide(), &weight, &given, 1);
+    }
     Result<> result = in_blocks(out, a, [&](Word* to, Word* x, Size count) {
+      clear_elements(x + count, padded_words(count) - count);
       const ScaledWords term{x, weight, modulus()};
       insides_->modulus.combine_any({x, {&term, 1}, nullptr, padded_words(count)});
       copy_elements(to, x, count);
@@ -109,14 +114,16 @@ class DynamicCoefficients {
     checks.need(count != 0, "the base must be from 2 to q").length("out", out.size(), count * degree());
     return checks.then([&] {
       return with_element([&, m = set_up::divisor(base)](Word* x) {
-        reduce_words(wide(), x, a.data(), degree()), center_words(modulus(), x, x, degree());
+        reduce_words(wide(), x, a.data(), degree());
+        center_words(modulus(), x, x, degree());
         for (Size at = 0; at + degree() != out.size(); at += degree()) {
           for (Size i = 0; i < degree(); ++i) {
             // 2^63 bases more make the dividend positive.
             const UnsignedHuge raised =
                 joined(sign_mask(x[i]), x[i]) + (UnsignedHuge{base} << 63) + (base >> 1);
             const auto [quotient, remainder] = m.divide(raised);
-            out[at + i] = static_cast<Int>(remainder - (base >> 1)), x[i] = quotient - (Word{1} << 63);
+            out[at + i] = static_cast<Int>(remainder - (base >> 1));
+            x[i] = quotient - (Word{1} << 63);
           }
         }
         copy_elements(reinterpret_cast<Word*>(out.last(degree()).data()), x, degree());
@@ -138,7 +145,8 @@ class DynamicCoefficients {
     return elements({a, b}).then([&] {
       Word difference = 0;
       for_blocks([&](Size at, Word* x, Word* y, Size count) {
-        reduce_words(wide(), x, a.data() + at, count), reduce_words(wide(), y, b.data() + at, count);
+        reduce_words(wide(), x, a.data() + at, count);
+        reduce_words(wide(), y, b.data() + at, count);
         for (Size i = 0; i < count; ++i) difference |= x[i] ^ y[i];
       });
       verdict = ~Mask::from(difference);
@@ -151,7 +159,8 @@ class DynamicCoefficients {
     return elements({a}).then([&] {
       norm = 0;
       for_blocks([&](Size at, Word* x, Word* /*spare*/, Size count) {
-        reduce_words(wide(), x, a.data() + at, count), center_words(modulus(), x, x, count);
+        reduce_words(wide(), x, a.data() + at, count);
+        center_words(modulus(), x, x, count);
         for (Size i = 0; i < count; ++i) {
           const Word sign = sign_mask(x[i]), magnitude = (x[i] ^ sign) - sign;
           norm ^= (norm ^ magnitude) & less_mask(norm, magnitude);
@@ -210,13 +219,12 @@ class DynamicCoefficients {
                        [&](Byte* scratch) { task(reinterpret_cast<Word*>(scratch)); });
   }
 
-  /// Calls `task(at, x, y, count)` for each block of coefficients, with room for two copies of it.
+  /// Calls `task(at, x, y, count)` for each block of coefficients, with room for two padded copies of it.
   template <class Task>
   void for_blocks(const Task& task) const {
     static constexpr Size block = 512;
     with_scratch<2 * block * sizeof(Word)>(Lent<0>{}, [&](Byte* scratch) {
       auto* const x = reinterpret_cast<Word*>(scratch);
-      clear_elements(x, smaller(block, padded_words(degree())));
       for (Size at = 0; at < degree(); at += block) task(at, x, x + block, smaller(block, degree() - at));
     });
   }
@@ -239,7 +247,8 @@ class DynamicCoefficients {
   Result<> in_blocks(Out out, In a, In b, const Step& step) const {
     return elements({out, a, b}).same_or_apart(out, a).same_or_apart(out, b).then([&] {
       for_blocks([&](Size at, Word* x, Word* y, Size count) {
-        reduce_words(wide(), x, a.data() + at, count), reduce_words(wide(), y, b.data() + at, count);
+        reduce_words(wide(), x, a.data() + at, count);
+        reduce_words(wide(), y, b.data() + at, count);
         step(out.data() + at, x, y, count);
       });
     });

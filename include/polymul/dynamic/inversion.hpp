@@ -43,8 +43,10 @@ class DynamicInversion {
     for (; is_even(); ++halvings_) take_norm();
 
     int exponent = 1;
-    for (const PrimeFactor& factor : set_up::prime_factors_of(ring_.f.ring.q))
-      add_inverse(factor), exponent = larger(exponent, factor.exponent);
+    for (const PrimeFactor& factor : set_up::prime_factors_of(ring_.f.ring.q)) {
+      add_inverse(factor);
+      exponent = larger(exponent, factor.exponent);
+    }
     for (int known = 1; known < exponent; known *= 2) lift();
     multiply(inverse, inverse, conjugates);
     clear_elements(at(spare), n_);
@@ -82,7 +84,8 @@ class DynamicInversion {
     sealed([this, m = ring_.modulus.wide(), c = at(spare)] {
       for (Size i = stride(); i < n_; i += 2 * stride()) c[i] = m.subtract(0, c[i]);
     });
-    multiply(conjugates, conjugates, spare), multiply(norm, norm, spare);
+    multiply(conjugates, conjugates, spare);
+    multiply(norm, norm, spare);
   }
 
   /// Adds what is 1/`norm` mod this prime, and zero mod the others.
@@ -94,7 +97,8 @@ class DynamicInversion {
       for (Size i = 0; i <= d; ++i) at(f)[i] = at(modulus)[(d - i) << halvings_];
       for (Size i = 0; i < d; ++i) at(g)[i] = at(norm)[(d - 1 - i) << halvings_];
     });
-    reduce_words(factor.p, at(f), at(f), length), reduce_words(factor.p, at(g), at(g), length);
+    reduce_words(factor.p, at(f), at(f), length);
+    reduce_words(factor.p, at(g), at(g), length);
     at(r)[0] = 1;
 
     sealed_loops(looped_frames(1, 0), [&] {
@@ -123,7 +127,8 @@ class DynamicInversion {
     };
     eliminate(f, g, live);
     copy_padded(at(g), at(spare) + 1, live - 1, live);
-    copy_elements(at(v) + 1, at(v), grown - 1), at(v)[0] = 0;
+    copy_elements(at(v) + 1, at(v), grown - 1);
+    at(v)[0] = 0;
     eliminate(v, r, grown);
     copy_elements(at(r), at(spare), grown);
   }

@@ -16,12 +16,14 @@ class MixedTransform {
   bool set(const Splitting& splitting) {
     const Start& start = splitting.start;
     const Int m = start.group.order, index = start.cyclotomic_index();
-    modulus_ = WideModulus::of(start.group.q), n_ = static_cast<Size>(start.degree);
+    modulus_ = WideModulus::of(start.group.q);
+    n_ = static_cast<Size>(start.degree);
     Size pieces = 1, degree = n_, words = 0;
     for (const int r : splitting.radices) {
       const auto radix = static_cast<Size>(r);
       layers_.push({radix, degree /= radix, words});
-      words += 2 * pieces * radix * radix, pieces *= radix;
+      words += 2 * pieces * radix * radix;
+      pieces *= radix;
     }
     table_ = HeapBlock::of_words(words);
     const Buffer<Int> exponents(static_cast<Int>(pieces), std::nothrow);
@@ -57,7 +59,7 @@ class MixedTransform {
   }
 
  private:
-  static constexpr int most_points = 41;
+  static constexpr int most_points = 41;  ///< The largest radix of a `Splitting`.
 
   struct Layer {
     Size radix;

@@ -96,15 +96,18 @@ class MultiplierOf final : public Multiplier {
     if (!own_.template bind<Backend>(job, root)) return false;
 
     planned = &plan;
-    modulus = plan.modulus, n = f.degree(), capacity = static_cast<Size>(plan.capacity);
+    modulus = plan.modulus;
+    n = f.degree();
+    capacity = static_cast<Size>(plan.capacity);
     images_bytes = plan.images_bytes();
     frames = looped_frames(job.ring.degree, own_.tile());
     staged_bytes = reads_words() && writes_words() ? 0 : 2 * plan.poly_bytes;
-    const Size division = divides ? own_.plan.division_bytes() : 0;
-    plan_bytes[0] = plan.sum_bytes(1, division), plan_bytes[1] = plan.sum_bytes(2, division);
+    const Size division = divides ? plan.division_bytes() : 0;
+    plan_bytes[0] = plan.sum_bytes(1, division);
+    plan_bytes[1] = plan.sum_bytes(2, division);
     if (!divides) return true;
 
-    divisor_ = HeapBlock(2 * own_.plan.images_bytes());
+    divisor_ = HeapBlock(2 * images_bytes);
     const HeapBlock scratch(division);
     if (divisor_ && scratch) divider().set_up(f.runs(), scratch.bytes());
     return divisor_ && scratch;
@@ -152,7 +155,11 @@ class MultiplierOf final : public Multiplier {
   void settle(Word64* out, Byte* scratch) const override {
     Byte *const sums = scratch + staged_bytes, *const rest = sums + images_bytes;
     C* const c = static_cast<C*>(writes_words() ? static_cast<void*>(out) : scratch);
-    divisor_ ? divider().settle(own_.product, c, sums, rest) : own_.product.settle(c, sums, rest);
+    if (divisor_) {
+      divider().settle(own_.product, c, sums, rest);
+    } else {
+      own_.product.settle(c, sums, rest);
+    }
     if (writes_words()) return;
     if (n == own_.plan.degree()) return sweep_count(n, ArrayPort(out), Unaltered(), ArrayPort<const C>(c));
     // x^n is -1 - x - … - x^(n - 1).
@@ -168,6 +175,7 @@ class MultiplierOf final : public Multiplier {
 
 /// Where f is 1 + x + … + x^n, products are taken mod x^(n + 1) - 1, which is sparse.
 inline WideJob dynamic_job(const WideQuotient& ring) {
+  // The runs of x^(n + 1) - 1: each coefficient, and how often it stands.
   const Word64 cyclic[] = {static_cast<Word64>(ring.q - 1), 1, 0, static_cast<Word64>(ring.degree), 1, 1};
   const bool extends = ring.all_ones && ring.degree > 1 && ring.degree < max_degree;
   const WideQuotient taken = extends ? WideQuotient::of(ring.q, ring.degree + 1, cyclic) : ring;

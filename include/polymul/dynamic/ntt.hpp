@@ -9,7 +9,7 @@ namespace polymul::detail::inline POLYMUL_ISA {
 struct DomainState {
   Word64 root = 1;
   int layers = 0, piece_degree = 0;
-  bool looped = false;
+  /// Only one of these two is set.
   WordTransform loops;
   MixedTransform matrices;
 };
@@ -29,7 +29,8 @@ __attribute__((noinline)) inline Message make_domain(Shared<DomainState>& state,
       ring.q);
   const auto describe = [&](auto& splitting) {
     splitting.keep(layers.value_or(splitting.layers()));
-    state->layers = splitting.layers(), state->piece_degree = splitting.piece_degree();
+    state->layers = splitting.layers();
+    state->piece_degree = splitting.piece_degree();
     return splitting.refusal;
   };
 
@@ -42,7 +43,6 @@ __attribute__((noinline)) inline Message make_domain(Shared<DomainState>& state,
   } else if (const Message cause = describe(halving); !cause.empty()) {
     return cause;
   }
-  state->looped = true;
   return unless(state->loops.set(static_cast<Word64>(ring.q), halving), no_memory);
 }
 
@@ -73,12 +73,8 @@ class DynamicNtt {
   int layers() const { return insides_->layers; }
   Size piece_degree() const { return static_cast<Size>(insides_->piece_degree); }
 
-  Result<> to_ntt(Out out, In a) const {
-    return on_copies(out, {a}, [&](Word* x, Word* spare) { return transform(x, spare, false), true; });
-  }
-  Result<> from_ntt(Out out, In a) const {
-    return on_copies(out, {a}, [&](Word* x, Word* spare) { return transform(x, spare, true), true; });
-  }
+  Result<> to_ntt(Out out, In a) const { return transform_copy(out, a, false); }
+  Result<> from_ntt(Out out, In a) const { return transform_copy(out, a, true); }
 
   Result<> multiply(Out out, In a, In b) const {
     return on_copies(out, {a, b},
@@ -98,14 +94,17 @@ class DynamicNtt {
     return on_copies(
         out, {a},
         [&](Word* x, Word* spare) {
-          if (insides_->looped && piece_degree() == 1) {
+          if (insides_->loops && piece_degree() == 1) {
             auto* const places = reinterpret_cast<std::uint32_t*>(spare + stored());
             detail::find_points(places, layers(), state().f.wrap() < 0, step);
             detail::gather_words(spare, x, places, n());
-            return detail::copy_elements(x, spare, n()), true;
+            detail::copy_elements(x, spare, n());
+            return true;
           }
           transform(x, spare, true);
-          return state().substitute(x, x, 0, step) && (transform(x, spare, false), true);
+          if (!state().substitute(x, x, 0, step)) return false;
+          transform(x, spare, false);
+          return true;
         },
         2);
   }
@@ -128,15 +127,26 @@ class DynamicNtt {
 
   void transform(Word* x, Word* spare, bool inverse) const {
     Word* const image = piece_degree() == 1 ? x : spare;
-    if (!insides_->looped) return insides_->matrices.run(x, inverse);
+    if (!insides_->loops) return insides_->matrices.run(x, inverse);
     inverse ? insides_->loops.inverse(x, image, x) : insides_->loops.forward(x, image, x);
+  }
+
+  Result<> transform_copy(Out out, In a, bool inverse) const {
+    return on_copies(out, {a}, [&](Word* x, Word* spare) {
+      transform(x, spare, inverse);
+      return true;
+    });
   }
 
   /// x = x·y + addend. Longer pieces than constants go through the coefficients.
   bool multiply(Word* x, Word* y, const Word* addend, Word* spare) const {
     const detail::WordFactors factors{x, y};
-    if (piece_degree() == 1) return state().modulus.dot({x, {&factors, 1}, addend, stored()}), true;
-    transform(x, spare, true), transform(y, spare, true);
+    if (piece_degree() == 1) {
+      state().modulus.dot({x, {&factors, 1}, addend, stored()});
+      return true;
+    }
+    transform(x, spare, true);
+    transform(y, spare, true);
     if (!state().multiplier->multiply(x, x, y)) return false;
     transform(x, spare, false);
     if (addend != nullptr) add_words(ring_.modulus(), detail::SumKind::a_plus_b, x, x, addend, n());
@@ -144,7 +154,8 @@ class DynamicNtt {
   }
 
   /// Calls `task(copies, spare)` on reduced and padded copies of the operands, and gives the first of those.
-  /// The task returns false if there is no memory.
+  /// The task returns false if there is no memory. `spare` has room for `spares` elements, and for at least
+  /// one if the pieces are not constants.
   template <class Task>
   Result<> on_copies(Out out, std::initializer_list<In> operands, const Task& task, Size spares = 0) const {
     detail::Checks checks;
@@ -160,7 +171,9 @@ class DynamicNtt {
         detail::clear_elements(copy + n(), stored() - n());
         copy += stored();
       }
-      return task(block.words(), copy) && (detail::copy_elements(out.data(), block.words(), n()), true);
+      if (!task(block.words(), copy)) return false;
+      detail::copy_elements(out.data(), block.words(), n());
+      return true;
     });
   }
 

@@ -27,7 +27,8 @@ inline void pack_words(Byte* bytes, const Word64* a, std::size_t count, int bits
       pending |= a[i] << held;
       if (held + bits >= 64) {
         store_element(reinterpret_cast<Word64*>(at), little_endian(pending));
-        at += sizeof pending, pending = a[i] >> 1 >> (63 - held);
+        at += sizeof pending;
+        pending = a[i] >> 1 >> (63 - held);
       }
       held = (held + bits) & 63;
     }
@@ -46,11 +47,13 @@ inline Word64 unpack_words(Word64 q, Word64* out, const Byte* bytes, std::size_t
       if (held < bits) {
         Word64 next = 0;
         if (end - at >= 8) {
-          next = little_endian(load_element(reinterpret_cast<const Word64*>(at))), at += sizeof next;
+          next = little_endian(load_element(reinterpret_cast<const Word64*>(at)));
+          at += sizeof next;
         } else {
           for (int shift = 0; at != end; shift += 8) next |= Word64{*at++} << shift;
         }
-        field |= next << held, pending = next >> 1 >> (bits - held - 1);
+        field |= next << held;
+        pending = next >> 1 >> (bits - held - 1);
       } else {
         pending >>= bits;
       }

@@ -94,7 +94,8 @@ class DynamicQuotient {
     RunWriter out{runs_.words()};
     if (const Message cause = write(out); !cause.empty()) return cause;
     ring = WideQuotient::of(q, static_cast<int>(out.length - 1), runs());
-    wrap_ = q == 2 ? binomial_sign(ring) * binomial_sign(ring) : binomial_sign(ring);
+    wrap_ = binomial_sign(ring);
+    if (q == 2 && wrap_ == -1) wrap_ = 1;
     return find_period(out.size);
   }
 

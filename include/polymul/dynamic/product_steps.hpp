@@ -106,7 +106,8 @@ struct BoundBinary {
 
   template <class Backend>
   bool bind(const WideJob& job, BinaryRoot /*root*/) {
-    plan = BinaryPlan(job, dynamic_target<Backend>), product.plan = &plan;
+    plan = BinaryPlan(job, dynamic_target<Backend>);
+    product.plan = &plan;
     return true;
   }
 

@@ -70,7 +70,9 @@ class DynamicRing : public detail::DynamicCoefficients {
 
   Result<> multiply(Out out, const Factor& a, const Factor& b) const {
     detail::Checks checks;
-    admit(checks.length("out", out.size(), degree()), "a", a), admit(checks, "b", b);
+    checks.length("out", out.size(), degree());
+    admit(checks, "a", a);
+    admit(checks, "b", b);
     return checks.then([&] { return multiplier().multiply(out.data(), a.factor(), b.factor()); });
   }
 
@@ -78,7 +80,8 @@ class DynamicRing : public detail::DynamicCoefficients {
     if (const auto checked = elements({a}).result(); !checked) return detail::refusal(checked.error());
     auto prepared = detail::Insides::make<DynamicPrepared>();
     auto& [ring, images] = detail::Insides::of(prepared);
-    ring = insides_, images = detail::HeapBlock(multiplier().images_bytes);
+    ring = insides_;
+    images = detail::HeapBlock(multiplier().images_bytes);
     if (!images || !multiplier().prepare(images.bytes(), a.data())) return detail::refusal(detail::no_memory);
     return prepared;
   }
@@ -91,7 +94,10 @@ class DynamicRing : public detail::DynamicCoefficients {
     for (const auto& entry : a) admit(checks, "each entry of a", entry);
     for (const auto& entry : b) admit(checks, "each entry of b", entry);
     return checks.then([&] {
-      if (std::size(a) == 0) return detail::clear_elements(out.data(), degree()), true;
+      if (std::size(a) == 0) {
+        detail::clear_elements(out.data(), degree());
+        return true;
+      }
       return multiplier().sum(
           out.data(), std::size(a), [&](Size i) { return Factor(std::data(a)[i]).factor(); },
           [&](Size i) { return Factor(std::data(b)[i]).factor(); });

@@ -63,7 +63,10 @@ class Checks {
  private:
   template <class... Parts>
   __attribute__((noinline, cold)) void refuse(Parts... cause) {
-    if (!failed_) cause_ = refusal(cause...), failed_ = true;
+    if (!failed_) {
+      cause_ = refusal(cause...);
+      failed_ = true;
+    }
   }
 
   Message cause_;

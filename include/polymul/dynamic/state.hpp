@@ -26,8 +26,10 @@ struct RingState {
     if (!block) return false;
     Word64 *const copy = block.words(), *const terms = copy + n();
     reduce_words(modulus.wide(), copy, a, n());
-    if (f.wrap() != 0)
-      return substitute_words(modulus.wide(), out, copy, n(), n(), f.wrap() < 0, first, step), true;
+    if (f.wrap() != 0) {
+      substitute_words(modulus.wide(), out, copy, n(), n(), f.wrap() < 0, first, step);
+      return true;
+    }
 
     clear_elements(terms, room);
     substitute_words(modulus.wide(), terms, copy, n(), static_cast<Size>(f.period), false, first, step);
@@ -40,16 +42,20 @@ struct RingState {
     return true;
   }
 
-  /// out = a·x^k, by squaring.
+  /// out = a·x^k, by squaring. Needs k < 2^63.
   bool shift(Word64* out, const Word64* a, Word64 k) const {
     const HeapBlock block = HeapBlock::of_words(2 * n());
     if (!block) return false;
     Word64 *const x = block.words(), *const power = x + n();
     clear_elements(x, 2 * n());
-    n() == 1 ? write_wrapped(x) : void(x[1] = 1);
+    if (n() == 1) {
+      write_wrapped(x);
+    } else {
+      x[1] = 1;
+    }
     int steps = 0;
-    while (steps < 63 && k >> steps >= n()) ++steps;
-    k >> steps < n() ? void(power[k >> steps] = 1) : copy_elements(power, x, n());
+    while (k >> steps >= n()) ++steps;
+    power[k >> steps] = 1;
     while (steps-- > 0) {
       if (!multiplier->multiply(power, power, power)) return false;
       if ((k >> steps & 1) != 0 && !multiplier->multiply(power, power, x)) return false;

@@ -97,15 +97,23 @@ class WordTransform {
     return static_cast<bool>(table_);
   }
 
+  /// True once it is set.
+  explicit operator bool() const { return static_cast<bool>(table_); }
   const Tree& tree() const { return tree_; }
   const LoopedMethod& method() const { return steps_->method; }
 
   void forward(Word64* out, Word64* image, WordInput a) const {
-    run([&] { to_image(image, a), steps_->leave(tree_, out, image); });
+    run([&] {
+      to_image(image, a);
+      steps_->leave(tree_, out, image);
+    });
   }
   /// The term's image is written here first. Needs constant pieces.
   void accumulate(Word64* image, WordInput a, const ImageTerm& term) const {
-    run([&] { to_image(image, a), steps_->accumulate(tree_, term); });
+    run([&] {
+      to_image(image, a);
+      steps_->accumulate(tree_, term);
+    });
   }
   /// The result is also multiplied by `factor`.
   void inverse(Word64* out, Word64* image, const Word64* a, Word64 factor = 1) const {
@@ -115,9 +123,8 @@ class WordTransform {
 
  private:
   void to_image(Word64* image, WordInput a) const {
-    a.centered
-        ? steps_->centered_to_image(tree_, table_.words(), image, reinterpret_cast<const Int*>(a.words))
-        : steps_->to_image(tree_, table_.words(), image, a.words);
+    if (!a.centered) return steps_->to_image(tree_, table_.words(), image, a.words);
+    steps_->centered_to_image(tree_, table_.words(), image, reinterpret_cast<const Int*>(a.words));
   }
 
   template <class Task>

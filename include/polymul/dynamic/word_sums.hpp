@@ -7,6 +7,7 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
+/// A base conversion has a term for each of up to 64 primes, and one for its quotient.
 inline constexpr std::size_t max_word_terms = 65;
 
 /// An array times a constant in [0, q), which may be secret.
@@ -184,11 +185,14 @@ class WordSums {
       if (t != 0) ((total[K] = within_bound<Bounds::most, Bounds::kept>(p, total[K])), ...);
       const Size stop = smaller(t + group, sum.terms.size());
       const Word64 *a = sum.terms[t].a + at, *b = sum.terms[t].b + at;
-      fetch<together>(a), fetch<together>(b);
+      fetch<together>(a);
+      fetch<together>(b);
       typename P::Sum part[] = {p.product(read(p, a + K * lanes), read(p, b + K * lanes))...};
       while (++t != stop) {
-        a = sum.terms[t].a + at, b = sum.terms[t].b + at;
-        fetch<together>(a), fetch<together>(b);
+        a = sum.terms[t].a + at;
+        b = sum.terms[t].b + at;
+        fetch<together>(a);
+        fetch<together>(b);
         ((part[K] = p.add_product(part[K], read(p, a + K * lanes), read(p, b + K * lanes))), ...);
       }
       ((total[K] = p.add(total[K], radix(p, p.finish(part[K])))), ...);

@@ -66,10 +66,12 @@ class RnsArithmetic : public RnsValues {
     if (domain == Domain::ntt) find_points(places, limbs()[0].transform.tree().layers, true, step);
     return limbwise(call, out, a.basis, domain, [&](Size i, Word* to) {
       const Word* from = words_of(a, i);
-      if (from == to) copy_elements(scratch.of(i), from, degree()), from = scratch.of(i);
-      domain == Domain::ntt
-          ? gather_words(to, from, places, degree())
-          : substitute_words(limbs()[i].wide(), to, from, degree(), degree(), true, 0, step);
+      if (from == to) {
+        copy_elements(scratch.of(i), from, degree());
+        from = scratch.of(i);
+      }
+      if (domain == Domain::ntt) return gather_words(to, from, places, degree());
+      substitute_words(limbs()[i].wide(), to, from, degree(), degree(), true, 0, step);
     });
   }
 
@@ -95,10 +97,9 @@ class RnsArithmetic : public RnsValues {
     if (call.failed()) return call.result();
     const Domain domain = first.value->domain();
     const Size stored = limbs().stored;
-    const LimbScratch scratch(limbs(), runner_, first.basis,
-                              domain == Domain::ntt ? 0
-                              : a.size() > 1        ? 3
-                                                    : 2);
+    // Coefficients need room for both factors' transforms, and several terms for their total.
+    const Size transforms = a.size() > 1 ? 3 : 2;
+    const LimbScratch scratch(limbs(), runner_, first.basis, domain == Domain::ntt ? 0 : transforms);
     call.need(static_cast<bool>(scratch), no_memory);
     return limbwise(call, out, first.basis, domain, [&](Size i, Word* to) {
       const Limb& limb = limbs()[i];
@@ -110,7 +111,8 @@ class RnsArithmetic : public RnsValues {
       Word *const x = scratch.of(i), *const y = x + stored, *const total = a.size() > 1 ? y + stored : x;
       const WordFactors images{x, y};
       for (Size t = 0; t < a.size(); ++t) {
-        limb.transform.forward(x, x, terms[t].a), limb.transform.forward(y, y, terms[t].b);
+        limb.transform.forward(x, x, terms[t].a);
+        limb.transform.forward(y, y, terms[t].b);
         limb.modulus.dot({total, {&images, 1}, t > 0 ? total : nullptr, stored});
       }
       limb.transform.inverse(rest != nullptr ? total : to, total, total);

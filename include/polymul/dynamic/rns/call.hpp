@@ -44,7 +44,10 @@ class RnsCall : public Checks {
     }
     return then([&] {
       work();
-      for (RnsPoly& out : outs) Insides::of(out).basis = primes, Insides::of(out).domain = domain;
+      for (RnsPoly& out : outs) {
+        Insides::of(out).basis = primes;
+        Insides::of(out).domain = domain;
+      }
     });
   }
   template <class Work>
@@ -66,7 +69,8 @@ class RnsCall : public Checks {
     auto& insides = Insides::of(out);
     if (out.basis().empty() || out.limb(*out.basis().begin()).empty()) {
       if (insides.ring != ring_) out = RnsPoly();
-      insides.ring = ring_, insides.basis = {};
+      insides.ring = ring_;
+      insides.basis = {};
     }
     need(is_ours(out), "out holds a value of another ring");
     for (const std::size_t place : primes) {

@@ -45,7 +45,8 @@ class BaseConversion {
           others.empty() ? 1 : reciprocal_of(limb.wide(), product_mod(limbs_, others, limb));
       const Word64* from = words_of(a_, place);
       if (a_.value->domain() == Domain::ntt) {
-        limb.transform.inverse(y(place), y(place), from, weight), from = y(place);
+        limb.transform.inverse(y(place), y(place), from, weight);
+        from = y(place);
       } else if (!others.empty()) {
         limb.modulus.scale(y(place), from, weight, limbs_.stored);
       }
@@ -78,8 +79,10 @@ class BaseConversion {
 
   /// Writes a digit's limb, in the value's domain.
   void write(Size digit, Size place, Word64* out) const {
-    if (shares(digit, place))
-      return out != words_of(a_, place) ? copy_elements(out, words_of(a_, place), limbs_.n) : void();
+    if (shares(digit, place)) {
+      if (out != words_of(a_, place)) copy_elements(out, words_of(a_, place), limbs_.n);
+      return;
+    }
     const WordInput found = coefficients(digit, place, out);
     if (a_.value->domain() == Domain::ntt) {
       limbs_[place].transform.forward(out, out, found);
@@ -103,9 +106,12 @@ class BaseConversion {
       const Size last = smaller(first + 1, sums - 1);
       for (Size j = 0, index = 0; index < count; ++j) {
         if (has_own && shares(j, place)) continue;
-        const ImageTerm term{
-            room, last - first + 1, {factor(j, first), factor(j, last)}, {total(first), total(last)}, index++,
-            count};
+        const ImageTerm term{.image = room,
+                             .sums = last - first + 1,
+                             .factors = {factor(j, first), factor(j, last)},
+                             .totals = {total(first), total(last)},
+                             .index = index++,
+                             .count = count};
         limbs_[place].transform.accumulate(
             room, shares(j, place) ? words_of(a_, place) : coefficients(j, place, room), term);
       }

@@ -124,7 +124,8 @@ class IntegerProduct {
       detail::clear_elements(to + length(), n - length());
       limb.transform.forward(to, to, to);
     };
-    transform(x, a, left_words()), transform(x + stored, b, right_words());
+    transform(x, a, left_words());
+    transform(x + stored, b, right_words());
     const detail::WordFactors factors{x, x + stored};
     limb.modulus.dot({x, {&factors, 1}, nullptr, stored});
     limb.transform.inverse(x, x, x);

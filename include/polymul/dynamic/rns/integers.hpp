@@ -43,7 +43,8 @@ void to_mixed_radix(const GetLimb& limb, std::size_t size, Word64* digits, std::
       weight = m.multiply(weight, own.residue(limb(j).prime()));
       if (taken < max_word_terms && j + 1 < i) continue;
       own.modulus.combine({digit, {terms, taken}, nullptr, stored});
-      terms[0].weight = 1, taken = 1;
+      terms[0].weight = 1;
+      taken = 1;
     }
   }
 }
@@ -62,8 +63,10 @@ void integers_of(const GetLimb& limb, std::size_t size, Word64* digits, std::siz
         Word64* const x = out + i * width;
         UnsignedHuge sum = UnsignedHuge{x[0]} * p + centered;
         x[0] = low_word(sum);
-        for (std::size_t k = 1; k < width; ++k)
-          sum = UnsignedHuge{x[k]} * p + high_word(sum) + sign, x[k] = low_word(sum);
+        for (std::size_t k = 1; k < width; ++k) {
+          sum = UnsignedHuge{x[k]} * p + high_word(sum) + sign;
+          x[k] = low_word(sum);
+        }
       }
     });
   }

@@ -32,6 +32,16 @@ struct Limbs {
   }
 };
 
+/// Returns Z_p[x]/(x^n + 1).
+inline WideQuotient limb_ring(Word64 p, std::size_t n) {
+  return {.q = p,
+          .degree = static_cast<int>(n),
+          .dense = false,
+          .term_count = 1,
+          .terms = {{0, -1}},
+          .all_ones = false};
+}
+
 namespace set_up {
 
 inline Message limb_degree_refusal(Huge n) {
@@ -51,11 +61,13 @@ inline Word64 ntt_prime_below(Huge limit, int bits, Huge n) {
 
 /// Needs different primes that are 1 mod 2n. Returns false if there is no memory.
 inline bool make_limbs(Limbs& limbs, std::span<const Word64> primes, std::size_t n) {
-  limbs.n = n, limbs.stored = padded_words(n), limbs.count = primes.size();
+  limbs.n = n;
+  limbs.stored = padded_words(n);
+  limbs.count = primes.size();
   Limb* const all = limbs.all.emplace(static_cast<Int>(primes.size()), std::nothrow).data;
   if (all == nullptr) return false;
   for (std::size_t i = 0; i < primes.size(); ++i) {
-    const WideQuotient ring{primes[i], static_cast<int>(n), false, 1, {{0, -1}}};
+    const WideQuotient ring = limb_ring(primes[i], n);
     all[i].modulus = WordModulus(WideModulus::of(ring.q));
     const Word64 root = find_default_root(ring, [&] { return Factors{{{primes[i], 1}}, 1}; });
     if (!all[i].transform.set(primes[i], LoopedSplitting(ring, root))) return false;

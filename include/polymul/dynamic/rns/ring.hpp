@@ -25,7 +25,8 @@ class RnsRing : public detail::RnsArithmetic {
   /// Returns this ring, with each operation's limbs handed to a runner.
   RnsRing run_by(LimbRunner runner) const {
     RnsRing ring;
-    ring.insides_ = insides_, ring.runner_ = std::move(runner);
+    ring.insides_ = insides_;
+    ring.runner_ = std::move(runner);
     return ring;
   }
 

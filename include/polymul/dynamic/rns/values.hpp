@@ -33,8 +33,9 @@ class RnsValues {
 
   /// Returns the words that hold any centered coefficient mod a basis.
   Size integer_words(Basis primes) const {
+    const Basis own = primes & basis();
     Size bits = 0;
-    for (const Size i : primes& basis()) bits += static_cast<Size>(residue_bits(prime(i)));
+    for (const Size i : own) bits += static_cast<Size>(residue_bits(prime(i)));
     return (bits + 63) >> 6;
   }
 
@@ -69,8 +70,9 @@ class RnsValues {
 
   /// Each limb is packed in turn, as a DynamicRing mod its prime does it.
   Size packed_bytes(Basis primes) const {
+    const Basis own = primes & basis();
     Size bytes = 0;
-    for (const Size i : primes& basis()) bytes += packed_size(degree(), residue_bits(prime(i)));
+    for (const Size i : own) bytes += packed_size(degree(), residue_bits(prime(i)));
     return bytes;
   }
 
@@ -136,9 +138,13 @@ class RnsValues {
 
   void move_limb(Size i, Word* to, const RnsPart& a, Domain domain) const {
     const Word* const from = words_of(a, i);
-    if (a.value->domain() == domain) return from != to ? copy_elements(to, from, degree()) : void();
-    domain == Domain::ntt ? limbs()[i].transform.forward(to, to, from)
-                          : limbs()[i].transform.inverse(to, to, from);
+    if (a.value->domain() == domain) {
+      if (from != to) copy_elements(to, from, degree());
+    } else if (domain == Domain::ntt) {
+      limbs()[i].transform.forward(to, to, from);
+    } else {
+      limbs()[i].transform.inverse(to, to, from);
+    }
   }
 
   Result<> move(RnsPoly& out, const RnsPart& a, Domain domain) const {
