@@ -122,7 +122,8 @@ void add_operation(Dossier& dossier, const char* name) {
 template <class Left, class Right, std::size_t Count, class... Options>
 void add_products(Dossier& dossier) {
   using Spec = ProductSpec<Left, Right, Count, false, Options...>;
-  add_restoring<typename Spec::First>(dossier), add_restoring<typename Spec::Second>(dossier);
+  add_restoring<typename Spec::First>(dossier);
+  add_restoring<typename Spec::Second>(dossier);
   add_operation<WithinBudget<Left, Right, Count, false, false, Options...>>(dossier,
                                                                             Count == 1 ? "multiply" : "dot");
   if constexpr (Count != 1)
@@ -161,7 +162,7 @@ template <RingType R, detail::MultiplicandIn<R> Left = Poly<R>, detail::Multipli
   return dossier.all;
 }
 
-/// Checks that an Ntt's transforms, round a sum of `Columns` products, give the ring's. T is the Ntt, or a
+/// Checks that an Ntt's transforms, around a sum of `Columns` products, give the ring's. T is the Ntt, or a
 /// view of it that stands for every argument. A back end and `Public` may be named.
 template <class T, std::size_t Columns = 1, detail::Option... BackEnd>
   requires(detail::Transformed<detail::ValueOf<T>> && Columns >= 1 &&

@@ -6,7 +6,7 @@
 
 namespace polymul::detail::inline POLYMUL_ISA::proof {
 
-/// What a `Carryless` computes, a bit at a time.
+/// What a `Carryless` computes, in plain integers, four bits at a time.
 template <std::size_t MostBlocks, std::size_t Sides>
 struct PlainCarryless {
   static constexpr std::size_t most_blocks = MostBlocks, sides = Sides;
@@ -59,7 +59,7 @@ Verification check_binary_on(const BinaryPlan& plan, const BinaryPlan* division,
   Message cause = points.check_products(runner, 2, 1, 0);
   if (cause.empty()) cause = points.check_ending(runner, 2, f);
   if (cause.empty()) cause = points.check_together(plan, runner, 0, true);
-  if (!cause.empty()) return {false, std::string(cause.chars) + '\n'};
+  if (!cause.empty()) return failure(cause);
   return {true,
           "overflow: none, since products mod 2 have no carries\n"
           "exactness: all work is mod q, so no integer product has to fit\n" +

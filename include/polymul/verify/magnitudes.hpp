@@ -60,7 +60,8 @@ class Magnitudes {
     for (const Span& x : spans_) {
       for (const Span& y : b.spans_) {
         sum.insert(Binary64::sum(x.low, y.low), Binary64::sum(x.high, y.high), smaller(x.unit, y.unit));
-        sum.insert_differences(x, y), sum.insert_differences(y, x);
+        sum.insert_differences(x, y);
+        sum.insert_differences(y, x);
       }
     }
     return sum.shortened();
@@ -80,12 +81,14 @@ class Magnitudes {
 
   Magnitudes following(const Magnitudes& b) const {
     Magnitudes set;
-    set.least_ = smaller(least_, b.least_), set.most_ = larger(most_, b.most_);
+    set.least_ = smaller(least_, b.least_);
+    set.most_ = larger(most_, b.most_);
     return set;
   }
 
   void insert(Word64 low, Word64 high, Word64 unit) {
-    least_ = smaller(least_, low), most_ = larger(most_, high);
+    least_ = smaller(least_, low);
+    most_ = larger(most_, high);
     if (high >= Binary64::infinity) fail("a range of doubles overflows");
     // Only an underflow leaves a low end of 0.
     low = larger<Word64>(low, 1);

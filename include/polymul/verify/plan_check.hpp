@@ -21,7 +21,10 @@ inline void check_remainder(std::span<const Word64> f, Int q, const VerifyOption
   write_reciprocal(q, n, lower.data(), reciprocal.data());
   const auto multiply = [&](Batch* product, const Batch* part, bool by_f) {
     Array<Batch> a(n), b(n);
-    for (int k = 0; k < n; ++k) a[k] = part[k], b[k].fill((by_f ? lower : reciprocal)[k]);
+    for (int k = 0; k < n; ++k) {
+      a[k] = part[k];
+      b[k].fill((by_f ? lower : reciprocal)[k]);
+    }
     const Array<Batch> c = whole.multiply(a, b);
     std::copy(c.begin(), c.end(), product);
   };

@@ -28,9 +28,13 @@ inline Message options_refusal(const VerifyOptions& options) {
                 "error_bits must be from 1 to 1024, not ", options.error_bits);
 }
 
+/// Answers that there is nothing to check.
 inline Verification refused(const Message& cause) {
   return {false, std::string("polymul: ") + cause.chars + '\n'};
 }
+
+/// Answers that a check found a fault.
+inline Verification failure(const Message& cause) { return {false, std::string(cause.chars) + '\n'}; }
 
 }  // namespace detail::inline POLYMUL_ISA::proof
 }  // namespace polymul

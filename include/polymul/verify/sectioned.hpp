@@ -83,7 +83,7 @@ inline Verification check_sectioned(const SectionedPlan& plan, const SectionedPl
     if (fault.empty()) fault = points.check_ending(runner, q, f);
     return fault.empty() ? points.check_together(plan, runner, 0, true) : fault;
   });
-  if (!cause.empty()) return {false, std::string(cause.chars) + '\n'};
+  if (!cause.empty()) return failure(cause);
   return {true, sections.text + "sections' " + points.report()};
 }
 

@@ -25,8 +25,6 @@ class LoopedCheck {
  private:
   static constexpr double unset = 1e9;
 
-  static Verification failure(const Message& cause) { return {false, std::string(cause.chars) + '\n'}; }
-
   Message check_division(const LoopedPlan& plan, const LoopedPlan* division) {
     if (division == nullptr) return say("plan: there is none for the whole products");
     if (const char* const flaw = shape_flaw(*division, steps_, f_)) return say("plan: ", flaw);
@@ -49,7 +47,8 @@ class LoopedCheck {
     const auto runner = looped_runner(plan, steps_, division, f_);
     if (plan.switched) {
       double spare = 0;
-      cause = check_exactness(plan, spare), spare_ = smaller(spare_, spare);
+      cause = check_exactness(plan, spare);
+      spare_ = smaller(spare_, spare);
     }
     for (int c = 0; cause.empty() && c < plan.channels.size; ++c)
       cause = points_.check_channel(plan, c, steps_);

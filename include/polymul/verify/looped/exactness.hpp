@@ -28,8 +28,10 @@ struct WordProduct {
     std::array<Word64, 5> number{0, 0, 0, 0, 1};
     for (const Word64 factor : factors) {
       UnsignedHuge carry = 0;
-      for (std::size_t i = number.size(); i-- > 0; carry >>= 64)
-        carry += UnsignedHuge{number[i]} * factor, number[i] = low_word(carry);
+      for (std::size_t i = number.size(); i-- > 0; carry >>= 64) {
+        carry += UnsignedHuge{number[i]} * factor;
+        number[i] = low_word(carry);
+      }
     }
     return number;
   }
@@ -66,7 +68,8 @@ inline Message check_exactness(const LoopedPlan& plan, double& spare) {
       return say("exactness: the modulus ", p, " shares a factor with another");
     if (plan.channels[c].cofactor != others.mod(q)) return say("exactness: the cofactor of ", p, " is wrong");
     const Huge weighted = Huge{p} * (plan.method.bits == 16 ? plan.channels[c].weight : 1);
-    fraction += weighted, margin -= power - weighted;
+    fraction += weighted;
+    margin -= power - weighted;
     if (weighted > power || margin <= 0 || fraction >> larger(plan.method.bits, 32) != 0)
       return say("exactness: the modulus ", p, " is not just below 2^", plan.fraction_bits(),
                  ", as the Chinese remainder's quotient needs");
@@ -80,7 +83,8 @@ inline Message check_exactness(const LoopedPlan& plan, double& spare) {
   if (plan.minus_product != wide::residue(-Huge{room.mod(q)}, q))
     return say("exactness: the product of the moduli is wrong mod q");
   const WordProduct largest = needed;
-  room.factors.push_back(static_cast<Word64>(margin)), needed.factors.push_back(static_cast<Word64>(power));
+  room.factors.push_back(static_cast<Word64>(margin));
+  needed.factors.push_back(static_cast<Word64>(power));
   if (needed.words() >= room.words())
     return say("exactness: a sum of ", plan.capacity, " products can outgrow the moduli, by up to ",
                static_cast<int>(needed.bits() - room.bits()) + 1, " bits");

@@ -56,7 +56,8 @@ class IntervalMachine final : public LaneMachine {
       const Word64 old = read_lane(to, bytes_, i), other = read_lane(from, bytes_, i);
       if (old == other && old < known_.size()) continue;
       const Word64 both = handle(join(at(old), at(other)));
-      write_lane(to, bytes_, i, both), grew |= both != old;
+      write_lane(to, bytes_, i, both);
+      grew |= both != old;
     }
     return grew;
   }
@@ -134,7 +135,8 @@ class IntervalMachine final : public LaneMachine {
       case LaneOp::times: return times(a, b, c, bound != 0);
       case LaneOp::finish: expect(a, Kind::sum); return {Kind::bilinear, facts.finish(a.sum)};
       default:
-        expect(a, Kind::left), expect(b, Kind::right);
+        expect(a, Kind::left);
+        expect(b, Kind::right);
         if (op == LaneOp::add_product) expect(c, Kind::sum);
         return {Kind::sum, {}, facts.add_product(op == LaneOp::add_product ? c.sum : 0, a.range, b.range)};
     }

@@ -45,17 +45,20 @@ inline Message check_overflow(const LoopedPlan& plan, const LoopedChannel& chann
     return std::tuple{engine.fill, engine.forward, engine.multiply};
   });
   fill(channel.tree, table.data);
-  machine.table = table.view(), machine.coefficients = coefficients.view();
+  machine.table = table.view();
+  machine.coefficients = coefficients.view();
 
   for (const Kind side : {Kind::left, Kind::right}) {
     for (const Operand& operand : operands_within(side == Kind::left ? plan.job.left : plan.job.right, p)) {
       // A lift tests a sign, so each sign has a run of its own. After the lift, each run takes both signs.
       const Bounds all = centered_range(operand, q);
-      machine.operand = side, machine.mixed = all;
+      machine.operand = side;
+      machine.mixed = all;
       machine.as_image = p == q && plan.reads_as_image(operand);
       for (const Bounds part : {Bounds{all.low, -1}, Bounds{0, all.high}}) {
         const Huge shift = part.low < 0 && !operand.centered ? q : 0;
-        machine.centered = part, machine.stored = {part.low + shift, part.high + shift};
+        machine.centered = part;
+        machine.stored = {part.low + shift, part.high + shift};
         next.refill();
         forward(view, next.data, coefficients.data, operand);
         machine.widen((side == Kind::left ? left : right).data, next.data, plan.length);

@@ -25,8 +25,10 @@ class LoopedPoints {
     LoopedPlan alone = plan;
     WideJob& job = alone.job;
     if (plan.switched) {
-      alone.switched = false, alone.channels = {{plan.channels[c]}, 1};
-      alone.modulus = plan.channels[c].tree.modulus.wide, job.ring.q = alone.modulus.q;
+      alone.switched = false;
+      alone.channels = {{plan.channels[c]}, 1};
+      alone.modulus = plan.channels[c].tree.modulus.wide;
+      job.ring.q = alone.modulus.q;
       alone.poly_bytes = alone.stored * static_cast<std::size_t>(coefficient_bytes(job.ring.q));
     }
     job.left = job.right = job.ring.any_element();
@@ -106,7 +108,8 @@ class LoopedPoints {
   /// SplitMix64.
   Word64 random_word() {
     Word64 x = state_ += 0x9E3779B97F4A7C15;
-    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9, x = (x ^ x >> 27) * 0x94D049BB133111EB;
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9;
+    x = (x ^ x >> 27) * 0x94D049BB133111EB;
     return x ^ x >> 31;
   }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include <polymul/arith/modular64.hpp>
@@ -97,7 +98,8 @@ class PlainProducts {
         const Word64 w = prime.powers[start];
         for (std::size_t i = start; i < start + run; ++i) {
           const Word64 u = x[i], v = x[i + half];
-          y[i + start] = ring.add(u, v), y[i + start + run] = ring.lowered(ring.subtract(u, v), w);
+          y[i + start] = ring.add(u, v);
+          y[i + start + run] = ring.lowered(ring.subtract(u, v), w);
         }
       }
     }
@@ -108,7 +110,10 @@ class PlainProducts {
     const Word64 scale = ring.raised(wide::inverse_mod(length_, ring.p)), radix = ring.raised(ring.raised(1));
     for (Word64& x : a) x = ring.lowered(x, scale);
     for (Word64& x : b) x = ring.lowered(x, radix);
-    a.resize(length_), b.resize(length_), evaluate(prime, a), evaluate(prime, b);
+    a.resize(length_);
+    b.resize(length_);
+    evaluate(prime, a);
+    evaluate(prime, b);
     for (std::size_t i = 0; i < length_; ++i) a[i] = ring.lowered(a[i], b[i]);
     evaluate(prime, a);
     std::reverse(a.begin() + 1, a.end());

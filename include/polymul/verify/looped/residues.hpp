@@ -12,7 +12,9 @@ namespace polymul::detail::inline POLYMUL_ISA::proof {
 class ResidueMachine final : public LaneMachine {
  public:
   void enter(Word64 p, LaneShape shape) override {
-    ring_ = PlainOddRing(p), count_ = static_cast<std::size_t>(shape.count), unused_bits_ = 64 - shape.bits;
+    ring_ = PlainOddRing(p);
+    count_ = static_cast<std::size_t>(shape.count);
+    unused_bits_ = 64 - shape.bits;
     // Products here are over 2^64, and a policy's over its own stray factor.
     finish_ = ring_.raised(static_cast<Word64>((UnsignedHuge{1} << (64 - shape.stray_bits)) % p));
   }

@@ -25,7 +25,7 @@ inline const char* channel_flaw(const LoopedPlan& plan, const LoopedChannel& cha
     return "the plan does not switch moduli, yet has one other than q";
   if (tree.root.value >= p || channel.scale >= p) return "a root or scale is not reduced";
   if (tree.lanes != plan.method.lanes || tree.lane_layers != plan.method.lane_layers() ||
-      tree.layers < plan.method.least_layers() || tree.layers > 18 ||
+      tree.layers < plan.method.least_layers() || tree.layers > Twiddles::index_bits ||
       !plan.method.takes_pieces(tree.degree) || tree.degree < 1 || tree.degree > max_looped_piece ||
       tree.degree != plan.channels[0].tree.degree || tree.length() != plan.length ||
       plan.image_bytes % 32 != 0 ||

@@ -50,8 +50,11 @@ constexpr LoopedSteps<Coefficient> checked_width() {
   if constexpr (sizeof(Coefficient) > sizeof(typename P::Lane)) {
     return {};
   } else {
-    return {Steps::fill, Steps::template forward<Coefficient>, nullptr, Steps::template inverse<Coefficient>,
-            combine_channels<typename P::Lane, Coefficient>};
+    return {.fill = Steps::fill,
+            .forward = Steps::template forward<Coefficient>,
+            .multiply = nullptr,
+            .inverse = Steps::template inverse<Coefficient>,
+            .combine = combine_channels<typename P::Lane, Coefficient>};
   }
 }
 

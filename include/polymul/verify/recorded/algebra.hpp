@@ -23,7 +23,10 @@ class Algebra {
 
   /// Ends the life of every symbol but the constants.
   void forget() {
-    forms_.clear(), floors_.clear(), memo_.clear(), definitions_.clear();
+    forms_.clear();
+    floors_.clear();
+    memo_.clear();
+    definitions_.clear();
     first_defined_ = circuit.size();
   }
 
@@ -57,7 +60,10 @@ class Algebra {
       // Writing a node out can hide what is reduced, as in c + u·(x - c) - t·p.
       std::optional<Form> apart = open ? regrouped(*open) : std::nullopt;
       if (!apart) apart = regrouped(s.form);
-      if (apart) s.form = *apart, open.reset();
+      if (apart) {
+        s.form = *apart;
+        open.reset();
+      }
     }
     const Bounds word = Bounds::of_word(width);
     if (s.blame == 0 && !intent.wraps && !word.holds(s.bounds) && word.holds(a.bounds) &&
@@ -100,7 +106,8 @@ class Algebra {
   Symbol digit(const Symbol& a, int count, bool with_sign = false) {
     const Bounds word = Bounds::of_word(count, with_sign);
     Symbol raised = a;
-    raised.form.constant -= word.low, raised.bounds = a.bounds.plus({-word.low, -word.low});
+    raised.form.constant -= word.low;
+    raised.bounds = a.bounds.plus({-word.low, -word.low});
     const Form form = forms_.plus(a.form, raw_floor(raised, count).form, -wide::two_to(count));
     return admitted({form, floors_.tighten(form, word), a.blame}, word);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 
 #include <polymul/codelet/routine.hpp>
 #include <polymul/verify/recorded/primitives.hpp>
@@ -71,8 +72,9 @@ class Executor {
 
   void run_pass(const Pass& pass, std::span<const Memory> arguments) {
     Array<Int> table(pass.table.lanes()), indices(pass.indices.lanes()), literals(pass.literal_count);
-    pass.table.fill(table.data()), pass.indices.fill(indices.data()),
-        routine_.fill_literals(pass, literals.data());
+    pass.table.fill(table.data());
+    pass.indices.fill(indices.data());
+    routine_.fill_literals(pass, literals.data());
     const auto point = [&](Int i, Int j) {
       for (int s = 0; s < pass.streams.size; ++s) {
         const Stream& stream = pass.streams[s];

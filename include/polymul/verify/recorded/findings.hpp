@@ -23,11 +23,17 @@ struct Findings {
   bool sound() const { return fault.empty(); }
 
   void note(Claim claim, const Message& cause) {
-    if (sound()) fault = cause, failed = claim;
+    if (sound()) {
+      fault = cause;
+      failed = claim;
+    }
   }
 
   void note_peak(Huge magnitude, int bits) {
-    if (magnitude << lane_bits > peak << bits) peak = magnitude, lane_bits = bits;
+    if (magnitude << lane_bits > peak << bits) {
+      peak = magnitude;
+      lane_bits = bits;
+    }
   }
 
   Verification report(const VerifyOptions& options) const {

@@ -12,11 +12,16 @@
 
 namespace polymul::detail::inline POLYMUL_ISA::proof {
 
+/// Its limits on bits and on counts keep every sum within a `Huge`. What is past one gets looser bounds, or
+/// none.
 class Floors {
  public:
   Floors(const Circuit& circuit, Forms& forms) : circuit_(circuit), forms_(forms), memo_(forms) {}
 
-  void clear() { locals_.resize(1), memo_.clear(); }
+  void clear() {
+    locals_.resize(1);
+    memo_.clear();
+  }
 
   /// Returns an integer of which nothing is known but its bounds.
   Form unknown(const Bounds& bounds) {
@@ -98,8 +103,10 @@ class Floors {
     if (real) {
       Form rounded = forms_.mapped(*real, 0, [](Huge w) { return nearest(w, point); });
       const auto rest = sum_of_bounds(forms_.plus(*real, rounded, -wide::two_to(point)));
-      if (rest && rest->low >> point == rest->high >> point)
-        return rounded.constant = rest->low >> point, rounded;
+      if (rest && rest->low >> point == rest->high >> point) {
+        rounded.constant = rest->low >> point;
+        return rounded;
+      }
     }
 
     const std::optional<Bounds> plain = sum_of_bounds(e);
@@ -123,8 +130,8 @@ class Floors {
       if (!inner || !is_below(s.weight, 48) || !forms_.are_below(*inner, point + 4)) continue;
       const Form scaled = forms_.times(*inner, s.weight);
       Huge bits = scaled.constant;
-      const Form part =
-          forms_.mapped(scaled, scaled.constant >> k, [&](Huge w) { return bits |= w, w >> k; });
+      for (int j = 0; j < scaled.count; ++j) bits |= forms_.at(scaled, j).weight;
+      const Form part = forms_.mapped(scaled, scaled.constant >> k, [k](Huge w) { return w >> k; });
       if (bits % wide::two_to(k) == 0)
         real = forms_.plus(forms_.plus(real, forms_.single(s.atom), -s.weight * unit), part);
     }

@@ -98,7 +98,10 @@ class Forms {
 
  private:
   void append(Form& last, const Summand& s) {
-    if (s.weight != 0) store_.push_back(s), ++last.count;
+    if (s.weight != 0) {
+      store_.push_back(s);
+      ++last.count;
+    }
   }
 
   Array<Summand> store_;

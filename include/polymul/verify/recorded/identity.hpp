@@ -59,8 +59,10 @@ class Identity {
       if (on_basis) a[round % size].fill(1);
       compare(a, b, outputs);
     }
-    if (!on_basis)
-      findings_.on_basis = false, findings_.points = larger(findings_.points, random * batch_size);
+    if (!on_basis) {
+      findings_.on_basis = false;
+      findings_.points = larger(findings_.points, random * batch_size);
+    }
   }
 
  private:
@@ -130,7 +132,8 @@ class Identity {
     Array<Int> constant_of(steps_.count());
     for (const int node : variables_.left) degree_of[slot_[node]] = in_left;
     for (const int node : variables_.right) degree_of[slot_[node]] = in_right;
-    degree_of[slot_[Circuit::one]] = constant, constant_of[slot_[Circuit::one]] = 1;
+    degree_of[slot_[Circuit::one]] = constant;
+    constant_of[slot_[Circuit::one]] = 1;
     for (int s = 0; s < steps_.count(); ++s) {
       const Step& step = steps_[s];
       int& degree = degree_of[s];
@@ -162,8 +165,10 @@ class Identity {
   }
 
   void compare(const Array<Batch>& a, const Array<Batch>& b, const Array<int>& outputs) {
-    for (int i = 0; i < a.count(); ++i)
-      values_[slot_[variables_.left[i]]] = a[i], values_[slot_[variables_.right[i]]] = b[i];
+    for (int i = 0; i < a.count(); ++i) {
+      values_[slot_[variables_.left[i]]] = a[i];
+      values_[slot_[variables_.right[i]]] = b[i];
+    }
     const auto m = static_cast<Word64>(ring_.m);
     const bool divisible = wraps() ? evaluate([](Word64 x) { return x & 0xFFFFFFFFU; })
                                    : evaluate([m](Word64 x) { return x % m; });
@@ -201,7 +206,8 @@ class Identity {
           } else if (step.kind == Node::Kind::product) {
             sum[t] = place == 0 ? x[t] : sum[t] * x[t];
           } else {
-            sum[t] = x[t] / weight, remainders |= x[t] % weight;
+            sum[t] = x[t] / weight;
+            remainders |= x[t] % weight;
           }
         }
       }

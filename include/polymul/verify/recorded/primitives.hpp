@@ -2,6 +2,8 @@
 // promises of its variant.
 #pragma once
 
+#include <utility>
+
 #include <polymul/codelet/semantics.hpp>
 #include <polymul/verify/recorded/algebra.hpp>
 
@@ -33,7 +35,8 @@ class SymbolicMeaning {
     if (gives_broad_lanes(m_, op_)) {
       for (int l = 0; l < m_.lanes; l += 2) {
         const Symbol x = has(form::adds) ? z_.sum(broad(l), whole(c_, l), 1, 2 * bits_) : broad(l);
-        r.lane[l] = {x}, r.lane[l + 1] = {x, Lane::Holds::high_half};
+        r.lane[l] = {x};
+        r.lane[l + 1] = {x, Lane::Holds::high_half};
       }
       return;
     }
@@ -42,7 +45,10 @@ class SymbolicMeaning {
     } else {
       for (int l = 0; l < m_.lanes; ++l) r.lane[l] = {arithmetic(l)};
     }
-    if (m_.is_scalar()) r.lane[0] = {value(r, 0)}, r.lane[1] = {r.lane[0].symbol, Lane::Holds::sign};
+    if (m_.is_scalar()) {
+      r.lane[0] = {value(r, 0)};
+      r.lane[1] = {r.lane[0].symbol, Lane::Holds::sign};
+    }
   }
 
   /// Returns what a lane holds, mod R.
@@ -113,7 +119,10 @@ class SymbolicMeaning {
 
   Symbol low_product(int l) {
     Symbol a = factor(a_, l), b = factor(b_, factor_lane(l));
-    if (!a.is_constant() && !b.is_constant()) a = z_.low_bits(a, bits_), b = z_.low_bits(b, bits_);
+    if (!a.is_constant() && !b.is_constant()) {
+      a = z_.low_bits(a, bits_);
+      b = z_.low_bits(b, bits_);
+    }
     const Symbol product = z_.product(a, b, bits_);
     if (!has(form::adds | form::subtracts)) return product;
     return z_.sum(value(c_, l), product, has(form::subtracts) ? -1 : 1, bits_);
@@ -223,7 +232,10 @@ class SymbolicMeaning {
   /// Shuffles the lanes' numbers, to see where each comes from.
   void shuffle(Register& r) {
     Contents first{}, second{}, from{};
-    for (int l = 0; l < max_lanes; ++l) first.lane[l] = l, second.lane[l] = max_lanes + l;
+    for (int l = 0; l < max_lanes; ++l) {
+      first.lane[l] = l;
+      second.lane[l] = max_lanes + l;
+    }
     Meaning(m_, op_, first, second, second).write(from);
     const bool breaks =
         op_.kind == Primitive::odd_lanes && op_.variant == 1 && !m_.is_scalar() && op_.a != op_.b;

@@ -15,9 +15,11 @@ inline Array<Huge> integer_bounds(const Reference& ring, const Operand& a, const
   constexpr Int vast = 1 << 20;
   Array<Array<Term>> sources(ring.length());
   bool fits = true;
-  ring.for_each_power(
-      [&](Huge c) { return fits = fits && size_of(c) < vast, fits ? static_cast<Int>(c) : 0; },
-      [&](int s, int k, Int c) { sources[k].push_back({s, absolute(c)}); });
+  const auto unless_vast = [&](Huge c) {
+    fits = fits && size_of(c) < vast;
+    return fits ? static_cast<Int>(c) : 0;
+  };
+  ring.for_each_power(unless_vast, [&](int s, int k, Int c) { sources[k].push_back({s, absolute(c)}); });
   Array<Huge> bounds;
   for (int k = 0; fits && k < ring.length(); ++k) {
     // Either each power of x has at most so many pairs, or each of `weight` coefficients meets n powers.

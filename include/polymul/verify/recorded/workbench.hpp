@@ -97,13 +97,12 @@ class Workbench {
   /// The same for a stored polynomial, which must be in [0, q) or `centered`, with zeros after it.
   Array<int> read_stored(const Memory& memory, int count, Int q, bool centered = false) {
     Array<int> nodes = read(memory, padded(count), coefficient_bytes(q));
+    const Bounds residues = centered ? Bounds::centered(q) : Bounds{0, q - 1};
     for (int i = 0; i < nodes.count() && sound(); ++i) {
-      const Bounds bounds = circuit[nodes[i]].bounds(), goal = i >= count ? Bounds{0, 0}
-                                                               : centered ? Bounds::centered(q)
-                                                                          : Bounds{0, q - 1};
-      note(Claim::overflow, goal.holds(bounds) ? Message{}
-                                               : say("coefficient ", i, " is left in ", bounds.text(),
-                                                     ", not in ", goal.text()));
+      const Bounds bounds = circuit[nodes[i]].bounds(), goal = i < count ? residues : Bounds{0, 0};
+      if (!goal.holds(bounds))
+        note(Claim::overflow,
+             say("coefficient ", i, " is left in ", bounds.text(), ", not in ", goal.text()));
     }
     nodes.resize(static_cast<std::size_t>(count));
     return nodes;
