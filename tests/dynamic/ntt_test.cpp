@@ -42,8 +42,8 @@ TEST(DynamicNtt, IsAnIsomorphismInSeededRings) {
   for (int r = 0; r < 300; ++r) {
     const std::size_t n = std::array{1U, 1U, 1U, 3U, 5U, 9U, 41U}[random() % 7] << random() % 8;
     const Wide order = Wide{std::array{2U, 6U, 30U, 82U}[random() % 4]} << random() % 9;
-    Wide q = (two_to(4 + static_cast<int>(random() % 61)) / order * 7 / 8 + 1) * order + 1;
-    while (!engine::wide::is_prime(q)) q += order;
+    const Wide q =
+        prime_from((two_to(4 + static_cast<int>(random() % 61)) / order * 7 / 8 + 1) * order, order);
     const bool trinomial = r % 3 == 0 && n % 2 == 0 && n <= 4096 && q < two_to(31) && order % 3 == 0;
     const wide_oracle::Ring oracle = trinomial ? wide_oracle::ring(q, {{n, 1}, {n / 2, -1}, {0, 1}})
                                                : wide_oracle::ring(q, {{n, 1}, {0, r % 2 == 0 ? 1 : -1}});

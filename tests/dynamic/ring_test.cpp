@@ -10,12 +10,6 @@
 namespace dynamic_test {
 namespace {
 
-Wide prime_from(Wide least, Wide order) {
-  Wide p = least / order * order + 1;
-  while (p < least || !engine::wide::is_prime(p)) p += order;
-  return p;
-}
-
 Wide any_modulus(std::mt19937_64& random) {
   const int bits = random() % 2 == 0
                        ? 1 + static_cast<int>(random() % 64)

@@ -5,12 +5,14 @@
 
 #include <polymul/dynamic/result.hpp>
 
+#include "../looped/primes.hpp"
 #include "../support/wide_oracle.hpp"
 
 namespace dynamic_test {
 
 namespace pm = polymul;
 namespace engine = pm::detail;
+using test_primes::prime_from;
 using wide_oracle::two_to;
 using wide_oracle::Wide;
 using wide_oracle::Word;

@@ -3,11 +3,13 @@
 
 #include <set>
 
+#include "primes.hpp"
 #include "run_time.hpp"
 
 namespace run_time {
 namespace {
 
+using test_primes::prime_up_to;
 using wide_oracle::two_to;
 using wide_oracle::Wide;
 
@@ -18,14 +20,6 @@ constexpr int seeded_rings = 400, longest_twos = 13;
 constexpr int seeded_rings = 100, longest_twos = 6;
 #endif
 
-/// Returns the largest prime that is 1 mod `order` and at most `limit`, or the least if there is none.
-Wide prime_below(Wide limit, Wide order) {
-  for (Wide p = (limit - 1) / order * order + 1; p > 2; p -= order) {
-    if (engine::wide::is_prime(p)) return p;
-  }
-  return prime_below(2 * limit, order);
-}
-
 Wide wide_modulus(std::mt19937_64& random) {
   const int bits = 32 + static_cast<int>(random() % 33);
   // Half of them lie just below a power of two, where the lanes have the least room.
@@ -34,13 +28,13 @@ Wide wide_modulus(std::mt19937_64& random) {
   switch (random() % 7) {
     case 0: return two_to(bits);
     case 1: return near;
-    case 2: return prime_below(near, 2);
+    case 2: return prime_up_to(near, 2);
     case 3: {
-      const Wide p = prime_below(two_to(bits / 2), 1024);
-      return p * prime_below(near / p, 1024);
+      const Wide p = prime_up_to(two_to(bits / 2), 1024);
+      return p * prime_up_to(near / p, 1024);
     }
-    case 4: return prime_below(two_to(std::array{50, 61, 62, 64}[random() % 4]), order);
-    default: return prime_below(near, order);
+    case 4: return prime_up_to(two_to(std::array{50, 61, 62, 64}[random() % 4]), order);
+    default: return prime_up_to(near, order);
   }
 }
 
@@ -50,7 +44,7 @@ Wide narrow_modulus(std::mt19937_64& random) {
     case 0: return 2;
     case 1: return two_to(bits);
     case 2: return 2 + random() % (two_to(bits) - 1);
-    default: return prime_below(two_to(bits % 2 == 0 ? 30 : std::max(bits, 20)), two_to(15));
+    default: return prime_up_to(two_to(bits % 2 == 0 ? 30 : std::max(bits, 20)), two_to(15));
   }
 }
 

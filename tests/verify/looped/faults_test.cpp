@@ -53,7 +53,7 @@ TEST(LoopedFaults, AreNamedWithTheirPlace) {
             "overflow: the inverse transform" + mod + "a result is not fully reduced\n");
 }
 
-struct Lossy : proof::PlainCarryless<6, true> {
+struct Lossy : proof::PlainCarryless<6, 1> {
   template <class Block>
   static void multiply(Block* out, const Block* a, const Block* b, std::size_t blocks) {
     PlainCarryless::multiply(out, a, b, blocks), out->bits[0] ^= a->bits[0] & b->bits[0] & 1;

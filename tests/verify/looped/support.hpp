@@ -5,6 +5,7 @@
 #include <polymul/verify/binary.hpp>
 #include <polymul/verify/looped/check.hpp>
 
+#include "../../looped/primes.hpp"
 #include "../../support/suite.hpp"
 #include "../../support/wide_oracle.hpp"
 
@@ -14,6 +15,7 @@ namespace engine = polymul::detail;
 namespace proof = engine::proof;
 using engine::Arithmetic;
 using engine::LoopedPlan;
+using test_primes::prime_up_to;
 using wide_oracle::two_to;
 using wide_oracle::Wide;
 using wide_oracle::Word;
@@ -22,13 +24,6 @@ using wide_oracle::Words;
 inline constexpr engine::Target looped_targets[] = {
     engine::target_of<engine::Avx512>, engine::target_of<engine::Avx2>, engine::target_of<engine::Neon>,
     engine::target_of<engine::Portable>};
-
-/// Returns the largest prime that is 1 mod `order` and at most `limit`.
-inline Wide prime_up_to(Wide limit, Wide order) {
-  Wide p = (limit - 1) / order * order + 1;
-  while (!engine::wide::is_prime(p)) p -= order;
-  return p;
-}
 
 inline wide_oracle::Ring binomial(Wide q, std::size_t n, int constant) {
   return wide_oracle::ring(q, {{n, 1}, {0, constant}});
