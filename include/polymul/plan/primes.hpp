@@ -11,12 +11,15 @@ struct ProductBound {
   Int terms;
 };
 
+/// The most that reducing mod f may multiply a coefficient by. Past it, `term` is `int_max`.
+inline constexpr Int max_growth = 256;
+
 constexpr ProductBound product_bound(const Job& job, const Start& start) {
-  // A cyclotomic f divides a binomial x^m ± 1, and reducing from there subtracts one more coefficient.
   const Int w = absolute(start.weight), a = absolute(start.linear);
   Int growth = start.form == Form::trinomial ? saturating_product(1 + a, 1 + a + w) : larger<Int>(w, 1) + a;
+  // A cyclotomic f divides a binomial x^m ± 1, and reducing from there subtracts one more coefficient.
   if (start.cyclotomic_index() != 0 || start.embedded) growth = start.embedded ? 1 : 2;
-  if (growth > 256) return {int_max, 1};
+  if (growth > max_growth) return {int_max, 1};
   return {job.left.bound * job.right.bound, larger(smaller(job.left.weight, job.right.weight), 1) * growth};
 }
 
@@ -27,8 +30,9 @@ constexpr Int last_digit_bound(ProductBound bound, Int count, const Primes& prim
   if (primes.size == 1 || bound.term == int_max) return saturating_product(bound.term, terms);
   Int whole = bound.term, extra = 0;
   for (int i = 0; i + 1 < primes.size; ++i) {
-    const Int p = primes.items[i];
-    extra = divide_up(whole % p * terms + extra, p);
+    const Int p = primes.items[i], rest = whole % p;
+    // In two parts, since rest·terms can exceed 2^63.
+    extra = rest * (terms / p) + divide_up(rest * (terms % p) + extra, p);
     whole /= p;
   }
   return smaller(saturating_product(whole, terms), int_max / 2) + extra + 2;
