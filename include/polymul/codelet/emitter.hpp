@@ -223,7 +223,7 @@ class Emitter {
   Routine& routine_;
   Pass& pass_;
   Op ops_[max_codelet]{};
-  bool paired_[max_codelet]{};
+  bool paired_[max_codelet]{};  ///< True if lanes 2i and 2i + 1 are known to be equal.
   Indexing indexed_[max_codelet]{};
   int uses_[max_codelet]{};
   int bucket_[buckets]{};

@@ -14,6 +14,9 @@ struct Run {
   int sign;  ///< 1 or -1, or 0 for nothing.
 };
 
+/// A length that reaches past the end of any piece.
+inline constexpr int endless = 1 << 20;
+
 inline constexpr int max_map_terms = 4;
 
 /// A linear map on the coefficients of a piece: output i is the sum over the terms t of factors[t] times

@@ -45,8 +45,8 @@ struct Machine {
   /// If not 0, the assembler decides what stays in so many registers, and the back end keeps the compiler
   /// from undoing that.
   int registers = 0;
-  int scalar_registers =
-      0;                ///< If not 0, so many constants can stay in integer registers, for `form::by_lane`.
+  /// If not 0, so many constants can stay in integer registers, for `form::by_lane`.
+  int scalar_registers = 0;
   int unroll = 0;       ///< Values that an iteration may cover, one tile after another.
   int base_unroll = 0;  ///< Products of vectors that an iteration of the base product may cover.
   int sweep = 0;        ///< Outputs of a base product whose sums fit the registers together, or 0 for all.
@@ -54,8 +54,8 @@ struct Machine {
   int stall = 0;        ///< What a load costs more if it does not follow another.
   int loop = 0;         ///< The cost of going round a loop.
   int call = 0;         ///< The cost of starting a pass, besides its loop.
-  int zeroing =
-      0;  ///< What it costs more than its store to zero a vector of scratch, with no arithmetic beside it.
+  /// What it costs more than its store to zero a vector of scratch, with no arithmetic beside it.
+  int zeroing = 0;
   int cache = 32768;  ///< The bytes of the first-level data cache, or 0 if all memory is as fast.
   int line = 0;       ///< If not 0, the bytes of a cache line, which buffers then fill whole.
   /// True if an unaligned load, or a broadcast of two lanes, is as cheap as any load. A base product can then
@@ -87,7 +87,8 @@ struct Machine {
   /// Returns the machine for operands that are declared public.
   constexpr Machine for_public() const {
     Machine m = *this;
-    m.set_cost(Primitive::mul_high, leaky_product), m.set_cost(Primitive::mul_broad, leaky_product);
+    m.set_cost(Primitive::mul_high, leaky_product);
+    m.set_cost(Primitive::mul_broad, leaky_product);
     return m;
   }
 

@@ -116,7 +116,8 @@ class Ordering {
   /// A list scheduler. In turn, each operation takes the first cycle in which its operands are ready and its
   /// unit is free. It passes at most `window` others, which bounds the registers that this costs.
   constexpr void pipeline(int window) {
-    constexpr int units = 4;
+    // The units take products, stores, loads and the rest. The first also takes the rest when it is free.
+    constexpr int units = 4, product_latency = 6, load_latency = 5, other_latency = 3, forwarding_gain = 4;
     const Machine& m = g_.machine;
     State* const state = states_.data;
     const int horizon = 8 * count + 8;
@@ -129,11 +130,11 @@ class Ordering {
       const bool product = is_product(op.kind), stores = op.kind == Primitive::store, loads = op.a == 0;
       if (k >= window) earliest = larger(earliest, cycle.data[k - window]);
       // An accumulating product forwards its sum to the next.
-      const int addend = state[op.c].ready - (is_product(ops_[op.c].kind) ? 4 : 0);
-      int t =
-          larger(larger(state[op.a].ready, state[op.b].ready), larger(addend, stores ? last_load : earliest));
-      t = larger(t, earliest);
+      const int addend = state[op.c].ready - (is_product(ops_[op.c].kind) ? forwarding_gain : 0);
+      int t = larger(larger(state[op.a].ready, state[op.b].ready), larger(addend, earliest));
+      if (stores) t = larger(t, last_load);
       bool* const unit = busy.data + Int{product ? 0 : stores ? 1 : loads ? 2 : 3} * horizon;
+      const int latency = product ? product_latency : loads ? load_latency : other_latency;
       const bool twice = m.cost_of(op.kind) > 16;
       while (unit[t] || (twice && unit[t + 1])) {
         if (!product && !stores && !loads && !busy.data[t]) break;
@@ -142,7 +143,7 @@ class Ordering {
       (unit[t] ? busy.data : unit)[t] = true;
       if (twice) unit[t + 1] = true;
       if (loads) last_load = larger(last_load, t);
-      cycle.data[k] = t, state[i].ready = t + (product ? 6 : loads ? 5 : 3);
+      cycle.data[k] = t, state[i].ready = t + latency;
       ++starts.data[t + 1], end = larger(end, t);
     }
     for (int t = 0; t < end; ++t) starts.data[t + 1] += starts.data[t];

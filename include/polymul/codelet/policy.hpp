@@ -78,17 +78,17 @@ template <class P>
 constexpr Policy make_policy() {
   constexpr bool custom = requires { P::custom; };
   constexpr bool broad_constant = requires { P::broad_constant; };
-  Policy policy{P::name,
-                P::refusal,
-                P::precompute,
-                P::range,
-                P::template multiply<Emitter, Word>,
-                P::template multiply<CostCounter, Word>,
-                !custom,
-                broad_constant,
-                false,
-                nullptr,
-                nullptr};
+  Policy policy{.name = P::name,
+                .refusal = P::refusal,
+                .precompute = P::precompute,
+                .range = P::range,
+                .multiply = P::template multiply<Emitter, Word>,
+                .count = P::template multiply<CostCounter, Word>,
+                .built_in = !custom,
+                .broad_constant = broad_constant,
+                .reduces = false,
+                .reduced_range = nullptr,
+                .reduce = nullptr};
   if constexpr (requires { P::reduced_range(Zq{}, Range{}); }) {
     policy.reduces = true;
     policy.reduced_range = P::reduced_range;
@@ -139,7 +139,9 @@ constexpr Policy native(const Machine& machine, Int q, const Policy& policy) {
   if (is(Fermat::name)) {
     const bool in_lane = Fermat::multiplies_in_lane({q, machine.bits});
     Policy form = in_lane ? policy : best_policy(machine, q);
-    form.name = policy.name, form.refusal = policy.refusal, form.known = policy.known;
+    form.name = policy.name;
+    form.refusal = policy.refusal;
+    form.known = policy.known;
     form.in_lane = in_lane && machine.is_scalar() && !BroadPlantard::suits(machine);
     // Shifts of such narrow lanes take longer than Plantard's product.
     if (BroadPlantard::suits(machine)) form.known.exists = false;

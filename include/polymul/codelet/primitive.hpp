@@ -58,8 +58,8 @@ namespace form {
 
 inline constexpr int number = 31;  ///< The bits that count a lane or a shift.
 inline constexpr int exact = 2;    ///< `add`, `sub` and `greater`: the sum or difference fits the lane.
-inline constexpr int kept =
-    8;  ///< `load`: into a register, and not again for each use. `broadcast`: a scalar one.
+/// `load`: into a register, and not again for each use. `broadcast`: a scalar one.
+inline constexpr int kept = 8;
 inline constexpr int zeros = 16;       ///< `store`: of zeros, and not of a.
 inline constexpr int by_lane = 32;     ///< Multiplies by b[`number`] in every lane.
 inline constexpr int odd_a = 64;       ///< Takes a[2i + 1] for a[2i]; in `dot_pairs`, swaps the two.

@@ -41,10 +41,10 @@ struct Pass {
   int clear_bytes;  ///< If not 0, the pass has no codelet, and zeroes this many bytes of stream 0.
   int first_op;
   int op_count;
-  int hoisted;     ///< The first operations need to run only before the innermost loop that repeats.
-  int reach;       ///< If not 0, an operation that is ready may pass so many that wait, on any machine.
-  bool on_demand;  ///< True if a sum waits for its first use, and unrelated work is kept apart, on any
-                   ///< machine.
+  int hoisted;  ///< The first operations need to run only before the innermost loop that repeats.
+  int reach;    ///< If not 0, an operation that is ready may pass so many that wait, on any machine.
+  /// True if a sum waits for its first use, and unrelated work is kept apart, on any machine.
+  bool on_demand;
   int slot_count;
   int spills;
   int first_literal;
@@ -57,11 +57,13 @@ struct Pass {
   constexpr int inner_trips() const { return inner == 1 ? outer : inner; }
 
   /// Returns how far stream s moves, in bytes, with the inner loop or with the outer. The two after the
-  /// pass's own stand for its tables.
+  /// pass's own stand for its tables. The entries of both are lanes, whose width `table` has even if it is
+  /// empty.
   constexpr int step(int s, bool inside) const {
+    const int lane_bytes = table.bits / 8;
     const Stream stream = s < streams.size    ? streams[s]
-                          : s == streams.size ? Stream{0, 0, table.stride * table.bits / 8, 0}
-                                              : Stream{0, 0, 0, indices.stride() * table.bits / 8};
+                          : s == streams.size ? Stream{0, 0, table.stride * lane_bytes, 0}
+                                              : Stream{0, 0, 0, indices.stride() * lane_bytes};
     return inside == (inner == 1) ? stream.outer : stream.inner;
   }
 };

@@ -15,12 +15,14 @@ constexpr bool has_immediate(Primitive kind) {
 struct Instruction {
   std::uint64_t word;
 
-  static constexpr int slot_bits = 11, result_at = 16, a_at = result_at + slot_bits,
+  static constexpr int slot_bits = 11;
+  /// Where each field after the kind starts.
+  static constexpr int stream_at = 6, variant_at = 11, result_at = 16, a_at = result_at + slot_bits,
                        last_at = a_at + slot_bits;
 
-  constexpr Primitive kind() const { return static_cast<Primitive>(field(0, 6)); }
-  constexpr int stream() const { return field(6, 5); }
-  constexpr int variant() const { return field(11, 5); }
+  constexpr Primitive kind() const { return static_cast<Primitive>(field(0, stream_at)); }
+  constexpr int stream() const { return field(stream_at, variant_at - stream_at); }
+  constexpr int variant() const { return field(variant_at, result_at - variant_at); }
   constexpr int result() const { return field(result_at, slot_bits); }
   constexpr int a() const { return field(a_at, slot_bits); }
   constexpr int b() const { return immediate(); }
@@ -48,18 +50,19 @@ struct ScriptData {
   constexpr ScriptData() {
     for (int s = 0; s < P::pass.streams.size + 2; ++s) {
       if (s < P::pass.streams.size) streams[s] = P::pass.streams[s];
-      streams[s].outer = P::pass.step(s, false), streams[s].inner = P::pass.step(s, true);
+      streams[s].outer = P::pass.step(s, false);
+      streams[s].inner = P::pass.step(s, true);
     }
     static_assert(P::slot_count <= 1 << Instruction::slot_bits);
     Instruction* next = instructions;
     for (const Op *op = P::ops, *const end = op + P::op_count; op != end; ++op) {
-      const Int middle =
-          op->kind == Primitive::seek
-              ? Int{op->variant} << Instruction::result_at
-              : op->variant << 11 | op->result << Instruction::result_at | Int{op->a} << Instruction::a_at;
-      next++->word = static_cast<std::uint64_t>(static_cast<int>(op->kind) | op->stream << 6 | middle |
-                                                (has_immediate(op->kind) ? op->immediate : op->b)
-                                                    << Instruction::last_at);
+      const Int middle = op->kind == Primitive::seek
+                             ? Int{op->variant} << Instruction::result_at
+                             : op->variant << Instruction::variant_at | op->result << Instruction::result_at |
+                                   Int{op->a} << Instruction::a_at;
+      next++->word = static_cast<std::uint64_t>(
+          static_cast<int>(op->kind) | op->stream << Instruction::stream_at | middle |
+          (has_immediate(op->kind) ? op->immediate : op->b) << Instruction::last_at);
     }
   }
 };
