@@ -108,7 +108,8 @@ class BaseProduct {
     for (int k = 0; k < length_; ++k) column[k] = b[k];
     for (int j = 0; j < length_; ++j) {
       for (int k = 0; k < length_; ++k) sums_.data[k].add(r_, a[j], column[k]);
-      const Value top = column-- [length_ - 1];
+      const Value top = column[length_ - 1];
+      --column;
       column[0] = -(top * site_.per_trinomial(0, t.beta));
       column[length_ / 2] = column[length_ / 2] - top * site_.per_trinomial(1, t.alpha);
     }

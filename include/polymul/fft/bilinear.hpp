@@ -68,11 +68,9 @@ struct Bilinear : BlockDefaults {
     if (shape.form == Form::strided && degree != shape.size)
       return refuse("needs as many parts as the stride, ", shape.degree / shape.size);
     const Int gain = shape.z.wraps() ? two_to(a.lost_bits()) : 1;
-    return {{},
-            shape.with(shape.form == Form::strided ? Form::binomial : shape.form, degree),
-            {a.parts, a.points},
-            {},
-            gain};
+    return {.piece = shape.with(shape.form == Form::strided ? Form::binomial : shape.form, degree),
+            .geometry = {a.parts, a.points},
+            .gain = gain};
   }
 
   static constexpr void forward(Site& site) {

@@ -64,7 +64,7 @@ enum class Method : std::uint8_t {
 
 /// What a block makes of a shape.
 struct Split {
-  Message refusal;  ///< The condition that is missing, if the block does not apply.
+  Message refusal{};  ///< The condition that is missing, if the block does not apply.
   Shape piece;
   Geometry geometry;
   Roots twiddle{};  ///< A unit of each old piece, whose powers the block multiplies by.
@@ -121,7 +121,10 @@ class Site {
       for (int i = 0; i < shape.trinomials.levels; ++i)
         family.roots.step[family.roots.depth - 1 - i] = 1 << i;
       bool uniform = true;
-      for (int i = 0; i < family.listed; ++i) uniform = (family.list[i] = values[i]) == values[0] && uniform;
+      for (int i = 0; i < family.listed; ++i) {
+        family.list[i] = values[i];
+        uniform = uniform && values[i] == values[0];
+      }
       source = {resolve(family, uniform), row + 1};
     }
     source.constant.row = row;
@@ -157,7 +160,7 @@ class Site {
   }
 
   const Family& family_;
-  Source sources_[8]{};
+  Source sources_[8]{};  ///< The twiddle, its inverse, and six lists for trinomials.
 };
 
 /// What a plan must start from, if a block is its first step.

@@ -37,7 +37,7 @@ struct Bruun : BlockDefaults {
     const Trinomials old = trinomials(shape);
     if (old.levels == max_trinomial_levels)
       return refuse("goes at most ", max_trinomial_levels, " layers deep");
-    Split result{{}, shape.with(Form::trinomial, shape.degree / 2), {4, 2, 2}, {}, 2};
+    Split result{.piece = shape.with(Form::trinomial, shape.degree / 2), .geometry = {4, 2, 2}, .gain = 2};
     Trinomials& next = result.piece.trinomials = {old.levels + 1, {}, {}};
     for (int i = 0; i < 1 << old.levels; ++i) {
       const Factors f = factor(old.alpha[i], old.beta[i], q);
@@ -45,8 +45,10 @@ struct Bruun : BlockDefaults {
         return refuse("cannot factor x^", shape.degree, " + ", old.alpha[i], "x^", shape.degree / 2, " + ",
                       old.beta[i], " mod ", q);
       }
-      next.alpha[2 * i] = f.gamma, next.alpha[2 * i + 1] = residue(-f.gamma, q);
-      next.beta[2 * i] = residue(f.mean + f.spread, q), next.beta[2 * i + 1] = residue(f.mean - f.spread, q);
+      next.alpha[2 * i] = f.gamma;
+      next.alpha[2 * i + 1] = residue(-f.gamma, q);
+      next.beta[2 * i] = residue(f.mean + f.spread, q);
+      next.beta[2 * i + 1] = residue(f.mean - f.spread, q);
     }
     return result;
   }
@@ -59,7 +61,10 @@ struct Bruun : BlockDefaults {
     const Value* const a = site.in;
     const Value p[2] = {a[0] + a[2] * k[0], a[1] + a[3] * k[1]},
                 m[2] = {a[2] * k[2] + a[3] * k[3], a[2] * k[4] + a[3] * k[5]};
-    for (int i = 0; i < 2; ++i) site.out[i] = p[i] + m[i], site.out[2 + i] = p[i] - m[i];
+    for (int i = 0; i < 2; ++i) {
+      site.out[i] = p[i] + m[i];
+      site.out[2 + i] = p[i] - m[i];
+    }
   }
 
   static constexpr void inverse(Site& site) {

@@ -26,7 +26,7 @@ struct Radix : BlockDefaults {
       return refuse("needs a ", r, ordinal(r), " root of w in each x^", shape.degree,
                     " - w, and there is none mod ", shape.z.q);
     }
-    Split result{{}, shape, {r, r}, shape.weight.root(r, order), r};
+    Split result{.piece = shape, .geometry = {r, r}, .twiddle = shape.weight.root(r, order), .gain = r};
     result.piece.degree /= r;
     // Chunks are transformed along a Good–Thomas axis, which leaves the other axis cyclic.
     if (shape.form == Form::binomial) result.piece.weight = result.twiddle.branch(order / r);

@@ -20,7 +20,7 @@ struct GoodThomas : BlockDefaults {
     if (gcd(a.first, a.second) != 1 || gcd(Int{a.first} * a.second, larger(a.third, 1)) != 1)
       return refuse("needs axes of coprime sizes");
     if (const Message cause = needs_multiple(shape, size(a)); !cause.empty()) return refuse(cause);
-    Split result{{}, shape, {size(a), 1, size(a)}, {}, 1, Method::permutation};
+    Split result{.piece = shape, .geometry = {size(a), 1, size(a)}, .method = Method::permutation};
     result.piece.twist = {};
     return result;
   }
@@ -48,7 +48,7 @@ struct GoodThomasAxis : BlockDefaults {
   static constexpr int divisor(Arguments /*a*/) { return 1; }
 
   static constexpr Split split(const Shape& shape, Arguments a) {
-    Split result{{}, shape.with_weight(shape.degree, 1), {1, 1}, {}, 1, Method::none};
+    Split result{.piece = shape.with_weight(shape.degree, 1), .geometry = {1, 1}, .method = Method::none};
     Roots product = shape.weight;
     product.first = (product.first + shape.twist.first) % shape.group.order;
     for (int i = 0; i < shape.twist.depth; ++i)

@@ -45,7 +45,10 @@ struct SchonhageChunks : BlockDefaults {
     if (2 * length % order != 0)
       return refuse("needs a root of unity of order ", order, ", and x has order ", 2 * length,
                     " in a chunk");
-    Split result{{}, shape.with_weight(2 * shape.degree, sign), {1, 1}, {}, 1, Method::mapping, length / 2};
+    Split result{.piece = shape.with_weight(2 * shape.degree, sign),
+                 .geometry = {1, 1},
+                 .method = Method::mapping,
+                 .grain = length / 2};
     result.piece.form = Form::chunked;
     result.piece.size = length;
     result.piece.span = span;

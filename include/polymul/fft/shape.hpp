@@ -44,8 +44,8 @@ struct Shape {
   Int scale = 1;
   int size = 0;
   Int linear = 0;
-  bool free =
-      false;  ///< True before the first step if the product fits, so that any modulus of this degree will do.
+  /// True before the first step if the product fits, so that any modulus of this degree will do.
+  bool free = false;
   Trinomials trinomials{};
   Roots twist{};    ///< Within a Good–Thomas step, the product of the roots of the axes that are done.
   int span = 0;     ///< For `chunked`, how many chunks the next layer of butterflies joins.

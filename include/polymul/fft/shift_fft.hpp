@@ -1,6 +1,6 @@
-// The transform that Schönhage's and Nussbaumer's methods share. Over chunks that are polynomials mod x^L +
-// 1, x is a root of unity of order 2L, and a twiddle is a rotation. It needs no root of unity mod q, and no
-// product.
+// The transform that Schönhage's and Nussbaumer's methods share. Over chunks that are polynomials
+// mod x^L + 1, x is a root of unity of order 2L, and a twiddle is a rotation. It needs no root of unity
+// mod q, and no product.
 //
 // It goes in rounds of two layers. A round first twists each transform into a cyclic one, which takes all its
 // odd rotations. The layers then rotate only by half a chunk, so few values depend on each other.
@@ -48,7 +48,7 @@ struct ShiftTwist : BlockDefaults {
 
   static constexpr Split split(const Shape& shape, Arguments a) {
     const bool is_cyclic = shape.span == a.first && shape.sign() == 1;
-    Split result{{}, shape, {1, 1}, {}, 1, is_cyclic ? Method::none : Method::mapping};
+    Split result{.piece = shape, .geometry = {1, 1}, .method = is_cyclic ? Method::none : Method::mapping};
     result.piece.twisted = shape.span;
     const int order = (a.first / shape.span << a.third) * (shape.sign() == 1 ? 1 : 2);
     result.grain = smaller(2 * shape.size / order, shape.size);
@@ -80,14 +80,12 @@ struct ShiftLayer : BlockDefaults {
 
   static constexpr Split split(const Shape& shape, Arguments /*a*/) {
     const bool last = shape.span == 2, rotates = shape.span != shape.twisted;
-    Split result{{},
-                 last ? shape.with_weight(shape.size, -1) : shape,
-                 {1, last ? shape.degree / shape.size : 1},
-                 {},
-                 2,
-                 Method::mapping,
-                 rotates ? shape.size / 2 : shape.size,
-                 rotates ? 4 : 2};
+    Split result{.piece = last ? shape.with_weight(shape.size, -1) : shape,
+                 .geometry = {1, last ? shape.degree / shape.size : 1},
+                 .gain = 2,
+                 .method = Method::mapping,
+                 .grain = rotates ? shape.size / 2 : shape.size,
+                 .links = rotates ? 4 : 2};
     result.piece.span /= 2;
     return result;
   }
@@ -119,12 +117,9 @@ struct ShiftLayer : BlockDefaults {
 
   static constexpr Run forward_run(const Mapping& m, int term, int i) {
     const Butterfly b = butterfly(m, i);
-    const int length = m.numbers[0], k = i % length;
+    const int length = m.numbers[0], k = i % length, sign = b.upper ? -1 : 1;
     return term == 0 ? rotated(b.low, length, 0, k, 1)
-                     : rotated(b.high, length, b.shift, k,
-                               b.alone   ? 0
-                               : b.upper ? -1
-                                         : 1);
+                     : rotated(b.high, length, b.shift, k, b.alone ? 0 : sign);
   }
 
   /// A chunk that is alone is doubled, to keep the gain of the others.

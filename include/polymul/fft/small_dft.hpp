@@ -51,7 +51,10 @@ constexpr Value cyclic_convolution(Recorder& r, const Value* x, const Int* kerne
   Value total{};
   if (n % 2 != 0) {
     dense_convolution(r, x, kernel, out, n, 1);
-    for (int i = 0; i < n; ++i) out[i] = out[i] + offset, total = total + x[i];
+    for (int i = 0; i < n; ++i) {
+      out[i] = out[i] + offset;
+      total = total + x[i];
+    }
     return total;
   }
   const int h = n / 2;
@@ -66,7 +69,10 @@ constexpr Value cyclic_convolution(Recorder& r, const Value* x, const Int* kerne
   }
   total = cyclic_convolution(r, sums, even, offset, u, h);
   dense_convolution(r, differences, odd, v, h, -1);
-  for (int i = 0; i < h; ++i) out[i] = u[i] + v[i], out[h + i] = u[i] - v[i];
+  for (int i = 0; i < h; ++i) {
+    out[i] = u[i] + v[i];
+    out[h + i] = u[i] - v[i];
+  }
   return total;
 }
 
@@ -77,7 +83,10 @@ constexpr void rader_dft(Recorder& r, const Value* in, Value* out, int p, Int om
   for (int i = 1; i < p; ++i) index[i] = index[i - 1] * g % p;
   Value x[max_dft] = {}, y[max_dft] = {};
   Int kernel[max_dft] = {};
-  for (int i = 0; i < p - 1; ++i) x[i] = in[index[p - 1 - i]], kernel[i] = power_mod(omega, index[i], r.z.q);
+  for (int i = 0; i < p - 1; ++i) {
+    x[i] = in[index[p - 1 - i]];
+    kernel[i] = power_mod(omega, index[i], r.z.q);
+  }
   out[0] = in[0] + cyclic_convolution(r, x, kernel, in[0], y, p - 1);
   for (int i = 0; i < p - 1; ++i) out[index[i]] = y[i];
 }
@@ -120,21 +129,31 @@ constexpr void small_dft(Recorder& r, const Value* in, Value* out, int n, Int om
 
 /// Returns what `small_dft` records.
 constexpr Work small_dft_work(int n) {
-  if (n <= 3) return {n == 2 ? 2 : 7, n - 2, 0, 0};
+  if (n <= 3) return {.sums = n == 2 ? 2 : 7, .products = n - 2};
   const auto p = static_cast<int>(least_factor(n));
   if (p != n) {
     const Work x = small_dft_work(p), y = small_dft_work(n / p);
-    const int m = n / p;
-    return {m * x.sums + p * y.sums, m * x.products + p * y.products + (m % p == 0 ? (m - 1) * (p - 1) : 0),
-            m * x.terms + p * y.terms, m * x.totals + p * y.totals};
+    const int m = n / p, twiddles = m % p == 0 ? (m - 1) * (p - 1) : 0;
+    return {.sums = m * x.sums + p * y.sums,
+            .products = m * x.products + p * y.products + twiddles,
+            .terms = m * x.terms + p * y.terms,
+            .totals = m * x.totals + p * y.totals};
   }
   Work work{};
   const auto dense = [&](int size) {
-    if (size > 2) work.terms += size * size, work.totals += size;
-    if (size <= 2) work.products += size * size, work.sums += size * (size - 1);
+    if (size > 2) {
+      work.terms += size * size;
+      work.totals += size;
+    } else {
+      work.products += size * size;
+      work.sums += size * (size - 1);
+    }
   };
   int size = n - 1;
-  for (; size % 2 == 0; size /= 2) work.sums += 2 * size, dense(size / 2);
+  for (; size % 2 == 0; size /= 2) {
+    work.sums += 2 * size;
+    dense(size / 2);
+  }
   dense(size);
   work.sums += 2 * size;
   return work;

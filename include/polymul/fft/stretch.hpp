@@ -12,14 +12,14 @@ struct Stretch : BlockDefaults {
   static constexpr const char* name = "Stretch";
 
   static constexpr Split split(const Shape& shape, Arguments a) {
-    Split result{{}, shape, {1, 1}, {}, 1, Method::mapping};
+    Split result{.piece = shape, .geometry = {1, 1}, .method = Method::mapping};
     result.piece.granule = a.first;
     return result;
   }
 
   static constexpr Mapping mapping(const Shape& shape, Arguments a, Side side) {
     return side == Side::result ? Mapping{run, 1, {a.first, a.second, a.first, shape.degree}, {}}
-                                : Mapping{run, 1, {a.second, a.first, a.first, 1 << 20}, {}};
+                                : Mapping{run, 1, {a.second, a.first, a.first, endless}, {}};
   }
 
  private:

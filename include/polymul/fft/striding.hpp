@@ -18,7 +18,10 @@ struct Stride : BlockDefaults {
     if (shape.form != Form::binomial || shape.sign() == 0)
       return refuse("needs pieces mod x^m - 1 or x^m + 1");
     if (const Message cause = needs_multiple(shape, a.first); !cause.empty()) return refuse(cause);
-    Split result{{}, shape.with(Form::strided, shape.degree), {1, 1}, {}, 1, Method::mapping, 1};
+    Split result{.piece = shape.with(Form::strided, shape.degree),
+                 .geometry = {1, 1},
+                 .method = Method::mapping,
+                 .grain = 1};
     result.piece.size = shape.degree / a.first;
     return result;
   }
@@ -63,7 +66,11 @@ struct NussbaumerChunks : Stride {
     if (shape.form != Form::binomial || shape.sign() != -1) return refuse("needs pieces mod x^m + 1");
     if (r > shape.degree / r || shape.degree % (r * r) != 0)
       return refuse("needs a degree that ", r, " squared divides, and the pieces have degree ", shape.degree);
-    Split result{{}, shape.with_weight(2 * shape.degree, 1), {1, 1}, {}, 2, Method::mapping, 1};
+    Split result{.piece = shape.with_weight(2 * shape.degree, 1),
+                 .geometry = {1, 1},
+                 .gain = 2,
+                 .method = Method::mapping,
+                 .grain = 1};
     result.piece.form = Form::chunked;
     result.piece.size = shape.degree / r;
     result.piece.span = r;
@@ -77,7 +84,10 @@ struct NussbaumerChunks : Stride {
 
   static constexpr Mapping mapping(const Shape& shape, Arguments a, Side side) {
     Mapping map = Stride::mapping(shape, a, side);
-    if (side == Side::result) map.run = unfold, map.terms = 4;
+    if (side == Side::result) {
+      map.run = unfold;
+      map.terms = 4;
+    }
     return map;
   }
 

@@ -21,7 +21,7 @@ struct Toeplitz : BlockDefaults {
 
   static constexpr Split split(const Shape& shape, Arguments /*a*/) {
     const Shape piece = shape.with(Form::toeplitz, shape.degree);
-    if (shape.form == Form::binomial) return {{}, piece, {1, 1}, shape.weight};
+    if (shape.form == Form::binomial) return {.piece = piece, .geometry = {1, 1}, .twiddle = shape.weight};
     if (shape.form != Form::quotient)
       return refuse("needs pieces mod x^m - w, or f = x^n - ax - b as the first step");
     if (shape.linear != 0 && gcd(shape.scale, shape.z.q) != 1)
@@ -29,7 +29,11 @@ struct Toeplitz : BlockDefaults {
     if (shape.linear != 0 && shape.degree == shape.size)
       return refuse("needs padding past the degree for x^n - ax - b");
     const bool only_copies = shape.linear == 0 && (shape.scale == 1 || shape.scale == shape.z.q - 1);
-    return {{}, piece, {1, 1}, {}, 1, Method::mapping, only_copies ? 1 : 0, links_all};
+    return {.piece = piece,
+            .geometry = {1, 1},
+            .method = Method::mapping,
+            .grain = only_copies ? 1 : 0,
+            .links = links_all};
   }
 
   /// Below the main diagonal are the coefficients, and above it w times them.
@@ -58,7 +62,7 @@ struct Toeplitz : BlockDefaults {
   /// Returns the run at i of a copy of `count` coefficients that starts at output `start`.
   static constexpr Run copy(int i, int start, int count, int source, int sign = 1) {
     if (i < start) return {0, start - i, 0};
-    return i < start + count ? Run{source + i - start, start + count - i, sign} : Run{0, 1 << 20, 0};
+    return i < start + count ? Run{source + i - start, start + count - i, sign} : Run{0, endless, 0};
   }
 
   static constexpr Run diagonals(const Mapping& m, int term, int i) {

@@ -12,7 +12,8 @@ constexpr Algorithm toom_algorithm(int parts) {
   // Point i is top[i]/bottom[i]. The last one in use is replaced by infinity.
   int top[] = {0, 1, -1, 2, -2, 1, -1, 3, 1}, bottom[] = {1, 1, 1, 1, 1, 2, 2, 1, 0};
   Algorithm a{parts, 2 * parts - 1, {}, {}, {}};
-  top[a.points - 1] = 1, bottom[a.points - 1] = 0;
+  top[a.points - 1] = 1;
+  bottom[a.points - 1] = 0;
   for (int i = 0; i < a.points; ++i) {
     for (int j = 0; j < parts; ++j) {
       a.evaluation[i][j] = 1;
@@ -54,15 +55,16 @@ struct Toom : Bilinear<Toom> {
 
   static constexpr Work work(Arguments a, Form form, Side side) {
     const int parts = a.first;
-    constexpr Work evaluation[] = {{1, 0, 0, 0}, {5, 2, 0, 0}, {11, 6, 0, 0}, {22, 16, 0, 0}};
-    constexpr Work interpolation[] = {{2, 0, 0, 0}, {11, 5, 0, 0}, {29, 21, 0, 0}, {56, 44, 0, 0}};
+    // The sums and the products, for 2 to 5 parts.
+    constexpr Work evaluation[] = {{1, 0}, {5, 2}, {11, 6}, {22, 16}};
+    constexpr Work interpolation[] = {{2, 0}, {11, 5}, {29, 21}, {56, 44}};
     const Work e = evaluation[parts - 2], i = interpolation[parts - 2];
     const int scales = parts == 2 ? 0 : 2 * parts - 1;
-    if (form == Form::toeplitz && side == Side::right) return {2 * i.sums, 2 * i.products, 0, 0};
+    if (form == Form::toeplitz && side == Side::right) return {2 * i.sums, 2 * i.products};
     if (side != Side::result) return e;
-    if (form == Form::toeplitz) return {e.sums + parts - 1, e.products + scales, 0, 0};
-    if (form == Form::strided) return {i.sums, i.products + scales, 0, 0};
-    return {2 * (i.sums + parts - 1), 2 * (i.products + scales), 0, 0};
+    if (form == Form::toeplitz) return {e.sums + parts - 1, e.products + scales};
+    if (form == Form::strided) return {i.sums, i.products + scales};
+    return {2 * (i.sums + parts - 1), 2 * (i.products + scales)};
   }
 };
 

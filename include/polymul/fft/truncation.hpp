@@ -1,5 +1,5 @@
-// Transforms that keep only some of their outputs, because the modulus has only some of the factors x^m -
-// ω^k.
+// Transforms that keep only some of their outputs, because the modulus has only some of the
+// factors x^m - ω^k.
 #pragma once
 
 #include <polymul/fft/small_dft.hpp>
@@ -11,7 +11,7 @@ constexpr Split split_at_roots(const Shape& shape, int r, int count, int first, 
   if (const Message cause = needs_multiple(shape, count); !cause.empty()) return refuse(cause);
   if (const Message cause = needs_unity(shape, r); !cause.empty()) return refuse(cause);
   const Int unit = shape.group.order / r;
-  Split result{{}, shape.with_weight(shape.degree / count, 1), {count, count}, {}, gain};
+  Split result{.piece = shape.with_weight(shape.degree / count, 1), .geometry = {count, count}, .gain = gain};
   result.piece.weight.first = first * unit;
   result.piece.weight = result.piece.weight.branch(step * unit);
   return result;
@@ -96,8 +96,10 @@ struct Truncated : BlockDefaults {
     }
     for (int i = 0; i < k; ++i) {
       Int carry = 0, value = 0;
-      for (int j = k - 1; j >= 0; --j)
-        rows[j][i] = carry = (all[j + 1] + carry * points[i]) % q, value = (value * points[i] + carry) % q;
+      for (int j = k - 1; j >= 0; --j) {
+        rows[j][i] = carry = (all[j + 1] + carry * points[i]) % q;
+        value = (value * points[i] + carry) % q;
+      }
       const Int scale = inverse_mod(value, q);
       for (int j = 0; j < k; ++j) rows[j][i] = rows[j][i] * scale % q;
     }

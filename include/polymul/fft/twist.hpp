@@ -23,7 +23,9 @@ struct Twist : BlockDefaults {
       return refuse("needs a ", m, ordinal(m), " root of w in each x^", m, " - w, and there is none mod ",
                     shape.z.q);
     }
-    return {{}, shape.with_weight(m, 1), {m, 1, m}, shape.weight.root(m, shape.group.order)};
+    return {.piece = shape.with_weight(m, 1),
+            .geometry = {m, 1, m},
+            .twiddle = shape.weight.root(m, shape.group.order)};
   }
 
   static constexpr void forward(Site& site) {

@@ -35,11 +35,12 @@ class WrappingProduct {
       for (int x = 0; x < h; ++x) {
         for (int j = 0; j < 3; ++j) left.in[j] = terms.vector(term)[j * h + x];
         for (int j = 0; j < 6; ++j) right.in[j] = terms.diagonals(term)[(j - 3) * h + x];
-        Toom::forward(left), Toom::forward(right);
+        Toom::forward(left);
+        Toom::forward(right);
         for (int i = 0; i < points; ++i) {
           parts[i].vector(term)[x] = left.out[i];
-          parts[i].diagonals(term)[x - h] = right.out[2 * i],
-                                       parts[i].diagonals(term)[x] = right.out[2 * i + 1];
+          parts[i].diagonals(term)[x - h] = right.out[2 * i];
+          parts[i].diagonals(term)[x] = right.out[2 * i + 1];
         }
       }
     }
@@ -140,7 +141,10 @@ class WrappingProduct {
     Value x[max_base / 2] = {}, y[max_base / 2] = {}, middle[max_base] = {};
     whole_product(a, b, c, h);
     whole_product(a + h, b + h, c + n, h);
-    for (int i = 0; i < h; ++i) x[i] = a[i] + a[h + i], y[i] = b[i] + b[h + i];
+    for (int i = 0; i < h; ++i) {
+      x[i] = a[i] + a[h + i];
+      y[i] = b[i] + b[h + i];
+    }
     whole_product(x, y, middle, h);
     for (int i = 0; i < h; ++i) {
       const Value shared = c[h + i] - c[n + i];
