@@ -3,6 +3,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include <polymul/engine/describe_looped.hpp>
 #include <polymul/engine/drawing.hpp>

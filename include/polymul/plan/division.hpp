@@ -1,5 +1,5 @@
-// Reduction mod a dense f. With g = floor(x^(2n-2) / f), the quotient of c by f is floor(floor(c / x^n)·g /
-// x^(n-2)).
+// Reduction mod a dense f. With g = floor(x^(2n-2) / f), the quotient of c by f is
+// floor(floor(c / x^n)·g / x^(n-2)).
 #pragma once
 
 #include <polymul/plan/job.hpp>

@@ -61,14 +61,21 @@ constexpr JobOf<Modulus> job_of(const QuotientOf<Modulus>& ring, const Operand& 
                                 int count = 1, bool shares_b = false) {
   const bool left = goes_left(a, b);
   const int b_forwards = shares_b ? 1 : count;
-  return {ring,     left ? a : b, left ? b : a, count, count + b_forwards, 2 * (left ? b_forwards : count),
-          shares_b, false};
+  return {.ring = ring,
+          .left = left ? a : b,
+          .right = left ? b : a,
+          .count = count,
+          .forwards = count + b_forwards,
+          .right_share = 2 * (left ? b_forwards : count),
+          .reuses = shares_b,
+          .symmetric = false};
 }
 
 /// The job that a Prepared is made for: a row of a typical matrix, with one transform to share.
 template <class Modulus>
 constexpr JobOf<Modulus> reuse_job(const QuotientOf<Modulus>& ring, const Operand& a, const Operand& b) {
-  JobOf<Modulus> job = job_of(ring, a, b, 4, true);
+  constexpr int typical_row = 4;
+  JobOf<Modulus> job = job_of(ring, a, b, typical_row, true);
   job.forwards = job.right_share = 1;
   job.symmetric = a == b;
   return job;

@@ -18,7 +18,7 @@ struct Grid {
   int exchanges;  ///< So far.
 
   /// Returns how many exchanges should come before a step, of `total` in all. They wait until the step cuts
-  /// finer than the vectors, unless it adds data and the rows need little padding now.
+  /// finer than the vectors, unless it adds data and padding the rows now adds at most a fourteenth.
   constexpr int exchanges_for(const Geometry& g, int total) const {
     const int rest = total - exchanges, needed = larger(twos_in(g.parts) - twos_in(column_count), 0);
     const bool early =
@@ -64,15 +64,15 @@ struct Level {
 };
 
 struct Layout {
-  Message refusal;
+  Message refusal{};
   Machine machine;
-  Policy policy;
-  List<Level, max_steps + 1> levels;
-  List<Stage, max_steps + 10> stages;  ///< The last is the base product.
-  int together;                        ///< Coefficients of a base piece that share a vector.
-  Int gain;                            ///< The factor that the steps and the base product leave is this,
-  int lost_bits;                       ///< times 2 to this power if lanes wrap.
-  int margin;           ///< Bytes before and after an image, into which an unaligned load may reach.
+  Policy policy{};
+  List<Level, max_steps + 1> levels{};
+  List<Stage, max_steps + 10> stages{};  ///< The last is the base product.
+  int together = 1;                      ///< Coefficients of a base piece that share a vector.
+  Int gain = 1;                          ///< The factor that the steps and the base product leave is this,
+  int lost_bits = 0;                     ///< times 2 to this power if lanes wrap.
+  int margin = 0;       ///< Bytes before and after an image, into which an unaligned load may reach.
   bool thirds = false;  ///< True if the base product starts with Toom's method in three parts.
 
   constexpr const Stage& base() const { return stages.back(); }
@@ -124,11 +124,16 @@ struct Layout {
   /// Returns the twiddles of a stage, for a pass that covers `rows` of its rows at a time.
   constexpr Family family(int stage, int rows, bool back) const {
     const int exchanges = stages[stage].grid.exchanges, depth = stages[stage].level;
-    Family f{
-        levels[depth].shape.group, levels[depth].twiddle, {}, {}, 1 << exchanges, rows, {}, 0, {}, false, 0};
+    Family f{};
+    f.group = levels[depth].shape.group;
+    f.roots = levels[depth].twiddle;
     f.roots.depth = depth;
-    for (int i = 0; i < depth; ++i)
-      f.branches[i] = levels.items[i].geometry.pieces, f.across_then[i] = 1 << levels.items[i].exchanges;
+    f.across = 1 << exchanges;
+    f.rows_per_iteration = rows;
+    for (int i = 0; i < depth; ++i) {
+      f.branches[i] = levels.items[i].geometry.pieces;
+      f.across_then[i] = 1 << levels.items[i].exchanges;
+    }
     const int outside = floor_log2(machine.lanes / machine.segment),
               undone = back ? base().grid.exchanges - exchanges : 0;
     for (int e = 0; e < exchanges; ++e)
@@ -140,15 +145,14 @@ struct Layout {
 constexpr Shape start_shape(const Start& start, Zq z) {
   const bool given = start.group.order != 0;
   const RootGroup roots = given ? start.group : roots_of_unity(z.q);
-  Shape shape{z,
-              roots,
-              start.form,
-              start.degree,
-              {},
-              1,
-              start.size,
-              residue(start.linear, z.q),
-              start.embedded && start.form == Form::binomial};
+  Shape shape{.z = z,
+              .group = roots,
+              .form = start.form,
+              .degree = start.degree,
+              .weight = {},
+              .size = start.size,
+              .linear = residue(start.linear, z.q),
+              .free = start.embedded && start.form == Form::binomial};
   const Int w = residue(start.weight, z.q);
   if (start.form == Form::trinomial)
     shape.trinomials = {0, {residue(-start.linear, z.q)}, {residue(-w, z.q)}};
@@ -156,7 +160,11 @@ constexpr Shape start_shape(const Start& start, Zq z) {
   if (start.form == Form::binomial) {
     const Embedded found = given ? Embedded{roots, start.exponent} : adjoin(roots, w);
     shape.group = found.group;
-    (found.exponent < 0 ? shape.scale : shape.weight.first) = found.exponent < 0 ? w : found.exponent;
+    if (found.exponent < 0) {
+      shape.scale = w;
+    } else {
+      shape.weight.first = found.exponent;
+    }
   }
   return shape;
 }
@@ -209,10 +217,10 @@ constexpr bool place_stages(Layout& layout) {
     // A mapping works on lanes that are all coefficients, or all pieces. One that cuts vectors prefers
     // pieces.
     const bool cuts = level.grain % lanes != 0 && grid.rows % lanes == 0;
-    const int count = last    ? total - grid.exchanges
-                      : !maps ? grid.exchanges_for(level.geometry, total)
-                      : grid.exchanges == 0 && next % lanes == 0 && !cuts ? 0
-                                                                          : all - grid.exchanges;
+    const int for_mapping = grid.exchanges == 0 && next % lanes == 0 && !cuts ? 0 : all - grid.exchanges;
+    const int count = last   ? total - grid.exchanges
+                      : maps ? for_mapping
+                             : grid.exchanges_for(level.geometry, total);
     if (grid.exchanges + count > total) return false;
     if (grid.rows % (1 << count) != 0) layout.stages.push({pad, grid, i});
     grid = grid.padded_for(count);
@@ -229,12 +237,15 @@ constexpr bool place_stages(Layout& layout) {
 /// Lays out one channel of a plan, or says which of its steps does not apply.
 constexpr Layout lay_out(const Plan& plan, int index) {
   const Channel& channel = plan.channels[index];
-  Layout layout{{}, plan.machine, channel.policy, {}, {}, 1, 1, 0, 0};
+  Layout layout{.machine = plan.machine, .policy = channel.policy};
   layout.refusal = apply_steps(layout, plan.start, plan.job.ring.q, channel);
   if (!layout.refusal.empty()) return layout;
   const Shape& shape = layout.base_shape();
   layout.together = base_lanes(plan.machine, shape.z, shape.form, shape.degree);
-  if (!place_stages(layout)) layout.together = 1, place_stages(layout);
+  if (!place_stages(layout)) {
+    layout.together = 1;
+    place_stages(layout);
+  }
   const int spare_bits = shape.z.bits - floor_log2(plan.job.ring.q) - layout.lost_bits;
   layout.thirds =
       thirds_base(shape.z, shape.degree / layout.together, layout.together, plan.machine, spare_bits);

@@ -10,10 +10,9 @@ namespace polymul::detail::inline POLYMUL_ISA {
 /// Applies the steps under the first modulus, to see where they lead.
 constexpr Layout rehearse(const Quotient& ring, const Request& request, const Machine& m, const Start& start,
                           const Shortlist& list) {
-  Layout layout{{}, m, {}, {}, {}, 1, 1, 0, 0};
-  layout.refusal =
-      apply_steps(layout, start, ring.q,
-                  {request.primes.size > 0 ? request.primes[0] : list.own_modulus(m), {}, request.steps});
+  const Int first = request.primes.size > 0 ? request.primes[0] : list.own_modulus(m);
+  Layout layout{.machine = m};
+  layout.refusal = apply_steps(layout, start, ring.q, {.q = first, .policy = {}, .steps = request.steps});
   return layout;
 }
 
@@ -26,7 +25,10 @@ constexpr Start named_start(const Quotient& ring, const Request& request, const 
   for (const Step& step : request.steps)
     divisor = smaller<Int>(divisor * larger(step.block->divisor(step.arguments), 1), max_recorded_degree);
   const auto fitted = [&](int length) { return round_up(length, lcm(static_cast<int>(divisor), lanes)); };
-  const auto refused = [&](const Message& cause) { return list.note(cause), Start{}; };
+  const auto refused = [&](const Message& cause) {
+    list.note(cause);
+    return Start{};
+  };
   const bool pads = request.embedding == 0 && (opening == Opening::product || opening == Opening::matrix);
   if (request.padding != 0 && !pads)
     return refused(say("Pad goes with Karatsuba, Toom or Toeplitz as the first step, and without Embed"));
@@ -39,16 +41,16 @@ constexpr Start named_start(const Quotient& ring, const Request& request, const 
       return refused(say("Pad<", length, "> is too short: this plan needs at least ", least));
     if (length % lanes != 0)
       return refused(say("Pad<", length, "> needs a length that the ", lanes, " lanes of a vector divide"));
-    return opening == Opening::matrix ? matrix_start(ring, length) : Start{Form::whole, length, 1, true};
+    return opening == Opening::matrix ? matrix_start(ring, length) : padded_start(length);
   }
-  if (request.embedding != 0) return {Form::binomial, request.embedding, request.embedding_weight, true};
+  if (request.embedding != 0) return embedded_start(request.embedding, request.embedding_weight);
   // f itself if the steps take it. A binomial that they divide is kept even so, to report why they fail on
   // it.
   if (const Start own = own_start(ring); own.degree != 0) {
     if (own.form == Form::binomial && opening == Opening::modulus && own.degree % divisor == 0) return own;
     if (rehearse(ring, request, m, own, list).refusal.empty()) return own;
   }
-  return {Form::binomial, fitted(2 * ring.degree - 1), 1, true};
+  return embedded_start(fitted(2 * ring.degree - 1));
 }
 
 constexpr void try_named(const Job& job, const Request& request, const Machine& m, Shortlist& list) {
@@ -64,8 +66,8 @@ constexpr void try_named(const Job& job, const Request& request, const Machine& 
     steps.push({&block_of<Stretch>, {degree, round_up(degree, m.lanes), 0}});
   }
   for (const Step& step : request.steps) steps.push(step);
-  // Only the width of the lanes is open, and the narrower are faster.
-  list.enter(m, {start}, steps, moduli, switched, true, m.bits, {m.bits, m.bits});
+  // Only the width of the lanes is open, and the narrower are faster, so the width stands for the price.
+  list.enter(m, {start}, steps, moduli, switched, /*verify=*/true, m.bits, {.cost = m.bits, .bytes = m.bits});
 }
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

@@ -1,5 +1,5 @@
-// Reads options from text, spelled as their types are but without namespaces: "Embed<1536>, CooleyTukey<2,
-// 8>, Barrett".
+// Reads options from text, spelled as their types are but without namespaces:
+// "Embed<1536>, CooleyTukey<2, 8>, Barrett".
 #pragma once
 
 #include <string_view>
@@ -125,7 +125,10 @@ class OptionReader {
     Int value = 0;
     for (const char c : digits)
       value = c >= '0' && c <= '9' && value < two_to(31) ? value * 10 + (c - '0') : two_to(31);
-    if (digits.empty() || value >= two_to(31)) return refuse("expected a number below 2^31", digits), 1;
+    if (digits.empty() || value >= two_to(31)) {
+      refuse("expected a number below 2^31", digits);
+      return 1;
+    }
     return static_cast<int>(negative ? -value : value);
   }
 
@@ -143,13 +146,16 @@ class OptionReader {
     if (name == "Plan") return read_list([&] { read_option(depth + 1); });
     if (name == "GoodThomas") {
       GoodThomasAxes axes(request_);
-      read_list([&] { read_option(depth + 1), axes.end_axis(); });
+      read_list([&] {
+        read_option(depth + 1);
+        axes.end_axis();
+      });
       return axes.finish();
     }
     Numbers numbers{};
     read_list([&] {
-      numbers.size < max_channels ? static_cast<void>(numbers.push(read_number()))
-                                  : refuse("too many arguments");
+      if (numbers.size == max_channels) return refuse("too many arguments");
+      numbers.push(read_number());
     });
     apply(name, numbers);
   }

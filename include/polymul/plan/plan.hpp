@@ -10,8 +10,8 @@ namespace polymul::detail::inline POLYMUL_ISA {
 struct Start {
   Form form;
   int degree;
-  Int weight;     ///< x^degree = linear·x^(degree/2) + weight for a trinomial, and likewise for the others.
-                  ///< Centered.
+  /// Centered. x^degree = linear·x^(degree/2) + weight for a trinomial, and likewise for the others.
+  Int weight;
   bool embedded;  ///< True if it is not f, but long enough to hold the whole product.
   int size = 0;
   Int linear = 0;
@@ -27,6 +27,16 @@ struct Start {
     return form == Form::trinomial && weight == -1 && absolute(linear) == 1 ? (linear == 1 ? 6 : 3) : 0;
   }
 };
+
+/// Returns x^length - weight, as room for the whole product.
+constexpr Start embedded_start(int length, Int weight = 1) {
+  return {.form = Form::binomial, .degree = length, .weight = weight, .embedded = true};
+}
+
+/// Returns the start for operands that are padded to a length, and multiplied with no modulus.
+constexpr Start padded_start(int length) {
+  return {.form = Form::whole, .degree = length, .weight = 1, .embedded = true};
+}
 
 /// The work under one coefficient modulus.
 struct Channel {

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <compare>
+#include <concepts>
+#include <cstdint>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include <polymul/ring/modulus_argument.hpp>

@@ -31,7 +31,8 @@ struct Recipe {
   constexpr void add(int index) {
     const Move& move = catalog.items[index];
     moves.push(index);
-    parts *= move.parts, lost_bits += move.lost_bits;
+    parts *= move.parts;
+    lost_bits += move.lost_bits;
     doublings += move.category == Category::chunks ? 1 : 0;
     has_matrix = has_matrix || move.category == Category::matrix;
     has_trinomials = has_trinomials || move.category == Category::trinomial;
@@ -45,11 +46,11 @@ struct Recipe {
 
   /// Starts a cyclic transform of so many pieces with a tensor product, which has an axis for each prime.
   /// Only an axis's first layers gain by it, so the rest are left to `cut_into`. Returns its size, or 0 if it
-  /// would be no more than one step.
+  /// would be no more than one step, or more than `most`. The axis of threes has at most `most_threes`
+  /// points.
   constexpr int open_tensor(int pieces, int most_threes, int most) {
-    const int threes = static_cast<int>(gcd(pieces, most_threes)), other = pieces % 5 == 0   ? 5
-                                                                           : pieces % 7 == 0 ? 7
-                                                                                             : 1;
+    const int threes = static_cast<int>(gcd(pieces, most_threes));
+    const int other = pieces % 5 == 0 ? 5 : pieces % 7 == 0 ? 7 : 1;
     int twos = static_cast<int>(gcd(pieces, 8));
     while (twos > 1 && twos * threes * other > most) twos /= 2;
     const int size = twos * threes * other;
@@ -94,18 +95,29 @@ struct Recipe {
 /// Returns f as a start, or one of degree 0 if no block starts from it.
 constexpr Start own_start(const Quotient& ring) {
   const int n = ring.degree;
-  if (ring.has_only(0)) return {Form::binomial, n, ring.coefficient(0), false};
-  if (n % 2 == 0 && ring.has_only(n / 2))
-    return {Form::trinomial, n, ring.coefficient(0), false, 0, ring.coefficient(n / 2)};
-  if (const int p = ring.cyclotomic_prime(); p != 0) return {Form::cyclotomic, n, 1, false, p};
+  if (ring.has_only(0))
+    return {.form = Form::binomial, .degree = n, .weight = ring.coefficient(0), .embedded = false};
+  if (n % 2 == 0 && ring.has_only(n / 2)) {
+    return {.form = Form::trinomial,
+            .degree = n,
+            .weight = ring.coefficient(0),
+            .embedded = false,
+            .linear = ring.coefficient(n / 2)};
+  }
+  if (const int p = ring.cyclotomic_prime(); p != 0)
+    return {.form = Form::cyclotomic, .degree = n, .weight = 1, .embedded = false, .size = p};
   return {};
 }
 
 /// Returns the start for a Toeplitz matrix of the given length. Needs f = x^n - ax - b.
 constexpr Start matrix_start(const Quotient& ring, int length) {
   if (length == ring.degree && ring.has_only(0)) return own_start(ring);
-  return {Form::quotient, length,      ring.coefficient(0),
-          false,          ring.degree, ring.degree > 1 ? ring.coefficient(1) : 0};
+  return {.form = Form::quotient,
+          .degree = length,
+          .weight = ring.coefficient(0),
+          .embedded = false,
+          .size = ring.degree,
+          .linear = ring.degree > 1 ? ring.coefficient(1) : 0};
 }
 
 /// The least length of that matrix.

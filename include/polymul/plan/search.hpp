@@ -1,4 +1,8 @@
 // The planner: tries each way to a product that the ring allows, and keeps the cheapest.
+//
+// The recipes come in families: transforms of f itself, transforms of an embedding, Toom's and Karatsuba's
+// methods alone, and those of `SparseRoots`. Each ends in `try_own_modulus` or in `try_primes`, which give it
+// to the shortlist to be priced.
 #pragma once
 
 #include <polymul/plan/named_steps.hpp>
@@ -23,10 +27,18 @@ class Search {
       m_ = target.machine(bits);
       weights_ = &target.weights->of(bits);
       // Windows double an image.
-      if (is_frugal(job, request)) m_.windows = false, m_.line = 0;
+      if (is_frugal(job, request)) {
+        m_.windows = false;
+        m_.line = 0;
+      }
       bool fits = Zq{ring_.q, bits}.fits();
       for (const Int p : request.primes) fits = fits && Zq{p, bits}.fits();
-      if (fits) request.has_steps ? try_named(job, request, m_, list) : try_recipes();
+      if (!fits) continue;
+      if (request.has_steps) {
+        try_named(job, request, m_, list);
+      } else {
+        try_recipes();
+      }
     }
   }
 
@@ -57,27 +69,30 @@ class Search {
       if (request_.embedding % m_.lanes != 0)
         return list.note(say("Embed<", request_.embedding, "> needs named steps, or a length that ", m_.lanes,
                              " divides"));
-      return try_start({Form::binomial, request_.embedding, request_.embedding_weight, true});
+      return try_start(embedded_start(request_.embedding, request_.embedding_weight));
     }
     if (const Start own = own_start(ring_); own.degree != 0 && own.degree % m_.lanes == 0) try_start(own);
-    if (request_.primes.size == 0 && (ring_.q % 2 != 0 || is_power_of_two(ring_.q))) {
-      try_embeddings({}, order_, false);
+    const bool may_keep_q = request_.primes.size == 0 && (ring_.q % 2 != 0 || is_power_of_two(ring_.q));
+    if (may_keep_q) {
+      try_embeddings({}, order_, /*switched=*/false);
       for (int i = 0; i < catalog.size; ++i) {
         const Move& move = catalog.items[i];
         if (move.category != Category::cyclotomic || move.repeats == 0 || order_ % move.index != 0) continue;
         Recipe truncated{};
         truncated.add(i);
-        try_embeddings(truncated, order_ / move.index, false);
+        try_embeddings(truncated, order_ / move.index, /*switched=*/false);
       }
       try_bilinear();
     }
     // Other primes can be chosen to have any power of two.
-    try_embeddings({}, Int{4} * max_recorded_degree, true);
+    try_embeddings({}, Int{4} * max_recorded_degree, /*switched=*/true);
     try_switched_tensors();
-    if (request_.primes.size == 0 && (ring_.q % 2 != 0 || is_power_of_two(ring_.q)))
-      SparseRoots(job_, m_, order_)
-          .for_each([&](const Recipe& recipe) { try_own_modulus(recipe, true); },
-                    [&](const Recipe& recipe) { return hopeless(recipe, 1, 4); });
+    if (!may_keep_q) return;
+    // Such a recipe may get more steps, so it is judged as if they left a short base product.
+    constexpr int short_base = 4;
+    SparseRoots(job_, m_, order_)
+        .for_each([&](const Recipe& recipe) { try_own_modulus(recipe, /*verify=*/true); },
+                  [&](const Recipe& recipe) { return hopeless(recipe, 1, short_base); });
   }
 
   /// Calls `visit` with each number of pieces from `least` to `most` that divides `pool`, and that the
@@ -126,17 +141,23 @@ class Search {
       const Int order = Int{pieces} * (index != 0 ? index : negates ? 2 : 1);
       // The order of the roots settles whether it applies, unless the weight needs a root of its own.
       const bool verify = !is_sign || (start.weight != 1 && order % 2 != 0);
-      if (request_.primes.size == 0 && order_ % order == 0 && ring_.q % 2 != 0)
-        try_own_modulus(recipe, verify), try_tensor(recipe, false);
+      if (request_.primes.size == 0 && order_ % order == 0 && ring_.q % 2 != 0) {
+        try_own_modulus(recipe, verify);
+        try_tensor(recipe, /*switched=*/false);
+      }
       // Small primes with roots of a large odd order are rare, and a degree with many twos does not need
       // them.
-      if (is_sign && (pieces >> twos_in(pieces) <= 3 || degree % 32 != 0))
-        try_primes(recipe, order), try_tensor(recipe, true);
+      if (is_sign && (pieces >> twos_in(pieces) <= 3 || degree % 32 != 0)) {
+        try_primes(recipe, order);
+        try_tensor(recipe, /*switched=*/true);
+      }
     });
   }
 
   /// Where q - 1 has many small factors there are hundreds of embeddings, and to price them all would pass
-  /// clang's limit on a constant expression. So they end after so many plans mod q.
+  /// clang's limit on a constant expression. So they end after so many plans mod q. The count runs over both
+  /// widths of lane, and what comes late is lost however good it is: 32-bit lanes first, then truncated
+  /// transforms, then radix 7.
   static constexpr int most_priced = 200;
 
   /// Tries the transforms that hold the whole product, after any first step that `opened` has. Their number
@@ -158,10 +179,10 @@ class Search {
         if (length <= tried || length > longest) continue;
         tried = length;
         Recipe recipe = opened;
-        recipe.start = {Form::binomial, length, 1, true};
+        recipe.start = embedded_start(length);
         recipe.cut_into(pieces);
         if (!choose_base(recipe)) continue;
-        switched ? try_primes(recipe, pieces) : try_own_modulus(recipe, false);
+        switched ? try_primes(recipe, pieces) : try_own_modulus(recipe);
         if (opened.parts == 1) try_tensor(recipe, switched);
       }
     });
@@ -176,7 +197,7 @@ class Search {
       if (size != 0 && plain.start.degree / m_.lanes % size == 0) {
         recipe.cut_into(plain.parts / size);
         if (recipe.parts == plain.parts && choose_base(recipe))
-          switched ? try_primes(recipe, plain.parts) : try_own_modulus(recipe, false);
+          switched ? try_primes(recipe, plain.parts) : try_own_modulus(recipe);
       }
       if (plain.parts % 9 != 0) break;
     }
@@ -190,11 +211,13 @@ class Search {
       for (int pieces = 8 * odd; pieces * shortest_base <= whole_; pieces *= 2) {
         const int length = round_up(whole_, lcm(pieces, 8 * odd * m_.lanes));
         if (length <= pieces * longest_base && 8 * length <= 9 * whole_)
-          try_tensor({{Form::binomial, length, 1, true}, {}, pieces}, true);
+          try_tensor({.start = embedded_start(length), .parts = pieces}, /*switched=*/true);
       }
     }
   }
 
+  /// Tries Toom's and Karatsuba's methods alone, on f's matrix if it has one, and otherwise on the whole
+  /// product.
   constexpr void try_bilinear() {
     // Mod an odd q the sums need reductions, and transforms win from about this degree on.
     constexpr int longest_mod_odd = 256;
@@ -222,16 +245,21 @@ class Search {
     }
   }
 
+  /// The longest piece that halvings may leave.
+  constexpr int longest_halved(const Recipe& recipe) const {
+    constexpr int with_scalar_registers = 16, usual = 12;
+    if (recipe.has_matrix && m_.windows) return max_window_degree;
+    if (m_.scalar_registers > 0) return with_scalar_registers;
+    const Zq z{list.own_modulus(m_), m_.bits};
+    return z.wraps() && !m_.is_scalar() ? max_base_length(z) : usual;
+  }
+
   /// Halves the pieces until the base product can take over, and tries that depth and the next two.
   constexpr void try_halvings(Recipe recipe) {
     constexpr int most_layers = 9;
     const int halving = find_size(Category::bilinear, 2);
     const int least = recipe.has_matrix ? matrix_length(ring_) : ring_.degree;
-    const Zq z{list.own_modulus(m_), m_.bits};
-    const int longest = recipe.has_matrix && m_.windows ? max_window_degree
-                        : m_.scalar_registers > 0       ? 16
-                        : z.wraps() && !m_.is_scalar()  ? max_base_length(z)
-                                                        : 12;
+    const int longest = longest_halved(recipe);
     for (int depths = 0;
          depths < 3 && recipe.parts <= 2 * least && recipe.moves.size < most_layers + recipe.has_matrix;
          recipe.add(halving)) {
@@ -246,8 +274,8 @@ class Search {
     const int unit = lcm(recipe.parts, m_.lanes), shortest = round_up(least, unit);
     const int longest = shortest + smaller(shortest / 8, 2 * unit) / unit * unit;
     const auto pad_to = [&](int length) {
-      recipe.start = recipe.has_matrix ? matrix_start(ring_, length) : Start{Form::whole, length, 1, true};
-      try_own_modulus(recipe, false);
+      recipe.start = recipe.has_matrix ? matrix_start(ring_, length) : padded_start(length);
+      try_own_modulus(recipe);
     };
     for (int length = shortest; length <= longest; length += unit) {
       if (length == shortest || length / recipe.parts % 4 == 0) pad_to(length);
@@ -269,27 +297,32 @@ class Search {
     return list.beats(sums * m_.cost_of(Primitive::add) * channels * (recipe.start.degree / m_.lanes));
   }
 
-  constexpr void try_own_modulus(const Recipe& recipe, bool verify) {
+  /// Tries a recipe mod q. It is known to apply, unless `verify`.
+  constexpr void try_own_modulus(const Recipe& recipe, bool verify = false) {
     if (hopeless(recipe, 1)) return;
     ++priced_;
-    list.offer(m_, *weights_, recipe, {{list.own_modulus(m_)}, 1}, false, verify);
+    list.offer(m_, *weights_, recipe, {{list.own_modulus(m_)}, 1}, /*switched=*/false, verify);
   }
 
   /// Tries the fewest primes that have roots of the given order, and one more, since smaller primes reduce
   /// less.
   constexpr void try_primes(const Recipe& recipe, Int order) {
-    if (request_.primes.size > 0) return list.offer(m_, *weights_, recipe, request_.primes, true, true);
+    if (request_.primes.size > 0)
+      return list.offer(m_, *weights_, recipe, request_.primes, /*switched=*/true, /*verify=*/true);
     const ProductBound bound = product_bound(job_, recipe.start);
     const int bits = floor_log2(bound.term) + floor_log2(bound.terms * job_.count) + 1;
-    for (int count = divide_up(bits + 1, m_.bits - 1), found = 0;
-         count <= max_channels && found < 2 && !hopeless(recipe, count); ++count) {
+    bool is_second = false;
+    for (int count = divide_up(bits + 1, m_.bits - 1); count <= max_channels && !hopeless(recipe, count);
+         ++count) {
       Primes primes = find_primes(bound, job_.count, count, order, m_.bits);
       if (primes.size == 0) continue;
       // Under a single prime with some room, a lazily reduced result is already the true integer.
       if (count == 1 && primes[0] > two_to(15) && primes[0] < two_to(m_.bits - 6))
         primes = find_primes({bound.term, bound.terms * 3 / 2}, job_.count, 1, order, m_.bits);
-      list.offer(m_, *weights_, recipe, primes, true, false);
-      found += primes.back() < two_to(m_.bits - 3) ? 2 : 1;
+      list.offer(m_, *weights_, recipe, primes, /*switched=*/true, /*verify=*/false);
+      // Primes that leave three bits of the lane free are small enough.
+      if (primes.back() < two_to(m_.bits - 3) || is_second) return;
+      is_second = true;
     }
   }
 

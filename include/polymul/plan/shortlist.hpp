@@ -63,11 +63,11 @@ class Shortlist {
     estimate.finish(prices_.find(m, job_.ring.q, ending_request).prices);
     const Int cost = estimate.cost(weights);
     const bool needs_heap = m.cache == 0 && estimate.scratch_bytes() > Int{max_stack_scratch};
-    // A tensor product's first pass is long, so it has to earn its code.
+    // A tensor product's first pass is long, so it has to earn its code: it must be 2% faster.
     const Int code_penalty = recipe.moves.tensored > 0 ? cost / 50 : 0;
     const Standing standing{cost + code_penalty + memory_penalty(m, estimate, cost, needs_heap),
                             estimate.bytes(), needs_heap};
-    // Such a plan is a candidate only while no other is.
+    // A plan that needs the heap is a candidate only while no other is.
     if (plans.size > 0 && needs_heap && !standings_[0].needs_heap) return;
     if (!beats(standing.cost))
       enter(machine, recipe, recipe.steps(), moduli, switched, verify, cost, standing);

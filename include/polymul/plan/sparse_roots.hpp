@@ -25,7 +25,7 @@ class SparseRoots {
       return after_transform(own, gcd(own.degree, sign == 1 || order_ % 2 != 0 ? order_ : order_ / 2), go_on);
     }
     const int whole = 2 * job_.ring.degree - 1;
-    const auto embedding = [&](int unit) { return Start{Form::binomial, round_up(whole, unit), 1, true}; };
+    const auto embedding = [&](int unit) { return embedded_start(round_up(whole, unit)); };
     for (int i = 0; i < catalog.size; ++i) {
       const Move& move = catalog.items[i];
       if (move.category != Category::chunks || move.transposes) continue;
@@ -38,7 +38,7 @@ class SparseRoots {
   }
 
  private:
-  /// A piece of this degree or less is left to the base product.
+  /// A short piece is cut no further, and one up to the longest may be left to the base product.
   static constexpr int short_piece = 8, longest_piece = 24;
   /// What the catalog's radices are tried to: 2^4·3^2·5.
   static constexpr Int largest_transform = 720;
@@ -79,7 +79,7 @@ class SparseRoots {
     if (recipe.parts > 1 && sign != 0 && degree <= longest_piece) visit(recipe);
     if (degree <= short_piece) return;
     // From the ring itself, matrices are among the bilinear recipes.
-    if (recipe.parts > 1 && !job_.symmetric) by_halves(recipe.with(find_move(Category::matrix)), 2, visit);
+    if (recipe.parts > 1 && !job_.symmetric) by_halves(recipe.with(find_move(Category::matrix)), visit);
     if (q_ % 4 == 3 && (sign != 0 || (recipe.parts % 2 != 0 && degree <= Twist::longest)))
       by_trinomials(sign != 0 ? recipe : recipe.with(find_move(Category::twist)), visit);
     if (sign == 0 || recipe.doublings == 2) return;
@@ -98,11 +98,14 @@ class SparseRoots {
 
   /// Tries the first two depths of Karatsuba's method that leave short enough a matrix.
   template <class Visit>
-  constexpr void by_halves(Recipe recipe, int depths, const Visit& visit) const {
+  constexpr void by_halves(Recipe recipe, const Visit& visit) const {
     constexpr int most_layers = 5;
-    for (int layer = 0; layer < most_layers && depths > 0 && recipe.base_degree() % 2 == 0; ++layer) {
+    for (int layer = 0, tried = 0; layer < most_layers && tried < 2 && recipe.base_degree() % 2 == 0;
+         ++layer) {
       recipe.add(find_size(Category::bilinear, 2));
-      if (recipe.base_degree() <= longest_piece) visit(recipe), --depths;
+      if (recipe.base_degree() > longest_piece) continue;
+      visit(recipe);
+      ++tried;
     }
   }
 

@@ -57,7 +57,8 @@ struct Output {
 constexpr bool is_fused_factor(Word64 factor, Huge q) {
   for (auto r = static_cast<Huge>(factor); r != 0;) {
     const Huge next = q % r;
-    q = r, r = next;
+    q = r;
+    r = next;
   }
   return q == 1;
 }

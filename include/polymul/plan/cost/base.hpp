@@ -9,16 +9,16 @@ namespace polymul::detail::inline POLYMUL_ISA {
 /// Counts a job's sum of base products, for some rows of pieces.
 class BaseCounter {
  public:
-  /// A vector holds `across` coefficients of each piece. These are mod x^degree ± 1 if the weight
+  /// A vector holds `together` coefficients of each piece. These are mod x^degree ± 1 if the weight
   /// `is_signed`.
   constexpr BaseCounter(const Machine& m, const Prices& prices, const Job& job, Form form, int degree,
-                        int across, int spare_bits, bool is_signed)
+                        int together, int spare_bits, bool is_signed)
       : m_(m),
         p_(prices),
         job_(job),
         form_(form),
         degree_(degree),
-        together_(across),
+        together_(together),
         length_(degree / together_),
         thirds_(thirds_base(prices.z, length_, together_, m, spare_bits)),
         is_signed_(is_signed) {}
@@ -52,12 +52,8 @@ class BaseCounter {
     for (; !windows_ && halves_base(m_, p_.z, n, together_); n /= 2, products *= 3)
       count += products * halving_sums(n);
     const bool in_halves = m_.broad == BroadProduct::even_odd && !p_.z.wraps();
-    return count +
-           products * n * n * together_ *
-               (in_halves                        ? 4
-                : m_.adds_pairs && together_ > 1 ? 1
-                                                 : 2) -
-           products * n * width_of(form_, Side::result);
+    const int per_term = in_halves ? 4 : m_.adds_pairs && together_ > 1 ? 1 : 2;
+    return count + products * n * n * together_ * per_term - products * n * width_of(form_, Side::result);
   }
 
   constexpr Int halving_sums(int n) const { return form_ == Form::whole ? 7 * n / 2 : 3 * n; }
@@ -90,7 +86,10 @@ class BaseCounter {
       terms.trinomial_spills += products * each * (p_.load + p_.store) * spilled(3 * length_) / 16;
     }
     if (form_ != Form::binomial) return;
-    if (is_signed_) return void(terms.base_weights += products * length_ * p_.sum);
+    if (is_signed_) {
+      terms.base_weights += products * length_ * p_.sum;
+      return;
+    }
     // The wrapped part of the matrix is w times the operand, unless a reused one keeps that.
     const bool kept = job_.reuses && m_.has_vector_unit();
     if (kept && !job_.is_for_prepared() && degree_ > 1)
@@ -115,7 +114,8 @@ class BaseCounter {
       constexpr Int sums_for_three = 40, products_for_three = 6;
       terms.halvings += products * n / 3 * sums_for_three * p_.sum;
       terms.wrapping_products += products * n / 3 * products_for_three * p_.low;
-      n /= 3, products *= 5;
+      n /= 3;
+      products *= 5;
     }
     for (; halves_base(m_, p_.z, n, together_); n /= 2, products *= 3) {
       const Int sums = halving_sums(n);

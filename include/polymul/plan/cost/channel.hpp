@@ -65,7 +65,8 @@ class ChannelCounter {
     const auto size = [&](const Operand& operand) {
       return operand.centered ? operand.bound : switched_ ? q / 2 : smaller(q, p_.limit);
     };
-    left_ = size(job_.left), right_ = size(job_.right);
+    left_ = size(job_.left);
+    right_ = size(job_.right);
     terms_.passes += job_.forwards * stored * p_.load + vectors_of(Side::result) * p_.store;
     terms_.scaling += vectors_of(Side::result) * (p_.z.wraps() ? p_.sum : p_.product);
     if (!switched_) return;
@@ -91,7 +92,10 @@ class ChannelCounter {
   }
 
   /// The next axis of a tensor product is cyclic again.
-  constexpr void end_axis(bool is_last) { has_ones_ = !is_last, axis_rows_ = 1; }
+  constexpr void end_axis(bool is_last) {
+    has_ones_ = !is_last;
+    axis_rows_ = 1;
+  }
 
   /// Chunks and strides.
   constexpr void add_mappings(const Move& move) {
@@ -114,7 +118,9 @@ class ChannelCounter {
     counter.add_layers(terms_, job_.right_share, layers(Side::right), chunks, right_);
     counter.add_layers(terms_, 2, layers(Side::result), chunks, product);
     grid_ = {chunks, larger(grid_.column_count / g.parts, 1), grid_.exchanges};
-    is_signed_ = true, has_ones_ = false, tile_ = 0;
+    is_signed_ = true;
+    has_ones_ = false;
+    tile_ = 0;
   }
 
   constexpr void add_twist_or_trinomials(const Move& move) {
@@ -139,8 +145,7 @@ class ChannelCounter {
     const int width = has_double_width() ? 2 : 1;
     int most = m_.tile + m_.tile / (p_.z.wraps() ? 2 : 4);
     if (has_ones_ && recipe_.moves.tensored > 0) most = larger(most, least_linked);
-    if (tile_ == 0) tile_ = 1, terms_.passes += all_vectors() * (p_.load + p_.store) / 2;
-    if (tile_ > 1 && tile_ * growth * width > most) {
+    if (tile_ == 0 || (tile_ > 1 && tile_ * growth * width > most)) {
       end_pass();
       terms_.passes += all_vectors() * (p_.load + p_.store) / 2;
       tile_ = 1;
@@ -261,7 +266,10 @@ class ChannelCounter {
     const Work left = move.work(move.arguments, form_, Side::left),
                right = move.work(move.arguments, form_, Side::right),
                result = move.work(move.arguments, form_, Side::result);
-    if (form_ == Form::strided) form_ = Form::binomial, is_signed_ = true;
+    if (form_ == Form::strided) {
+      form_ = Form::binomial;
+      is_signed_ = true;
+    }
     const Int sums = applications * over_sides(left.sums, right.sums, result.sums) * p_.sum;
     const Int multiple = p_.multiple(move.parts * move.parts);
     const Int products = applications * over_sides(left.products, right.products, result.products) * multiple;
@@ -300,8 +308,8 @@ class ChannelCounter {
   int tile_ = 1;  ///< The values of an iteration of the pass so far, or 0 if mappings have just ended one.
   int axis_rows_ = 1;       ///< The rows that the steps have made since the ring was last cyclic.
   bool is_signed_ = false;  ///< True if chunks or a stride have left every piece mod x^m ± 1.
-  bool has_ones_ = recipe_.start.weight == 1;
-  Int left_ = 0, right_ = 0;  ///< The magnitudes of the operands' values.
+  bool has_ones_ = recipe_.start.weight == 1;  ///< True while the first piece's twiddles are known to be 1.
+  Int left_ = 0, right_ = 0;                   ///< The magnitudes of the operands' values.
   Int table_lanes_ = 0;
   Int last_radix_sums_ = 0;
   List<Int, max_steps> interpolations_{};  ///< The sums of each bilinear step on the way back.

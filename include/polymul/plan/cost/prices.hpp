@@ -18,7 +18,10 @@ struct Prices {
         store(m.cost_of(Primitive::store)),
         limit(two_to(m.bits - 1)) {
     price_broad_sums(m);
-    if (policy.in_lane) term = low + m.accumulate, total = 0;
+    if (policy.in_lane) {
+      term = low + m.accumulate;
+      total = 0;
+    }
     if (z.wraps()) return;
     const Range half = symmetric(limit / 2), whole = symmetric(limit - 1);
     const Policy general = best_policy(m, q, true);
@@ -144,7 +147,10 @@ struct Prices {
         total = low + m.cost_of(Primitive::mul_high) + 2 * shuffle - sum;
         break;
       case BroadProduct::none: term = 2 * (low + m.cost_of(Primitive::mul_high) + sum); break;
-      case BroadProduct::scalar: term = broad + adding; total = low + term + m.cost_of(Primitive::odd_lanes);
+      case BroadProduct::scalar:
+        term = broad + adding;
+        total = low + term + m.cost_of(Primitive::odd_lanes);
+        break;
     }
     if (z.wraps()) total = m.cost_of(Primitive::even_lanes);
     if (!z.wraps() && BroadPlantard::suits(m)) total = product;
