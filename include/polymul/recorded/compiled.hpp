@@ -19,7 +19,7 @@ constexpr Routine recorded([[maybe_unused]] const Record& record) {
   return routine;
 }
 
-/// A routine after so many installments and one.
+/// A routine as it stands after `Earlier` + 1 installments.
 template <class Planned, Task T, int Earlier>
 inline constexpr Routine installment = recorded([](Routine& r) {
   if constexpr (Earlier > 0) r = installment<Planned, T, Earlier - 1>;
@@ -122,10 +122,13 @@ class Compiled<Backend, Planned, Source, std::integer_sequence<int, Each...>> {
   template <int Index, ArgumentSet Erased, int... Argument>
   static POLYMUL_INLINE void replay_runs(Depth& depth, const Areas& areas,
                                          std::integer_sequence<int, Argument...> /*arguments*/) {
-    constexpr int twin = program.calls[Index].twin, runs = program.calls[Index].runs;
+    constexpr int twin = program.calls[Index].twin < 0 ? Index : program.calls[Index].twin;
+    constexpr int runs = program.calls[Index].runs;
+    using Runner = typename BackendFor<Backend, program.calls[Index].task.leaks>::Type;
+    using Own = typename At<Index>::Type;
+    using Twin = typename At<twin>::Type;
     for (int run = 0; run < runs; ++run)
-      replay < typename BackendFor<Backend, program.calls[Index].task.leaks>::Type, typename At<Index>::Type,
-          typename At<twin<0 ? Index : twin>::Type, Erased>(depth, address<Index, Argument>(areas, run)...);
+      replay<Runner, Own, Twin, Erased>(depth, address<Index, Argument>(areas, run)...);
   }
 
   template <int Index, bool Erases>

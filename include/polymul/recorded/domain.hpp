@@ -1,6 +1,5 @@
-// Lays out the transforms of a domain whose pieces are stored in order. The engine's own
-// order is whatever its exchanges leave, and the same stages without their arithmetic lead from one to the
-// other.
+// Lays out the transforms of a domain whose pieces are stored in order. The engine's own order is whatever
+// its exchanges leave, and the same stages without their arithmetic lead from one to the other.
 #pragma once
 
 #include <polymul/plan/splitting.hpp>
@@ -29,7 +28,7 @@ constexpr Plan domain_plan(const Quotient& ring, const Splitting& splitting, con
 /// Returns the layout for transforms alone, which exchanges no more than the steps need.
 constexpr Layout transform_layout(const Plan& plan) {
   const Machine& m = plan.machine;
-  Layout layout{{}, m, plan.channels[0].policy, {}, {}, 1, 1, 0, 0};
+  Layout layout{.machine = m, .policy = plan.channels[0].policy};
   if (!apply_steps(layout, plan.start, plan.job.ring.q, plan.channels[0]).empty())
     fail("a layer of the Ntt does not apply");
   layout.together = static_cast<int>(gcd(layout.base_shape().degree, m.lanes));

@@ -49,7 +49,8 @@ class DomainPrograms {
   constexpr Program sum(int count, bool adds, Passing passing) const {
     Call call{.task = task_for(Role::piece_product, passing),
               .places = {{stored(Area::out), stored(Area::left), stored(Area::right)}, 3}};
-    call.task.count = count, call.task.adds = adds;
+    call.task.count = count;
+    call.task.adds = adds;
     if (adds) call.places.push(stored(Area::sums));
     return with_padding_cleared(declared({.calls = {{call}, 1}}, passing));
   }
@@ -90,7 +91,8 @@ class DomainPrograms {
     Program program = shared_vector(order, count, passing);
     for (Call& call : program.calls) call.is_past = true;
     Task task = task_for(Role::piece_product, lazy ? Passing{} : passing, order);
-    task.count = count, task.weighted[1] = PieceProducts(layout_).shares_factors();
+    task.count = count;
+    task.weighted[1] = PieceProducts(layout_).shares_factors();
     const int product = program.calls.push(
         {.task = task,
          .places = {{lazy ? lazy_places(0) : stored(Area::out), stored(Area::left), kept(term_places(order))},
@@ -171,7 +173,8 @@ class DomainPrograms {
   constexpr Program through_image(DomainLayout there, DomainLayout back, Passing passing) const {
     Task in = task_for(Role::forward, {.has_sign = passing.has_sign, .raw = passing.raw}, Order::own),
          out = task_for(Role::inverse, {.centers = passing.centers}, Order::own);
-    in.layout = there, out.layout = back;
+    in.layout = there;
+    out.layout = back;
     Program program{.scratch_bytes = end_of(spare_)};
     program.calls.push({.task = in, .places = {{image_, stored(Area::left), spare_}, 3}});
     program.calls.push(

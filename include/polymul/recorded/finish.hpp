@@ -17,11 +17,10 @@ constexpr int finish_unroll(const Machine& m) {
 
 /// The room for one channel's result. Unaligned loads may run an iteration past its end.
 constexpr int result_bytes(const Plan& plan) {
-  return round_up(
-      (round_up(plan.start.degree, plan.machine.lanes) * width_of(plan.start.form, Side::result) +
-       plan.machine.lanes * finish_unroll(plan.machine) + (plan.ending == Ending::cycle ? 1 : 0)) *
-          plan.machine.lane_bytes(),
-      plan.machine.alignment());
+  const Machine& m = plan.machine;
+  const int written = round_up(plan.start.degree, m.lanes) * width_of(plan.start.form, Side::result);
+  const int overrun = m.lanes * finish_unroll(m) + (plan.ending == Ending::cycle ? 1 : 0);
+  return round_up((written + overrun) * m.lane_bytes(), m.alignment());
 }
 
 /// The room for the high part of a product, between zeros.
@@ -120,8 +119,11 @@ class Finish {
     }
     for (int v = 0; v < each; ++v) {
       Value sum{};
-      for (Int i = 0, radix = 1; i < channels; radix = radix * plan_.channels.items[i++].q % ring_.q)
+      Int radix = 1;
+      for (int i = 0; i < channels; ++i) {
         sum = sum + mod_q.value(digits.data[Int{v} * channels + i]) * radix;
+        radix = radix * plan_.channels.items[i].q % ring_.q;
+      }
       routine_.output = store(mod_q, out, v, sum, last);
     }
     e.finish();

@@ -12,15 +12,15 @@ struct Group {
   Kind kind;
   int first;
   int last;
-  int rows;
-  int column_count;
-  int values;  ///< The most that an iteration holds at once.
-  int outer;
-  int inner;
-  bool in_place;
-  bool permutes;      ///< True if the first stage is a permutation that goes by a table.
-  bool maps = false;  ///< True if a mapping or a permutation is part of the code.
-  int linked = 1;     ///< Then so many of the values depend on each other.
+  int rows = 0;
+  int column_count = 0;
+  int values = 0;  ///< The most that an iteration holds at once.
+  int outer = 0;
+  int inner = 0;
+  bool in_place = false;
+  bool permutes = false;  ///< True if the first stage is a permutation that goes by a table.
+  bool maps = false;      ///< True if a mapping or a permutation is part of the code.
+  int linked = 1;         ///< Then so many of the values depend on each other.
 };
 
 using Groups = List<Group, max_steps + 6>;
@@ -64,7 +64,7 @@ constexpr Geometry tile_geometry(const Layout& layout, int stage, Side side) {
 /// a table.
 constexpr Group smallest_tile(const Layout& layout, Side side, int first, int last, bool tabled) {
   const Grid grid = layout.stages[first].grid;
-  Group group{Group::Kind::tile, first, last, 1, 1, 0, 0, 0, false, false};
+  Group group{.kind = Group::Kind::tile, .first = first, .last = last, .rows = 1, .column_count = 1};
   int rows = 1, column_count = 1, most = 0;
   for (int i = first; i < last; ++i) {
     const Method method = method_of(layout, i, side);
@@ -100,10 +100,14 @@ constexpr void unroll(const Machine& m, Group& group) {
                      : largest_divisor(1 << twos_in(trips), m.tile / group.values);
   };
   const int column_count = factor(group.inner);
-  group.inner /= column_count, group.column_count *= column_count, group.values *= column_count;
+  group.inner /= column_count;
+  group.column_count *= column_count;
+  group.values *= column_count;
   // With few registers, more rows would keep their twiddles from staying there throughout the inner loop.
   const int rows = (m.few_registers || m.scalar_registers > 0) && group.inner > 1 ? 1 : factor(group.outer);
-  group.outer /= rows, group.rows *= rows, group.values *= rows;
+  group.outer /= rows;
+  group.rows *= rows;
+  group.values *= rows;
 }
 
 /// Returns the tile from `first` that merges as many stages as fit about `limit` values. It is empty if the
@@ -149,7 +153,7 @@ constexpr Groups group_stages(const Layout& layout, Side side, int first_tile) {
   Groups groups{};
   for (int first = 0; first + 1 < layout.stages.size || groups.size == 0; first = groups.back().last) {
     if (groups.size > 0 && layout.stages[first].kind == Stage::Kind::pad) {
-      groups.push({Group::Kind::pad, first, first + 1, 0, 0, 0, 0, 0, true, false});
+      groups.push({.kind = Group::Kind::pad, .first = first, .last = first + 1, .in_place = true});
       continue;
     }
     // The twiddles of an axis's first steps are constants, and many are 1.
@@ -160,7 +164,7 @@ constexpr Groups group_stages(const Layout& layout, Side side, int first_tile) {
     const int limit = first == 0 ? first_tile : layout.machine.tile * (starts_axis ? 2 : 1);
     const Group tile = largest_tile(layout, side, first, limit);
     const bool by_table = tile.last == first && method_of(layout, first, side) == Method::mapping;
-    groups.push(by_table ? Group{Group::Kind::map, first, first + 1, 0, 0, 0, 0, 0, false, false} : tile);
+    groups.push(by_table ? Group{.kind = Group::Kind::map, .first = first, .last = first + 1} : tile);
   }
   return groups;
 }

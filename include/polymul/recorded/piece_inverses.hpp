@@ -218,7 +218,8 @@ class PieceInverses {
       r.tidy(a[i], 2 * r.z.q);
       if (!loop.exists(g, i)) absent[i] = r.value(r.e.literal(1));
     }
-    loop.part(a), loop.part(absent);
+    loop.part(a);
+    loop.part(absent);
     for (int row = 0, first = 0; row < group_.rows; ++row, first += degree_) {
       const int chain = loop.site.row = g * group_.rows + row;
       Value cofactor[max_inverted_piece] = {};

@@ -36,7 +36,9 @@ struct RunTimeProgram {
   template <class Runner>
   void run_on(Runner& runner) const {
     const auto clear = [&](Place place, ByteRange part) {
-      place.offset += part.begin, place.bytes = part.end - part.begin, place.fresh = false;
+      place.offset += part.begin;
+      place.bytes = part.end - part.begin;
+      place.fresh = false;
       runner.clear(runner.locate(place), place.bytes);
     };
     for (int i = 0; i < program.calls.size; ++i) {
@@ -120,8 +122,11 @@ struct Recording {
     if (!programs.abilities().centered) usage.output.centered = false;
     products = routines.record(running() ? programs.accumulate(usage.left, usage.right)
                                          : programs.sum(usage.left, usage.right, usage.count, usage.output));
-    if (running()) ending = routines.record(programs.settle());
-    if (!running()) products.erasing = choose_erasing(products.recorded());
+    if (running()) {
+      ending = routines.record(programs.settle());
+    } else {
+      products.erasing = choose_erasing(products.recorded());
+    }
     if (usage.left.use != Use::once) left_transform = routines.record(programs.transform(usage.left));
     if (usage.right.use != Use::once) right_transform = routines.record(programs.transform(usage.right));
   }

@@ -19,8 +19,12 @@ class Tile {
     if (group.maps && layout.level(group.first).method != Method::permutation) r_.e.order_on_demand();
     if (!group.permutes) return;
     const int across = layout.machine.lanes >> layout.stages[group.first].grid.exchanges;
-    r_.e.set_index_table(
-        {mapping_of(layout, group.first, side), across, 0, group.inner, size(group.first) / group.rows, {1}});
+    r_.e.set_index_table({.mapping = mapping_of(layout, group.first, side),
+                          .across = across,
+                          .mask_width = 0,
+                          .iterations = group.inner,
+                          .vectors = size(group.first) / group.rows,
+                          .slices = {1}});
   }
 
   /// How many values the tile has before a stage.

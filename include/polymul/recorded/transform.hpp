@@ -31,7 +31,8 @@ class Transform {
         side_(side),
         order_(order),
         groups_(group_stages(layout, side)) {
-    routine.machine = m_, routine.resumes_at = 0;
+    routine.machine = m_;
+    routine.resumes_at = 0;
   }
 
   /// From an operand to its image, whose values are reduced if they exceed `limit`. Stored pieces are
@@ -40,8 +41,8 @@ class Transform {
     centers_ = centered;
     int at = destination;
     for (const Group& group : groups_) at = group.in_place ? at : destination + spare_buffer - at;
-    const int in_place = direct_vectors();
-    if (first_ == 0 && in_place < live_vectors()) gather(operand, in_place, at);
+    const int direct = direct_vectors();
+    if (first_ == 0 && direct < live_vectors()) gather(operand, direct, at);
     for (int g = 0; g < groups_.size; ++g) {
       const Group& group = groups_[g];
       const int from = at;
@@ -49,8 +50,9 @@ class Transform {
       if (g < first_) continue;
       if (pauses(g, group)) return;
       const bool last = g + 1 == groups_.size;
-      const Goal goal{at, last ? limit : int_max, false, false,
-                      last && side_ == Side::left && layout_.windows()};
+      const Goal goal{.argument = at,
+                      .limit = last ? limit : int_max,
+                      .swapped = last && side_ == Side::left && layout_.windows()};
       if (group.kind == Group::Kind::pad) {
         routine_.clear(at, end_of(group.first), end_of(group.last));
         routine_.output = routine_.output | Range{0, 0};
@@ -61,13 +63,14 @@ class Transform {
         Emitter e(routine_, group.outer, group.inner);
         Recorder r(e, layout_.z().q, layout_.policy);
         Tile tile(r, layout_, group, side_);
-        const int trips = group.outer * group.inner, first = g == 0 ? in_place / trips : 0;
+        const int trips = group.outer * group.inner, first = g == 0 ? direct / trips : 0;
         for (int i = 0; i < first; ++i) tile[i] = r.value(load_operand(e, operand, tile, source, 0, i));
         load(r, tile, from, group.first, first, g == 0 ? live_vectors() / trips : tile.size(group.first));
         tile.forward();
         if (order_ != Order::own && last) {
           tile.reorder(true);
-          store(r, tile, group.first, {ordered_pieces, limit, false, order_ == Order::stored});
+          store(r, tile, group.first,
+                {.argument = ordered_pieces, .limit = limit, .canonical = order_ == Order::stored});
         } else {
           store(r, tile, group.last, goal);
         }
@@ -88,7 +91,7 @@ class Transform {
       at = group.in_place ? at : source + spare_buffer - at;
       if (groups_.size - 1 - g < first_) continue;
       if (pauses(groups_.size - 1 - g, group)) return;
-      const Goal goal{g == 0 ? destination : at, int_max, g == 0, last && g == 0};
+      const Goal goal{.argument = g == 0 ? destination : at, .scaled = g == 0, .canonical = last && g == 0};
       if (group.kind == Group::Kind::map) map(group, from, goal, true);
       if (group.kind != Group::Kind::tile) continue;
       if (slices(group)) clear_margins(from, group.last);
@@ -116,10 +119,10 @@ class Transform {
   /// Where a pass's values go, and in what state.
   struct Goal {
     int argument;
-    Int limit;
-    bool scaled;           ///< True for the end of the inverse, which removes the gain and has no margin.
-    bool canonical;        ///< True if the values are stored as a polynomial's are.
-    bool swapped = false;  ///< True if each even lane changes places with the next.
+    Int limit = int_max;
+    bool scaled = false;     ///< True for the end of the inverse, which removes the gain and has no margin.
+    bool canonical = false;  ///< True if the values are stored as a polynomial's are.
+    bool swapped = false;    ///< True if each even lane changes places with the next.
   };
 
   /// Compilers limit one constant expression, so a long routine is recorded in installments. Returns true if
@@ -182,9 +185,9 @@ class Transform {
     const int each = largest_divisor(end - first, m_.fuses() ? 8 : 4);
     const int bytes = m_.lanes * bytes_of(stored_element(ring_.q, operand));
     Emitter e(routine_, (end - first) / each, 1);
-    const int in = e.add_stream({source, first * bytes, each * bytes, 0}),
-              out =
-                  e.add_stream({to, layout_.margin + first * m_.vector_bytes(), each * m_.vector_bytes(), 0});
+    const int in = e.add_stream({source, first * bytes, each * bytes, 0});
+    const int out =
+        e.add_stream({to, layout_.margin + first * m_.vector_bytes(), each * m_.vector_bytes(), 0});
     for (int i = 0; i < each; ++i) {
       const Word word = load_operand(e, operand, {in, i * bytes});
       e.store({out, i * m_.vector_bytes()}, m_.lane(), word);
@@ -241,16 +244,14 @@ class Transform {
     const int read = back ? group.last : group.first, across = m_.lanes >> grid.exchanges;
     const int inputs = layout_.vectors(read, side_) / grid.rows,
               outputs = layout_.vectors(back ? group.first : group.last, side_) / grid.rows;
-    const int each = largest_divisor(outputs, m_.fuses()         ? m_.unroll / 3
-                                              : m_.registers > 0 ? 4
-                                                                 : 1),
-              trips = outputs / each;
-    IndexTable table{mapping_of(layout_, group.first, side_),
-                     across,
-                     across > 1 ? across : m_.broadcast_width,
-                     trips,
-                     each,
-                     {}};
+    const int most = m_.fuses() ? m_.unroll / 3 : m_.registers > 0 ? 4 : 1;
+    const int each = largest_divisor(outputs, most), trips = outputs / each;
+    IndexTable table{.mapping = mapping_of(layout_, group.first, side_),
+                     .across = across,
+                     .mask_width = across > 1 ? across : m_.broadcast_width,
+                     .iterations = trips,
+                     .vectors = each,
+                     .slices = {}};
     table.count_slices();
     if (across > 1) clear_margins(from, read);
     Emitter e(routine_, grid.rows, trips);
