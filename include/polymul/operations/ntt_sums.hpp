@@ -79,14 +79,15 @@ void multiply_transformed(Out* out, const Rows& rows, const V& v) {
   using N = NttOfMatrix<Rows>;
   using Domain = PiecesOf<N>;
   constexpr bool in_domain = VectorOf<V, N>;
+  constexpr std::size_t count = common_extent<EntryOf<Rows>, V>();
   const std::size_t length = std::size(v);
+  if constexpr (count != 0) check_row_length(count, length);
   if (Domain::template multiply_rows<in_domain ? Order::stored : Order::lazy, Wipes>(out, rows, v)) return;
   if constexpr (in_domain) {
     for_each_row(rows, length,
                  [&](std::size_t i, const auto& row) { sum_transformed<Wipes>(out[i], row, v); });
   } else {
-    constexpr std::size_t count = common_extent<EntryOf<Rows>, V>(),
-                          usual = (count != 0 ? count : max_group) * sizeof(N);
+    constexpr std::size_t usual = (count != 0 ? count : max_group) * sizeof(N);
     if constexpr (has_budget)
       require_stack<holding(Counted::both, usual, Domain::template transform_bytes<Counted::both>())>();
     using Transforms = std::span<const N, (count != 0 ? count : std::dynamic_extent)>;

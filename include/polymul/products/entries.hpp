@@ -45,12 +45,16 @@ POLYMUL_INLINE void with_row(const Rows& rows, std::size_t i, const Task& task) 
   }
 }
 
+POLYMUL_INLINE void check_row_length(std::size_t row_length, std::size_t vector_length) {
+  if (row_length != vector_length) fail("matvec needs every row to be as long as the vector");
+}
+
 /// Calls `task(i, row)` for each row in turn, with its entries in memory.
 template <class Rows, class Task>
 POLYMUL_INLINE void for_each_row(const Rows& rows, std::size_t length, const Task& task) {
   for (std::size_t i = 0, count = std::size(rows); i < count; ++i) {
     with_row(rows, i, [&](const auto& row) {
-      if (std::size(row) != length) fail("matvec needs every row to be as long as the vector");
+      check_row_length(std::size(row), length);
       with_entries(row, [&](const auto& entries) { task(i, entries); });
     });
   }

@@ -59,6 +59,8 @@ void multiply_matrix(Out* out, const Rows& rows, const V& v, Lent<Size> workspac
   using Spec = SpecInto<Out, EntryOf<EntryOf<Rows>>, EntryOf<V>, count, true, Size != 0, Options...>;
   check_sum_stack<Spec, count, Size != 0>();
   if (std::size(rows) == 0) return;
+  // The scratch is laid out for `count` entries, and v fills it before any row is seen.
+  if constexpr (count != 0) check_row_length(count, std::size(v));
   Spec::Backends::run([&]<class Backend>(Backend) {
     using Sum = Summation<Spec, Backend, count>;
     constexpr std::size_t usual =

@@ -107,7 +107,8 @@ struct Pieces {
     } else if constexpr (long_pieces) {
       if constexpr (has_budget) require_stack<sum_stack<1>()>();
       with_temporaries<P, 2>([&](P& x, P& y) {
-        inverse(x, a), inverse(y, b);
+        inverse(x, a);
+        inverse(y, b);
         polymul::multiply(x, x, y);
         forward(x, x);
         ((x += residues_of(c)), ...);
@@ -144,7 +145,7 @@ struct Pieces {
 
   /// out[i] = Σ rows[i][j]·v[j], for a v in memory. The rows hold pieces. So do v and `out` in the `stored`
   /// order, and in the `lazy` one they hold coefficients. Returns false if it has left the work undone, since
-  /// sharing v among the rows would gain nothing.
+  /// sharing v among the rows would gain nothing. Needs v to have the length that the type of a row fixes.
   template <Order O, bool Wipes, class Out, class Rows, class V>
   static bool multiply_rows([[maybe_unused]] Out* out, [[maybe_unused]] const Rows& rows,
                             [[maybe_unused]] const V& v) {
@@ -160,7 +161,6 @@ struct Pieces {
               task(target(out[i]), [&](std::size_t j) { return source(entry_at(row, j)); });
             });
           };
-          if (std::size(v) != length) fail("matvec needs every row to be as long as the vector");
           K::template multiply_rows<O, length, passing<Out, Entry, EntryOf<V>>, Wipes>(
               each_row, [&](std::size_t j) { return source(entry_at(v, j)); });
           done = true;
