@@ -6,6 +6,7 @@
 
 #include <polymul/simd/sealed_scratch.hpp>
 #include <polymul/support/ranges.hpp>
+#include <polymul/values/operand.hpp>
 
 namespace polymul {
 namespace detail::inline POLYMUL_ISA {
@@ -18,7 +19,9 @@ concept IntegerBlock = std::ranges::contiguous_range<T&> && std::ranges::sized_r
 template <class T>
 void wipe_object(T&& object) {
   using Object = std::remove_reference_t<T>;
-  if constexpr (IntegerBlock<T>) {
+  if constexpr (AnyView<std::remove_const_t<Object>>) {
+    wipe_object(std::span(Access::data(object), Object::length));
+  } else if constexpr (IntegerBlock<T>) {
     if (const auto count = static_cast<std::size_t>(std::ranges::size(object)); count != 0)
       wipe_bytes(std::ranges::data(object), count * sizeof(std::ranges::range_value_t<T&>));
   } else if constexpr (std::ranges::range<T&>) {
@@ -54,8 +57,8 @@ __attribute__((noinline)) decltype(auto) run_below_gap(Task& task) {
 }  // namespace detail::inline POLYMUL_ISA
 
 /// Zeroes every byte of each object: a value of the library, a Workspace, anything else that is trivially
-/// copyable, or the elements of an array, span or vector of those, nested to any depth. It follows no
-/// pointer. A value of the library is then zero, and can be used again.
+/// copyable, the integers behind a view, or the elements of an array, span or vector of those, nested to any
+/// depth. It follows no other pointer. A value of the library is then zero, and can be used again.
 template <class... Objects>
 POLYMUL_TAGGED void wipe(Objects&&... objects) {
   (detail::wipe_object(static_cast<Objects&&>(objects)), ...);
