@@ -74,6 +74,8 @@ POLYMUL_TAGGED void bit_reverse(T& out, const T& a) {
   static_assert(
       detail::require<detail::unless(n >= 64 && std::has_single_bit(n),
                                      "bit_reverse needs a degree that is a power of 2, from 64")>());
+  static_assert(detail::require<detail::unless(!detail::stores_bits<typename T::ring>,
+                                               "bit_reverse needs a q above 2")>());
   detail::with_temporaries<T, 1, detail::max_stack_scratch>([&](T& result) {
     detail::vectorized(
         [&] { detail::reverse_indices<n>(detail::Access::data(result), detail::Access::data(a)); });

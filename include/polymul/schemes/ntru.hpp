@@ -74,6 +74,8 @@ template <RingType Rq, RingType S3>
 POLYMUL_TAGGED void lift_hrss(Poly<Rq>& out, const Poly<S3>& m) {
   static_assert(detail::require<detail::unless(std::same_as<S3, typename detail::NtruQuotient<Rq, 3>::Type>,
                                                "lift_hrss needs a message mod 3 and the n-th cyclotomic")>());
+  // A running sum grows by up to 4 for each coefficient, and is kept in 16 bits.
+  static_assert(detail::require<detail::unless(Rq::degree <= 16384, "lift_hrss needs n of at most 16384")>());
   detail::with_array<std::uint16_t, Rq::degree + 1>([&](std::uint16_t* running) {
     const std::uint16_t* const digits = detail::Access::data(m);
     std::uint16_t sum = 0;
