@@ -68,7 +68,10 @@ constexpr Decision decide(const WideJob& job, const Target& target, const Reques
     const BinaryPlan binary(job, target);
     const int rank = binary_rank(binary, loops, request);
     if (rank < request.rank) --best.rank;
-    if (rank == request.rank) best = {Engine::binary, 0}, cost = binary.cost();
+    if (rank == request.rank) {
+      best = {Engine::binary, 0};
+      cost = binary.cost();
+    }
   }
   if (records && choose_plan(rebuilt<Huge, Int>(job), target, request).cost <= cost)
     return {Engine::recorded, 0};

@@ -8,6 +8,12 @@ namespace polymul::detail::inline POLYMUL_ISA {
 
 using Description = Writer<8000>;
 
+/// A cost is in sixteenths of a cycle.
+constexpr Int whole_cycles(Int cost) { return cost / 16; }
+
+/// How many of the leading candidates to list. The one that was requested is among them.
+constexpr int listed_candidates(const Request& request) { return larger(request.rank + 1, 4); }
+
 constexpr void describe_term(Description& out, Huge coefficient, int exponent) {
   out.write(coefficient < 0 ? " - " : " + ");
   const Huge magnitude = coefficient < 0 ? -coefficient : coefficient;
@@ -41,7 +47,11 @@ constexpr void describe_pieces(Description& out, const Shape& shape, int count) 
     case Form::chunked: return out.write(shape.degree / shape.size, " chunks mod x^", shape.size, " + 1");
     default:
       out.write("(x^", shape.degree);
-      w < 0 ? out.write(" - w") : describe_term(out, -centered(w, shape.z.q), 0);
+      if (w < 0) {
+        out.write(" - w");
+      } else {
+        describe_term(out, -centered(w, shape.z.q), 0);
+      }
       out.write(')');
   }
 }
@@ -93,9 +103,11 @@ constexpr void spell(Description& out, const Plan& plan) {
     part(i == 0 ? "Switch<" : "", plan.channels[i].q, i + 1 == plan.channels.size ? ">" : "");
   const Start& start = plan.start;
   if (start.pads()) part("Pad<", start.degree, ">");
-  if (start.form == Form::binomial && start.embedded)
-    start.weight == 1 ? part("Embed<", start.degree, ">")
-                      : part("Embed<", start.degree, ", ", start.weight, ">");
+  if (start.form == Form::binomial && start.embedded) {
+    part("Embed<", start.degree);
+    if (start.weight != 1) out.write(", ", start.weight);
+    out.write('>');
+  }
   const Moves& moves = plan.moves;
   for (int i = 0, repeats = 1; i < moves.size; ++i, ++repeats) {
     const Move& move = catalog[moves[i]];
@@ -104,9 +116,10 @@ constexpr void spell(Description& out, const Plan& plan) {
     if (layered && i + 1 < moves.size && moves[i + 1] == moves[i]) continue;
     if (move.category == Category::trinomial) {
       part(move.block->name, "<", repeats, ">");
+    } else if (repeats == 1) {
+      part(move.step().name());
     } else {
-      repeats == 1 ? part(move.step().name())
-                   : part(move.block->name, "<", move.arguments.first, ", ", repeats, ">");
+      part(move.block->name, "<", move.arguments.first, ", ", repeats, ">");
     }
     if (i + 1 == moves.tensored) out.write('>');
     repeats = 0;
@@ -118,12 +131,12 @@ constexpr void spell(Description& out, const Plan& plan) {
 constexpr void describe_candidates(Description& out, const Job& job, const Target& target,
                                    const Request& request) {
   if (request.has_steps) return;
-  const Search search(job, target, request, larger(request.rank + 1, 4));
+  const Search search(job, target, request, listed_candidates(request));
   out.write("  the planner's estimates:\n");
   for (int i = 0; i < search.list.plans.size; ++i) {
     const Plan& plan = search.list.plans[i];
-    out.write(i == request.rank ? "  * " : "    ", plan.cost / 16, " cycles, ", plan.bytes, " bytes, ",
-              plan.machine.bits, "-bit: ");
+    out.write(i == request.rank ? "  * " : "    ", whole_cycles(plan.cost), " cycles, ", plan.bytes,
+              " bytes, ", plan.machine.bits, "-bit: ");
     spell(out, plan);
     out.write('\n');
   }
@@ -169,8 +182,9 @@ constexpr void describe_ending(Description& out, Ending ending, int degree) {
 constexpr void describe_end(Description& out, Ending ending, int degree, const Tally& tally,
                             Int scratch_bytes) {
   describe_ending(out, ending, degree);
-  out.write("  ", tally.primitives, " primitives, ", tally.reductions, " reductions, ", tally.cost / 16,
-            " modelled cycles; ", scratch_bytes, " bytes of scratch, ", tally.table_bytes, " of tables\n");
+  out.write("  ", tally.primitives, " primitives, ", tally.reductions, " reductions, ",
+            whole_cycles(tally.cost), " modelled cycles; ", scratch_bytes, " bytes of scratch, ",
+            tally.table_bytes, " of tables\n");
 }
 
 /// Writes a recorded plan up to its ending, given a program that multiplies by it.

@@ -53,16 +53,16 @@ constexpr void describe_method(Description& out, const LoopedPlan& plan) {
 }
 
 constexpr void describe_candidate(Description& out, const BinaryPlan& plan) {
-  out.write(plan.cost() / 16, " cycles, ", plan.bytes(), " bytes, 1 x ", plan.block_bits,
+  out.write(whole_cycles(plan.cost()), " cycles, ", plan.bytes(), " bytes, 1 x ", plan.block_bits,
             " bits: carry-less\n");
 }
 
 constexpr void describe_candidate(Description& out, const LoopedCandidate& c) {
-  out.write(c.cost / 16, " cycles, ", c.bytes, " bytes, ", c.method.lanes, " x ", c.method.bits,
+  out.write(whole_cycles(c.cost), " cycles, ", c.bytes, " bytes, ", c.method.lanes, " x ", c.method.bits,
             " bits: ", c.method.policy());
   out.write(", ", two_to(c.layers), " pieces of degree ", c.degree);
-  c.primes == 0 ? out.write(" mod q\n")
-                : out.write(" mod ", c.primes, c.primes == 1 ? " prime\n" : " primes\n");
+  if (c.primes == 0) return out.write(" mod q\n");
+  out.write(" mod ", c.primes, c.primes == 1 ? " prime\n" : " primes\n");
 }
 
 constexpr void describe_looped(Description& out, const SectionedPlan& plan, BinaryRoot root,
@@ -89,7 +89,7 @@ constexpr void describe_looped(Description& out, const AnyPlan& plan, BinaryRoot
   const BinaryPlan binary(plan.job, target);
   const int binary_at =
       takes_binary_plan(plan.job, request) ? binary_rank(binary, loops, request) : max_rank + 1;
-  for (int rank = 0, next = 0; rank < larger(request.rank + 1, 4) && next < loops.candidates.size; ++rank) {
+  for (int rank = 0, next = 0; rank < listed_candidates(request) && next < loops.candidates.size; ++rank) {
     out.write(rank == request.rank ? "  * " : "    ");
     rank == binary_at ? describe_candidate(out, binary) : describe_candidate(out, loops.candidates[next++]);
   }

@@ -20,8 +20,11 @@ class OnBits : public K {
                         conversion = native ? 0 : 1024;
 
   template <Input In>
-  static constexpr Input inner{
-      In.side, {In.operand.bound, In.operand.weight, In.operand.centered}, In.use, In.weighted, native};
+  static constexpr Input inner{.side = In.side,
+                               .operand = {In.operand.bound, In.operand.weight, In.operand.centered},
+                               .use = In.use,
+                               .weighted = In.weighted,
+                               .packed = native};
   template <Output Out>
   static constexpr Output inner_output{.factor = Out.factor, .packed = native};
 

@@ -62,8 +62,8 @@ class Stepper {
                              ((static_cast<Lane>(x >> (bits - 1)) ^ hidden_zero_) & hidden_p_));
   }
 
-  /// Returns (f(0)·g - g(0)·f)/2^bits mod P, by Montgomery's reduction. In narrow lanes the sum's high half
-  /// is below P.
+  /// Returns (f(0)·g - g(0)·f)/2^bits mod P, by Montgomery's reduction. In lanes of up to 32 bits, the
+  /// sum's high half is below P.
   POLYMUL_INLINE Lane eliminate(Lane f, Lane g) const {
     if constexpr (bits == 16) {
       // Each product is reduced alone, so that no vector has to widen.

@@ -41,10 +41,20 @@ void newton_rounds(Poly<R>& b, const Poly<R>& a, Lent<Size> workspace) {
   const auto take_rounds = [&](auto rest, Poly<R>& e, Poly<R>& square) {
     const auto add_one = [](Poly<R>& x) { x.set(0, Secret<modulus_of<R>>::add(x[0], 1)); };
     for (int round = 0; round < rounds.fives + rounds.threes + rounds.twos; ++round) {
-      multiply(e, a, b, rest), negate(e, e), add_one(e);
-      if (round < rounds.fives + rounds.threes) multiply(square, e, e, rest), add(e, e, square);
-      if (round < rounds.fives) add_one(square), multiply(e, e, square, rest);
-      add_one(e), multiply(b, b, e, rest);
+      multiply(e, a, b, rest);
+      negate(e, e);
+      add_one(e);
+      if (round < rounds.fives + rounds.threes) {
+        multiply(square, e, e, rest);
+        add(e, e, square);
+      }
+      if (round < rounds.fives) {
+        // (e + e²)(1 + e²) has the powers from 1 to 4.
+        add_one(square);
+        multiply(e, e, square, rest);
+      }
+      add_one(e);
+      multiply(b, b, e, rest);
     }
   };
   with_temporaries<Poly<R>, 2>(workspace, [&](auto rest, auto&... values) {
@@ -78,7 +88,8 @@ void hensel_lift(Poly<R>& b, const Poly<R>& a, [[maybe_unused]] Lent<Size> works
     using Longer = Poly<NextCyclic<R>>;
     constexpr std::size_t n = R::degree, bytes = n * sizeof(typename R::Coefficient);
     with_temporaries<Longer, 2>(workspace, [&](auto rest, Longer& long_a, Longer& long_b) {
-      clear(long_a), clear(long_b);
+      clear(long_a);
+      clear(long_b);
       std::memcpy(Access::data(long_a), Access::data(a), bytes);
       std::memcpy(Access::data(long_b), Access::data(b), bytes);
       newton_rounds(long_b, long_a, rest);

@@ -68,7 +68,8 @@ class Piecewise {
   template <std::size_t Size>
   static Mask invert_by_products(P& out, const P& a, Lent<Size> workspace) {
     return with_temporaries<P, 2>(workspace, [&](auto rest, P& cofactor, P& product) {
-      clear(cofactor), product = a;
+      clear(cofactor);
+      product = a;
       for (std::size_t i = 0; i < count; ++i) Access::data(cofactor)[i * degree] = 1;
       for (std::size_t k = 1; k < degree; ++k) {
         cofactor = product;
@@ -102,8 +103,10 @@ class Piecewise {
   static Mask invert_constants(P& a, Stored* before) {
     Stored* const x = Access::data(a);
     WordOf<R> running = 1;
-    for (std::size_t i = 0; i < count; ++i)
-      before[i] = static_cast<Stored>(running), running = Mod::multiply(running, x[i * degree]);
+    for (std::size_t i = 0; i < count; ++i) {
+      before[i] = static_cast<Stored>(running);
+      running = Mod::multiply(running, x[i * degree]);
+    }
     const std::uint32_t good = invert_residue<modulus_of<R>>(running);
     for (std::size_t i = count; i-- > 0;) {
       const WordOf<R> c = x[i * degree];

@@ -10,10 +10,10 @@ class PortableJumps {
   using Mod = Secret<P>;
   using Step = Stepper<P>;
 
-  /// True if 2·count products of centered coefficients sum within 32 bits. Unless 64 do, coefficients are
-  /// kept in [0, P).
+  /// True if 2·count products of centered coefficients sum within 32 bits.
   static constexpr bool fits(Int count) { return P / 2 * (P / 2) < two_to(31) / (2 * count); }
-  static constexpr bool narrow = fits(32);
+  /// True if coefficients are kept centered in 16 bits, and false if in [0, P) in 32.
+  static constexpr bool short_lanes = fits(32);
   static constexpr std::size_t terms = fits(64) ? 64 : 32;
   /// True if a sum of products in [0, P) may pass 2^64.
   static constexpr bool may_wrap = (P - 1) * (P - 1) >= two_to(62) / Int{terms / 2};
@@ -21,10 +21,10 @@ class PortableJumps {
  public:
   /// True where jumps were measured to beat single steps. They never do if they need wider lanes.
   static constexpr bool pays_at(std::size_t degree) {
-    return sizeof(Lane) == sizeof(typename Step::Lane) && degree >= (narrow || may_wrap ? 384 : 192);
+    return sizeof(Lane) == sizeof(typename Step::Lane) && degree >= (short_lanes || may_wrap ? 384 : 192);
   }
 
-  using Lane = std::conditional_t<narrow, std::int16_t, std::uint32_t>;
+  using Lane = std::conditional_t<short_lanes, std::int16_t, std::uint32_t>;
   /// One coefficient of each polynomial of a column.
   struct Pair {
     Lane top, bottom;
@@ -42,10 +42,10 @@ class PortableJumps {
 
   /// From and to [0, P).
   static POLYMUL_INLINE Lane encode(std::uint32_t x, SignMask sign) {
-    return narrow ? static_cast<Lane>(Mod::center(x, sign)) : static_cast<Lane>(x);
+    return short_lanes ? static_cast<Lane>(Mod::center(x, sign)) : static_cast<Lane>(x);
   }
   static POLYMUL_INLINE std::uint32_t decode(Lane x, SignMask sign) {
-    return narrow ? Mod::lift(static_cast<std::uint32_t>(x), sign) : static_cast<std::uint32_t>(x);
+    return short_lanes ? Mod::lift(static_cast<std::uint32_t>(x), sign) : static_cast<std::uint32_t>(x);
   }
 
   /// Takes δ through `count` ≤ `steps` steps, and gives the matrix that takes (f, g) to x^count times their
@@ -98,7 +98,7 @@ class PortableJumps {
  private:
   /// Returns the sum of 2·terms products, times a fixed unit mod P.
   static POLYMUL_INLINE std::uint32_t dot(const Lane* a, const Lane* b) {
-    if constexpr (narrow) {
+    if constexpr (short_lanes) {
       std::int32_t sum = 0;
 #pragma GCC unroll 8
       for (std::size_t t = 0; t < 2 * terms; ++t) sum += std::int32_t{a[t]} * b[t];

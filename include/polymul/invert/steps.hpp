@@ -24,7 +24,11 @@ inline constexpr Int steps_in_products = [] {
   const auto& factors = factors_of<modulus_of<R>>();
   const auto largest_prime = factors[factors.size - 1].prime;
   const bool products_on_bits = modulus_of<R> == 2 && (is_long<R> || Backends::Best::loops_contend);
-  return Int{R::degree} / (largest_prime > 3 ? 8 : products_on_bits ? 24 : largest_prime == 3 ? 48 : 128);
+  const Int degree_per_product = largest_prime > 3    ? 8
+                                 : products_on_bits   ? 24
+                                 : largest_prime == 3 ? 48
+                                                      : 128;
+  return Int{R::degree} / degree_per_product;
 }();
 
 /// True if f is (x^(n + 1) - 1)/(x - 1), and that numerator is within the limit on the degree.

@@ -23,13 +23,14 @@ POLYMUL_INLINE std::uint32_t exponent_mod([[maybe_unused]] T k) {
 /// The sizes for `rotate`.
 template <class R>
 struct Rotation {
+  /// x^n is 1 or -1.
   static constexpr std::uint32_t n = wrap_sign<R> != 0 ? R::degree : period<R>;
-  static constexpr std::size_t widest = std::size_t{1} << floor_log2(n),
-                               window = n > R::degree ? Coefficients<R>::period_room() : n,
-                               room = larger<std::size_t>(n + window,
-                                                          round_up<std::size_t>(n + widest,
-                                                                                storage_multiple) +
-                                                              widest + storage_multiple);
+  /// The longest move of a hidden window, and how far its sweep reads.
+  static constexpr std::size_t widest = std::size_t{1} << floor_log2(n);
+  static constexpr std::size_t reach = round_up<std::size_t>(n + widest, storage_multiple) + widest;
+  /// The window, with the room to reduce it.
+  static constexpr std::size_t window = n > R::degree ? Coefficients<R>::period_room() : n;
+  static constexpr std::size_t room = larger<std::size_t>(n + window, reach + storage_multiple);
 };
 
 /// Bounds the stack of a shift.

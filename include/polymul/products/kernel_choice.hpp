@@ -9,8 +9,9 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-constexpr bool covers(const Operand& wide, const Operand& narrow) {
-  return narrow.bound <= wide.bound && narrow.weight <= wide.weight;
+/// True if a plan for the `expected` operand also serves the `given` one.
+constexpr bool covers(const Operand& expected, const Operand& given) {
+  return given.bound <= expected.bound && given.weight <= expected.weight;
 }
 
 /// True if `A` is a Prepared whose images can meet a `B` as it is.
@@ -126,7 +127,10 @@ struct ProductSpec {
   // Between equals, the Prepared that leads is on the left.
   static constexpr bool a_is_left =
       b_leads ? !goes_left(planned(false), planned(true)) : goes_left(planned(true), planned(false));
-  static constexpr Input declared(Input input) { return input.is_public = !wipes, input; }
+  static constexpr Input declared(Input input) {
+    input.is_public = !wipes;
+    return input;
+  }
   static constexpr Input first = declared(First::on(a_is_left ? Side::left : Side::right));
   static constexpr Input second = declared(Second::on(
       a_is_left ? Side::right : Side::left, (SharedB && Second::use == Use::once) ? Use::reused : Second::use,

@@ -36,7 +36,8 @@ void reduce_by_products(Poly<R>& out, std::span<const T, Length> integers) {
     out.assign(integers.template subspan<top>());
     for (std::size_t at = top; at != 0;) {
       multiply(out, out, power);
-      part.assign(std::span<const T, n>(integers.data() + (at -= opaque(n)), n));
+      at -= opaque(n);
+      part.assign(std::span<const T, n>(integers.data() + at, n));
       out += part;
     }
   });

@@ -97,7 +97,8 @@ namespace detail::inline POLYMUL_ISA {
 template <class R, class Self, class Other>
 void restore(Poly<R>& out, const Prepared<R, Self, Other>& a) {
   with_temporaries<Other>([&](Other& one) {
-    clear(one), Storage<Other>::set(one, 0, 1);
+    clear(one);
+    Storage<Other>::set(one, 0, 1);
     multiply(out, a, one);
   });
 }

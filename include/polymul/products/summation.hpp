@@ -69,11 +69,11 @@ struct Summation {
   static constexpr std::size_t rooms_of = reaches<K, typename Entry::Type>() ? 0
                                           : at_once && U == Use::once        ? Count
                                                                              : 1;
-  static constexpr std::size_t first_rooms = rooms_of<typename Spec::First, Spec::first.use>,
-                               rooms = larger<std::size_t>(
-                                   first_rooms + rooms_of<typename Spec::Second, Spec::second.use>,
-                                   at_once&& Result::takes_room),
-                               rooms_at = round_up(kernel_bytes, storage_alignment);
+  static constexpr std::size_t first_rooms = rooms_of<typename Spec::First, Spec::first.use>;
+  static constexpr std::size_t second_rooms = rooms_of<typename Spec::Second, Spec::second.use>;
+  static constexpr std::size_t result_rooms = at_once && Result::takes_room ? 1 : 0;
+  static constexpr std::size_t rooms = larger(first_rooms + second_rooms, result_rooms);
+  static constexpr std::size_t rooms_at = round_up(kernel_bytes, storage_alignment);
   static constexpr std::size_t scratch_bytes = rooms == 0 ? kernel_bytes : rooms_at + rooms * K::poly_bytes;
 
   static POLYMUL_INLINE Byte* room(Byte* scratch, std::size_t i) {

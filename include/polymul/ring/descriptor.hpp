@@ -146,8 +146,7 @@ struct Expansion {
   std::size_t size;
   Word64 words[Words];
 
-  /// Takes f from `write(RunWriter&)`. A refused ring is replaced by a valid one, so that the refusal is the
-  /// only error.
+  /// Takes f from `write(RunWriter&)`. A refused f is replaced by x, so that the refusal is the only error.
   template <class Write>
   static constexpr Expansion of(Huge q, const Write& write) {
     Expansion f{modulus_refusal(q), 1, 4, {}};

@@ -5,12 +5,11 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-/// x^n mod f if that is 1 or -1, and otherwise 0.
+/// x^n mod f if that is 1 or -1, and otherwise 0. Mod 2 it is never -1.
 template <class R>
 inline constexpr int wrap_sign = [] {
-  constexpr auto ring = RingFacts<R>::quotient;
-  if (!ring.has_only(0) || (ring.coefficient(0) != 1 && ring.coefficient(0) != -1)) return 0;
-  return ring.q == 2 ? 1 : static_cast<int>(ring.coefficient(0));
+  const int sign = binomial_sign(RingFacts<R>::quotient);
+  return modulus_of<R> == 2 && sign != 0 ? 1 : sign;
 }();
 
 using Indices = List<Int, 128>;

@@ -64,7 +64,14 @@ struct RadixLayout {
     };
     for (; count > 1; count = (count + 1) / 2) {
       RadixLevel& level = levels[depth++];
-      level = {top_offset, (count - 1) / 2, 0, 0, radix, top_radix, count % 2 == 0, Divider(radix)};
+      level = {.offset = top_offset,
+               .pairs = (count - 1) / 2,
+               .pair_bytes = 0,
+               .tail_bytes = 0,
+               .radix = radix,
+               .last_radix = top_radix,
+               .tail_is_pair = count % 2 == 0,
+               .divider = Divider(radix)};
       if (level.tail_is_pair) level.tail_bytes = shed(top_radix *= radix, radix_limit);
       level.pair_bytes = shed(radix *= level.radix, radix_limit);
       top_offset = level.tail_offset() + level.tail_bytes;

@@ -51,7 +51,10 @@ struct StreamedFields : Base {
       const std::size_t first = (k + i) * Bits, place = first & 31;
       if (place == 0) word = read(first >> 3);
       std::uint32_t field = word >> place;
-      if (place + Bits > 32) word = read((first + Bits) >> 5 << 2), field |= word << (32 - place);
+      if (place + Bits > 32) {
+        word = read((first + Bits) >> 5 << 2);
+        field |= word << (32 - place);
+      }
       lanes |= (field & field_mask<Bits>) << 16 * i;
     }
     return W::template load<Lane>(&lanes);
@@ -65,7 +68,10 @@ struct StreamedFields : Base {
       const std::size_t first = (k + i) * Bits, place = first & 31;
       const auto field = static_cast<std::uint32_t>(fields[i]);
       word = place == 0 ? field : word | field << place;
-      if (place + Bits >= 32) write<4>(first >> 5 << 2), word = field >> 1 >> (31 - place);
+      if (place + Bits >= 32) {
+        write<4>(first >> 5 << 2);
+        word = field >> 1 >> (31 - place);  // In two steps, since the whole shift may be of 32 bits.
+      }
     }
   }
 

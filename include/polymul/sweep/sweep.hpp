@@ -1,8 +1,8 @@
 // The one loop over coefficients. A sweep loads integers from some ports, takes a step on them, and stores
 // the result in another, all in the back end's own vectors.
 //
-//   sweep<n>(residues_into(out), [](auto x, auto y) { return sum_mod<q>(x, y); }, residues_in(a),
-//   residues_in(b));
+//   const auto sum = [](auto x, auto y) { return sum_mod<q>(x, y); };
+//   sweep<n>(residues_into(out), sum, residues_in(a), residues_in(b));
 //
 // The step gets `Words`, in the narrowest lanes that suit every port. It must be right in wider ones too.
 // One that says that it `multiplies` gets lanes whose product is one instruction.

@@ -43,7 +43,8 @@ void combine_views(Out& out, const A& a, const B& b) {
                                SumMod<modulus_of<RingIn<Out>>, Subtracts>(), residues_in(residues_of(a)),
                                residues_in(residues_of(b)));
   };
-  would_spoil(out, a) || would_spoil(out, b) ? with_result(out, into) : into(out);
+  if (would_spoil(out, a) || would_spoil(out, b)) return with_result(out, into);
+  into(out);
 }
 
 template <class R>

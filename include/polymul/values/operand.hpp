@@ -66,7 +66,7 @@ struct Traits<View<R, T, F>> : Traits<Poly<R>> {
   static constexpr Operand stored = [] {
     const Operand any = Traits<Poly<R>>::operand;
     const bool raw = !stores_bits<R> && sizeof(T) == sizeof(typename R::Coefficient);
-    return Operand{any.bound, any.weight, raw && has_sign<T>, raw};
+    return Operand{.bound = any.bound, .weight = any.weight, .centered = raw && has_sign<T>, .raw = raw};
   }();
 };
 

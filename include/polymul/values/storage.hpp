@@ -231,11 +231,11 @@ void with_coefficients(Poly<R>& out, const Task& task, [[maybe_unused]] Lent<Siz
   }
 }
 
-constexpr Message degree_refusal(Int m, Int n) {
+constexpr Message mismatch_refusal(Int m, Int n) {
   return unless(m == n, "the two rings must have the same degree, not ", m, " and ", n);
 }
 
 template <class A, class B>
-inline constexpr bool same_degree = require<degree_refusal(A::ring::degree, B::ring::degree)>();
+inline constexpr bool same_degree = require<mismatch_refusal(A::ring::degree, B::ring::degree)>();
 
 }  // namespace polymul::detail::inline POLYMUL_ISA
