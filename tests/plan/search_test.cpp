@@ -129,5 +129,13 @@ TEST(Search, TheChosenPrimesHoldExactlyAsManyProductsAsTheySay) {
   }
 }
 
+TEST(Search, TheCapacityOfLargePrimesDoesNotOverflow) {
+  // Mod 2^31 - 1 and x^1024 - 250. An overflow in a constant expression does not compile.
+  constexpr engine::Int half = 1073741823;
+  constexpr engine::Primes primes{{2147483629, 2147483587, 2147483579}, 3};
+  constexpr int capacity = engine::capacity_of({half * half, engine::Int{1024} * 250}, primes);
+  EXPECT_EQ(capacity, 16777);
+}
+
 }  // namespace
 }  // namespace interpreted

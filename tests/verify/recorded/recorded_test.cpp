@@ -74,6 +74,8 @@ TEST(Checker, PassesTheOtherPublishedPlans) {
   using Saber = pm::saber::Rq;
   expect_plans_verified<Poly<Ntru>, plans::ntru::ToomCook, plans::ntru::Toeplitz>();
   expect_plans_verified<Small<Ntru, 1>, plans::ntru::Ntt>();
+  expect_plans_verified<Poly<pm::Ring<2048, "x^677 - 1">>, plans::ntru::ToomCook720,
+                        plans::ntru::Toeplitz720>();
   expect_plans_verified<Poly<Saber>, plans::saber::ToomCook, plans::saber::Toeplitz,
                         plans::saber::Nussbaumer>();
   expect_plans_verified<Small<Saber, 5>, plans::saber::Ntt>();
