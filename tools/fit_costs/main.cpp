@@ -2,11 +2,15 @@
 // them. scripts/fit-costs runs it.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
 #include <span>
+#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "samples.hpp"
 

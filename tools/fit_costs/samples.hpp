@@ -37,7 +37,13 @@ inline Job seeded_job(std::uint64_t seed, bool sums) {
     case 2:
     case 3: set(0, -1), set(1, -1); break;
     case 4: set(0, 1), set(n / 2, -1); break;
-    case 5: set(0, between(2, 9)), set(between(1, n / 2), between(-3, 3)); break;
+    case 5: {
+      set(0, between(2, 9));
+      // Not an argument beside the other draw, since compilers differ in which they take first.
+      const Int middle = between(-3, 3);
+      set(between(1, n / 2), middle);
+      break;
+    }
     case 6: f.assign(f.size(), 1); break;
     default: set(0, 1);
   }
