@@ -143,6 +143,10 @@ class Sweep(unittest.TestCase):
     def test_skips_what_is_no_ring(self) -> None:
         self.assertCountEqual([r["degree"] for r in ask("7", "x^n + x^8 + 1", "--degrees", "8..10")], [9, 10])
 
+    def test_skips_a_degree_that_its_divisor_exceeds(self) -> None:
+        for divisor in 9, 2**32, 2**64:
+            self.assertEqual(ask("7", f"x^(n/{divisor}) + 1", "--degrees", "8"), [])
+
     def test_puts_a_refused_ring_last(self) -> None:
         rings = ask("2^31..2^31 + 1", "x^8 + 1", "--back-end", "Cortex-M4")
         self.assertEqual(["error" in r["plans"][0] for r in rings], [False, True])
@@ -197,6 +201,14 @@ class Files(unittest.TestCase):
         for text in source.read_text().replace("ring.h", "mine.h"), "int main;", "":
             source.write_text(text)
             self.refuses("ring.c is not as this command wrote it", "12289", "x^32 + 1")
+
+    def test_an_earlier_self_test_stays_with_a_warning(self) -> None:
+        self.assertEqual(self.emit(*RING, "--self-test").stderr, "")
+        test = self.contents()["ring_test.c"]
+        done = self.emit("12289", "x^32 + 1")
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("ring_test.c stays as it was", done.stderr)
+        self.assertEqual(self.contents()["ring_test.c"], test)
 
     def test_a_link_stays(self) -> None:
         self.emit()

@@ -1,6 +1,7 @@
 #include "assessment.hpp"
 
 #include <memory>
+#include <type_traits>
 
 #include <fmt/format.h>
 
@@ -28,11 +29,11 @@ std::string summary(const Assessment& of, const Operation& operation) {
 
 class Assessor {
  public:
-  Assessor(const Question& question, const engine::Inquiry& inquiry, Words words, Assessment& result)
+  Assessor(const Question& question, const engine::Inquiry& inquiry, Wording wording, Assessment& result)
       : question_(question),
         operation_(question.operation),
         inquiry_(inquiry),
-        words_(words),
+        wording_(wording),
         result_(result) {}
 
   void operator()(const engine::Plan& plan, const engine::Plan* division) const {
@@ -52,7 +53,7 @@ class Assessor {
       result_.flash_bytes = figures.flash_bytes();
       result_.stack_bytes = figures.stack_bytes();
     }
-    if (words_ == Words::explanation && (operation_.is_matrix() || operation_.prepared)) {
+    if (wording_ == Wording::explanation && (operation_.is_matrix() || operation_.prepared)) {
       result_.text = steps_of(recording) + summary(result_, operation_);
     } else {
       add_words(plan, division);
@@ -72,7 +73,7 @@ class Assessor {
       cost = plan.cost * operation_.terms() / plan.job.count + (division != nullptr ? 2 * division->cost : 0);
     }
     const auto terms = static_cast<std::size_t>(operation_.terms());
-    result_.cycles = operation_.rows * cost / 16;
+    result_.cycles = operation_.rows * cost / cost_per_cycle;
     result_.scratch_bytes = static_cast<std::int64_t>(
         plan.sum_bytes(terms, division != nullptr ? division->division_bytes() : 0) +
         (operation_.is_matrix() ? terms * plan.images_bytes() : 0));
@@ -82,8 +83,8 @@ class Assessor {
  private:
   template <class AnyPlan>
   void add_words(const AnyPlan& plan, const AnyPlan* division) const {
-    if (words_ == Words::graph) result_.text = engine::draw_plan(plan);
-    if (words_ == Words::explanation)
+    if (wording_ == Wording::graph) result_.text = engine::draw_plan(plan);
+    if (wording_ == Wording::explanation)
       result_.text = engine::explain_plan(plan, division, *inquiry_.target, inquiry_.request) +
                      summary(result_, operation_);
   }
@@ -91,7 +92,7 @@ class Assessor {
   const Question& question_;
   const Operation& operation_;
   const engine::Inquiry& inquiry_;
-  Words words_;
+  Wording wording_;
   Assessment& result_;
 };
 
@@ -103,7 +104,7 @@ std::string objection_to(const polymul::PlanQuestion& question) {
   return cause.empty() ? "" : engine::refusal_text(cause);
 }
 
-Assessment assess(const Question& question, Words words, bool verifies) {
+Assessment assess(const Question& question, Wording wording, bool verifies) {
   const engine::Inquiry inquiry(question.product);
   if (inquiry.target == nullptr) throw_refusal(inquiry);
   Assessment result;
@@ -114,7 +115,7 @@ Assessment assess(const Question& question, Words words, bool verifies) {
     return result;
   }
   const engine::WideJob job = job_for(inquiry.job, question.operation);
-  engine::with_plan(job, *inquiry.target, inquiry.request, Assessor(question, inquiry, words, result),
+  engine::with_plan(job, *inquiry.target, inquiry.request, Assessor(question, inquiry, wording, result),
                     refuse);
   if (verifies && result.refusal.empty()) {
     result.verification = engine::proof::check_operation(

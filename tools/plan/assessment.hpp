@@ -24,13 +24,13 @@ struct Assessment {
   std::optional<polymul::Verification> verification;
 };
 
-enum class Words : std::uint8_t { none, explanation, graph };
+enum class Wording : std::uint8_t { none, explanation, graph };
 
 /// Returns why the question cannot be read, or is past its back end's limits, without planning. Otherwise
 /// nothing.
 std::string objection_to(const polymul::PlanQuestion& question);
 
 /// Throws if there is no such back end.
-Assessment assess(const Question& question, Words words, bool verifies);
+Assessment assess(const Question& question, Wording wording, bool verifies);
 
 }  // namespace command

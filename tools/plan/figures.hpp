@@ -10,6 +10,9 @@
 
 namespace command {
 
+/// In the units of `Machine::cost`.
+inline constexpr int cost_per_cycle = 16;
+
 class Figures {
  public:
   using Int = engine::Int;
@@ -40,7 +43,7 @@ class Figures {
   Int scratch_bytes = 0;
   Int table_bytes = 0;
 
-  Int cycles() const { return engine::with_memory_cost(machine_, cost_, scratch_bytes) / 16; }
+  Int cycles() const { return engine::with_memory_cost(machine_, cost_, scratch_bytes) / cost_per_cycle; }
   Int stack_bytes() const { return scratch_bytes + static_cast<Int>(engine::frame_bytes(machine_, frame_)); }
   /// In Thumb code.
   Int flash_bytes() const { return table_bytes + bytes_of_entry + code_bytes_; }
@@ -72,7 +75,7 @@ class Figures {
   static Int code_bytes(const engine::Routine& routine, const engine::Pass& pass) {
     Int instructions = 0;
     for (int i = pass.first_op; i < pass.first_op + pass.op_count; ++i)
-      instructions += std::max(routine.machine.cost_of(routine.ops[i].kind) / 16, 1);
+      instructions += std::max(routine.machine.cost_of(routine.ops[i].kind) / cost_per_cycle, 1);
     return bytes_per_pass + instructions * bytes_per_ten_instructions / 10;
   }
 

@@ -33,7 +33,10 @@ class FactorSearch {
         product = times(product, batch.back());
       }
       if (shares_a_factor(product)) {
-        while (batch.size() > 1 && !shares_a_factor(batch.front())) batch.erase(batch.begin()), ++d;
+        while (batch.size() > 1 && !shares_a_factor(batch.front())) {
+          batch.erase(batch.begin());
+          ++d;
+        }
         return static_cast<int>(d) + 1;
       }
       d += batch.size();
@@ -102,10 +105,13 @@ class FactorSearch {
     return residues(sums, n_);
   }
 
+  /// With f, by Euclid's algorithm.
   bool shares_a_factor(Element a) {
-    for (Element b = f_;; b = std::exchange(a, remainder({b.begin(), b.end()}, a))) {
+    for (Element b = f_;;) {
       while (!a.empty() && a.back() == 0) a.pop_back();
       if (a.empty()) return b.size() > 1;
+      b = remainder({b.begin(), b.end()}, a);
+      std::swap(a, b);
     }
   }
 

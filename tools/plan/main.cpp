@@ -1,7 +1,10 @@
 // polymul_plan: shows, checks, ranks and writes out plans without compiling them. This file reads its
 // arguments.
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
+#include <cstdio>
+#include <system_error>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -152,7 +155,7 @@ int show_ring(Arguments& given) {
   for (const std::string& back_end : given.survey.back_ends) {
     given.question.product.back_end = back_end;
     ring.plans.push_back(
-        assess(given.question, given.draws ? Words::graph : Words::explanation, given.verifies));
+        assess(given.question, given.draws ? Wording::graph : Wording::explanation, given.verifies));
   }
   const int status = status_of({ring});
   if (given.as_json) {
@@ -169,14 +172,22 @@ int show_ring(Arguments& given) {
   return status;
 }
 
+int write_c(const Arguments& given) {
+  const auto path_of = [&](const std::string& name) {
+    return (std::filesystem::path(given.folder) / name).lexically_normal();
+  };
+  const std::vector<File> files = c::emit(given.question, given.order);
+  write_files(given.folder, files);
+  for (const File& file : files) fmt::print("Wrote {}\n", path_of(file.name).string());
+  const std::filesystem::path test = path_of(given.order.self_test_file());
+  if (std::error_code ignored; !given.order.self_test && std::filesystem::exists(test, ignored))
+    fmt::print(stderr, "polymul_plan: {} stays as it was, and may not fit; --self-test writes it anew\n",
+               test.string());
+  return 0;
+}
+
 int answer(Arguments& given) {
-  if (given.emits) {
-    const std::vector<File> files = c::emit(given.question, given.order);
-    write_files(given.folder, files);
-    for (const File& file : files)
-      fmt::print("Wrote {}\n", (std::filesystem::path(given.folder) / file.name).lexically_normal().string());
-    return 0;
-  }
+  if (given.emits) return write_c(given);
   if (!given.survey.is_sweep()) return show_ring(given);
   const std::vector<Finding> rings = sweep(given.survey, given.question, given.verifies);
   const int status = status_of(rings);

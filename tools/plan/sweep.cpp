@@ -67,10 +67,11 @@ std::optional<std::string> with_degree(std::string_view f, Huge n) {
     }
     unsigned divisor = 1;
     if (const std::size_t slash = after_spaces(++i); f.substr(slash).starts_with('/')) {
-      const char* const end =
-          std::from_chars(f.data() + after_spaces(slash + 1), f.data() + f.size(), divisor).ptr;
+      const auto [end, error] =
+          std::from_chars(f.data() + after_spaces(slash + 1), f.data() + f.size(), divisor);
+      if (error == std::errc::result_out_of_range) return std::nullopt;  // It exceeds any degree.
       if (divisor == 0) throw Failure(Failure::misused, "F divides n by 0");
-      if (end != f.data() + after_spaces(slash + 1)) i = static_cast<std::size_t>(end - f.data());
+      if (error == std::errc()) i = static_cast<std::size_t>(end - f.data());
     }
     if (n % divisor != 0) return std::nullopt;
     text += fmt::format("{}", n / divisor);
@@ -100,6 +101,7 @@ void refuse_early(const Survey& survey, const std::string& options, const std::v
   };
   refuse_if({.q = moduli.back(), .f = polynomials.back()}, "past the limit");
   for (const std::string& back_end : survey.back_ends) {
+    // Every back end takes this ring, so any objection is to the options or to the name.
     refuse_if({.q = 3, .f = "x + 1", .options = options, .back_end = back_end}, "polymul");
     refuse_if({.q = moduli.front(), .f = polynomials.front(), .back_end = back_end}, "past the limit");
   }
@@ -160,7 +162,7 @@ std::vector<Finding> sweep(const Survey& survey, Question question, bool verifie
         continue;
       for (const std::string& back_end : survey.back_ends) {
         question.product.back_end = back_end;
-        ring.plans.push_back(assess(question, Words::none, verifies));
+        ring.plans.push_back(assess(question, Wording::none, verifies));
       }
       found.push_back(std::move(ring));
     }

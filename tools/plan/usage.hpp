@@ -9,7 +9,7 @@ namespace command {
 
 namespace engine = polymul::detail;
 
-/// Returns if the inquiry has none.
+/// Throws the inquiry's refusal, if it has one.
 inline void throw_refusal(const engine::Inquiry& inquiry) {
   if (!inquiry.refusal.empty()) throw Failure(Failure::refused, engine::refusal_text(inquiry.refusal));
 }

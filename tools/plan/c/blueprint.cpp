@@ -1,5 +1,7 @@
 #include "blueprint.hpp"
 
+#include <cstring>
+
 #include <fmt/format.h>
 
 #include <polymul/codelet/interpreter.hpp>
@@ -90,12 +92,15 @@ void record_conversion(Routine& routine, const Formula& formula, Int q, int n) {
   const int each = static_cast<int>(gcd(vectors, finish_unroll(m)));
   Emitter e(routine, vectors / each, 1);
   Recorder r(e, q, best_policy(m, q));
-  const int out = e.add_stream({0, 0, each * vector_bytes, 0});
+  const auto stream_of = [&](int argument) {
+    return e.add_stream({.argument = argument, .offset = 0, .outer = each * vector_bytes, .inner = 0});
+  };
+  const int out = stream_of(0);
   for (int v = 0; v < each; ++v) {
     Value sum{};
     int argument = 0;
     for (const Int sign : formula.signs) {
-      const Address at{e.add_stream({++argument, 0, each * vector_bytes, 0}), v * vector_bytes};
+      const Address at{stream_of(++argument), v * vector_bytes};
       const Word word =
           e.load(at, element_of(bytes, formula.raw), formula.raw ? lane_range(8 * bytes) : r.z.canonical());
       sum = sum + r.value(word) * sign;
@@ -146,7 +151,8 @@ Blueprint::Blueprint(const Question& question, const Order& order) {
   const Operation& wanted = question.operation;
   if (order.transforms) add_domain(order);
   add_product("multiply", {}, inquiry.request);
-  if (wanted.is_matrix()) add_product("matvec", {wanted.rows, wanted.columns, false}, inquiry.request);
+  if (wanted.is_matrix())
+    add_product("matvec", {.rows = wanted.rows, .columns = wanted.columns}, inquiry.request);
   if (wanted.prepared) add_product("multiply_prepared", {.prepared = true}, inquiry.request);
   if (wanted.prepared && wanted.is_matrix()) add_product("matvec_prepared", wanted, inquiry.request);
 }

@@ -186,7 +186,7 @@ std::vector<File> emit(const Question& question, const Order& order) {
       {name + ".c", head("Products", accounts_of(name, blueprint)) +
                         source_of(name, blueprint, *spelling, routines, functions)}};
   if (order.self_test)
-    files.push_back({name + "_test.c",
+    files.push_back({order.self_test_file(),
                      head("A test of products", "") + write_self_test(name, blueprint, question.operation)});
   return files;
 }

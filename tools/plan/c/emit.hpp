@@ -15,6 +15,8 @@ struct Order {
   std::optional<std::string> root;  ///< These two have an `Ntt`'s defaults.
   std::optional<int> layers;
   bool self_test = false;
+
+  std::string self_test_file() const { return name + "_test.c"; }
 };
 
 /// Returns the header, the source and any self-test, or throws.

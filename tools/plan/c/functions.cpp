@@ -1,5 +1,7 @@
 #include "functions.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -27,7 +29,11 @@ class Body {
     const Operation& operation = product.operation;
     const std::vector<std::string> right = right_terms(recording, operation);
     const std::string before = std::exchange(code_, "");
-    recording.running() ? running_row(recording, right) : row(recording, right);
+    if (recording.running()) {
+      running_row(recording, right);
+    } else {
+      row(recording, right);
+    }
     if (operation.rows > 1) {
       code_ = fmt::format("for (int row = 0; row < {}; ++row, out += {}, a += {}) {{\n{}}}\n", operation.rows,
                           array_bytes_, operation.columns * entry_bytes(recording), prefixed("  ", code_));
@@ -76,17 +82,16 @@ class Body {
     }
     void run(const engine::Call& call, const engine::Routine& routine,
              const std::vector<std::string>& arguments) const {
+      body.code_ += body.routines_.call(name_for(call), routine, arguments);
+    }
+    std::string name_for(const engine::Call& call) const {
       using engine::Role;
-      const Role role = call.task.role;
-      const char* const forward = call.task.side == engine::Side::right ? "forward_right" : "forward";
-      const std::string name =
-          role == Role::finish ? "finish"
-                               : fmt::format("{}_mod_{}",
-                                             role == Role::forward   ? forward
-                                             : role == Role::inverse ? "inverse"
-                                                                     : "base_product",
-                                             of.layouts[static_cast<std::size_t>(call.task.layout)]->z().q);
-      body.code_ += body.routines_.call(name, routine, arguments);
+      const auto& task = call.task;
+      if (task.role == Role::finish) return "finish";
+      const char* const forward = task.side == engine::Side::right ? "forward_right" : "forward";
+      const char* const other = task.role == Role::inverse ? "inverse" : "base_product";
+      return fmt::format("{}_mod_{}", task.role == Role::forward ? forward : other,
+                         of.layouts[static_cast<std::size_t>(task.layout)]->z().q);
     }
   };
 
@@ -203,9 +208,10 @@ class Body {
     if (!recording.programs.divides || !blueprint_.division) return;
     const Division& division = *blueprint_.division;
     const engine::Recording& whole = *division.recording;
-    const std::string c = room("work",
-                               2 * poly_bytes_ + static_cast<Int>(whole.programs.footprint.division())),
-                      part = moved(c, 2 * poly_bytes_), product = moved(c, 3 * poly_bytes_);
+    // After c, which is as long as two polynomials, come a part of one, a product of two, and the scratch.
+    const std::string c =
+        room("work", 2 * poly_bytes_ + static_cast<Int>(whole.programs.footprint.division()));
+    const std::string part = moved(c, 2 * poly_bytes_), product = moved(c, 3 * poly_bytes_);
     const auto multiply = [&](const char* kind, const std::vector<Int>& images) {
       const std::string constant = routines_.table(kind, whole.routines.plan.machine.bits, images);
       run(whole.products, whole.routines,

@@ -73,9 +73,14 @@ class RoutineWriter::PassWriter {
     std::vector<std::string> parameters, arguments;
     const auto words = words_in(code);
     for (const auto& [parameter, argument] : operands) {
-      if (words.contains(parameter)) parameters.emplace_back(parameter), arguments.push_back(argument);
+      if (!words.contains(parameter)) continue;
+      parameters.emplace_back(parameter);
+      arguments.push_back(argument);
     }
-    if (op.kind == Primitive::seek) parameters.emplace_back("indices"), arguments.emplace_back("indices");
+    if (op.kind == Primitive::seek) {
+      parameters.emplace_back("indices");
+      arguments.emplace_back("indices");
+    }
     return fmt::format("{}({});\n", macro(row.name, parameters, code), fmt::join(arguments, ", "));
   }
 
@@ -196,7 +201,10 @@ std::string RoutineWriter::call(const std::string& name, const engine::Routine& 
 
   std::vector<std::string> parameters, given;
   const auto words = words_in(body);
-  if (words.contains("lowest")) parameters = {"uintptr_t* lowest"}, given = {"lowest"};
+  if (words.contains("lowest")) {
+    parameters = {"uintptr_t* lowest"};
+    given = {"lowest"};
+  }
   for (std::size_t k = 0; k < arguments.size(); ++k) {
     if (!words.contains(fmt::format("x{}", k))) continue;
     parameters.push_back(fmt::format("char* x{}", k));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 
 #include <fmt/format.h>
 
@@ -21,14 +22,15 @@ std::size_t token_length(std::string_view code) {
   return end;
 }
 
-}  // namespace
-
+/// Splits code into words, string literals, comments and single characters, which together are all of it.
 std::vector<std::string_view> tokens_of(std::string_view code) {
   std::vector<std::string_view> tokens;
   for (; !code.empty(); code.remove_prefix(tokens.back().size()))
     tokens.push_back(code.substr(0, token_length(code)));
   return tokens;
 }
+
+}  // namespace
 
 std::set<std::string, std::less<>> words_in(std::string_view code) {
   std::set<std::string, std::less<>> words;

@@ -13,8 +13,7 @@ namespace command::c {
 
 using Substitutes = std::map<std::string, std::string, std::less<>>;
 
-/// Splits code into words, string literals, comments and single characters, which together are all of it.
-std::vector<std::string_view> tokens_of(std::string_view code);
+/// Those outside strings and comments.
 std::set<std::string, std::less<>> words_in(std::string_view code);
 
 /// Replaces whole words, outside strings and comments. It also joins strings that only a space parts.
