@@ -61,12 +61,16 @@ class Modulus {
     // The windows go from the top, so the last may be shorter.
     Number result = r_;
     Word window = 0;
-    for (std::size_t bit = exponent.size() * word_bits, held = 0, is_first = 1; bit-- != 0;) {
+    std::size_t held = 0;
+    bool is_first = true;
+    for (std::size_t bit = exponent.size() * word_bits; bit-- != 0;) {
       window = window << 1 | (exponent[bit / word_bits] >> bit % word_bits & 1);
-      if (is_first == 0) result = montgomery_square(result);
+      if (!is_first) result = montgomery_square(result);
       if (++held < Window && bit != 0) continue;
-      result = is_first != 0 ? look_up(powers, window) : montgomery_multiply(result, look_up(powers, window));
-      window = 0, held = is_first = 0;
+      result = is_first ? look_up(powers, window) : montgomery_multiply(result, look_up(powers, window));
+      window = 0;
+      held = 0;
+      is_first = false;
     }
     return from_montgomery(result);
   }

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include <polymul/options/options.hpp>
 #include <polymul/values/wipe.hpp>
@@ -101,7 +102,8 @@ struct Sponge {
   [[gnu::always_inline]] std::size_t across(std::size_t most, const OnByte& on_byte, const OnWord& on_word) {
     Word* const all = words;
     std::size_t at = position;
-    const std::size_t count = std::min(most, rate - at), end = position = at + count;
+    const std::size_t count = std::min(most, rate - at), end = at + count;
+    position = end;
     for (; at != end && (at & 7) != 0; ++at) on_byte(all[(at >> 3) * Gap], 8 * (at & 7));
     const std::size_t whole = (end - at) >> 3;
     Word* const first = all + (at >> 3) * Gap;
@@ -113,16 +115,20 @@ struct Sponge {
   }
 };
 
+[[gnu::always_inline]] inline void next_block(Sponge<1>& sponge) {
+  permute_one(sponge.words);
+  sponge.position = 0;
+}
+
 void absorb_all(Sponge<1>& sponge, std::uint8_t suffix, std::initializer_list<View> inputs) {
   for (View input : inputs) {
-    for (sponge.absorb(input); sponge.position == sponge.rate; sponge.absorb(input))
-      permute_one(sponge.words), sponge.position = 0;
+    for (sponge.absorb(input); sponge.position == sponge.rate; sponge.absorb(input)) next_block(sponge);
   }
   sponge.pad(suffix);
 }
 
 void squeeze_all(Sponge<1>& sponge, Out out) {
-  for (sponge.squeeze(out); !out.empty(); sponge.squeeze(out)) permute_one(sponge.words), sponge.position = 0;
+  for (sponge.squeeze(out); !out.empty(); sponge.squeeze(out)) next_block(sponge);
 }
 
 /// Runs jobs on `Count` states side by side.
@@ -135,10 +141,16 @@ class Lanes {
     for (;;) {
       std::size_t busy = 0, last = 0;
       for (std::size_t k = 0; k < Count; ++k) {
-        if (advance(k)) ++busy, last = k;
+        if (!advance(k)) continue;
+        ++busy;
+        last = k;
       }
       if (busy == 0) return;
-      busy == 1 && Count > 1 ? permute_alone(last) : permute_all(states_);
+      if (busy == 1 && Count > 1) {
+        permute_alone(last);
+      } else {
+        permute_all(states_);
+      }
     }
   }
 
@@ -170,12 +182,14 @@ class Lanes {
   }
 
   bool start(std::size_t k) {
-    while (next_ != end_ && started_ == next_->count) ++next_, started_ = 0;
+    for (; next_ != end_ && started_ == next_->count; ++next_) started_ = 0;
     if (next_ == end_) return false;
     Lane& lane = lanes_[k];
     const Job job = next_->start(next_->jobs, started_);
-    lane.jobs = next_, lane.number = started_++;
-    lane.sponge = {states_ + k, job.function.rate}, lane.suffix = job.function.suffix;
+    lane.jobs = next_;
+    lane.number = started_++;
+    lane.sponge = {states_ + k, job.function.rate};
+    lane.suffix = job.function.suffix;
     lane.index = {static_cast<std::uint8_t>(job.index), static_cast<std::uint8_t>(job.index >> 8)};
     lane.inputs = {job.first, job.second, View(lane.index).first(job.index_bytes)};
     want(k, job.length);

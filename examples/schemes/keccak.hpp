@@ -69,7 +69,8 @@ Jobs(std::size_t, Start, Take) -> Jobs<Start, Take>;
 inline auto hashing(Function function, Out out, View first, View second = {}) {
   return Jobs{1, [=](std::size_t) { return Job{function, out.size(), first, second}; },
               [=](std::size_t, View piece) {
-                return std::copy(piece.begin(), piece.end(), out.begin()), std::size_t{0};
+                std::copy(piece.begin(), piece.end(), out.begin());
+                return std::size_t{0};
               }};
 }
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 namespace schemes::keccak {
@@ -73,8 +74,12 @@ inline constexpr auto constants_for<Interleaved> = [] {
 
 template <int Places, class Word, std::size_t... K>
 [[gnu::always_inline]] inline void turn_bytes(Word& x, std::index_sequence<K...> /*bytes*/) {
-  using Bytes [[gnu::vector_size(sizeof(Word))]] = std::uint8_t;
+  using Bytes [[gnu::vector_size(32)]] = std::uint8_t;
+#if __has_builtin(__builtin_shufflevector)
   x = Word(__builtin_shufflevector(Bytes(x), Bytes(x), (K / 8 * 8 + (K + 8 - Places / 8) % 8)...));
+#else  // g++ 11
+  x = Word(__builtin_shuffle(Bytes(x), Bytes{(K / 8 * 8 + (K + 8 - Places / 8) % 8)...}));
+#endif
 }
 
 /// AVX2 cannot turn a word, but it can move bytes.
@@ -129,8 +134,10 @@ template <bool Free, class Word>
 #pragma GCC unroll 25
   for (std::size_t i = 0; i != copied; ++i) own[i] = state[i];
   for (std::size_t round = 0; round < rounds; round += 2) {
-    take_round(other, a, round, std::make_index_sequence<5>()), settle();
-    take_round(a, other, round + 1, std::make_index_sequence<5>()), settle();
+    take_round(other, a, round, std::make_index_sequence<5>());
+    settle();
+    take_round(a, other, round + 1, std::make_index_sequence<5>());
+    settle();
   }
 #pragma GCC unroll 25
   for (std::size_t i = 0; i != copied; ++i) state[i] = own[i];

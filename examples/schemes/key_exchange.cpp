@@ -46,8 +46,10 @@ Ntt generate_a(View seed) {
   keccak::Stream stream(keccak::shake(128), {seed});
   Array<keccak::shake(128).rate> block;
   Ntt a;
-  for (std::size_t filled = 0; filled < n;)
-    stream.read(block), filled = pm::sample_uniform<q_bits, 16>(a.residues(), block, filled);
+  for (std::size_t filled = 0; filled < n;) {
+    stream.read(block);
+    filled = pm::sample_uniform<q_bits, 16>(a.residues(), block, filled);
+  }
   return a;
 }
 
@@ -58,11 +60,15 @@ std::array<Noise, Count> sample(View seed) {
   std::array<Array<length>, Count> bytes;
   std::array<Out, Count> rests;
   const auto start = [&](std::size_t i) {
-    return rests[i] = bytes[i], keccak::Job{keccak::shake(256), piece, seed, {}, i, 1};
+    rests[i] = bytes[i];
+    return keccak::Job{
+        .function = keccak::shake(256), .length = piece, .first = seed, .index = i, .index_bytes = 1};
   };
-  keccak::run({keccak::Jobs{Count, start, [&](std::size_t i, View more) {
-                              return put(rests[i], more), rests[i].empty() ? 0 : piece;
-                            }}});
+  const auto append = [&](std::size_t i, View more) {
+    put(rests[i], more);
+    return rests[i].empty() ? 0 : piece;
+  };
+  keccak::run({keccak::Jobs{Count, start, append}});
   std::array<Noise, Count> noise;
   for (std::size_t i = 0; i < Count; ++i) pm::sample_binomial<eta>(noise[i], bytes[i]);
   return noise;

@@ -99,7 +99,8 @@ class Core {
     SecretSamples<P> samples;
     keccak::run({a_hat.expansion(), samples.expansion(rho_prime)});
 
-    put(sk, rho), put(sk, key);
+    put(sk, rho);
+    put(sk, key);
     const Out tr = take(sk, 64), packed_t0 = sk.last(32 * k * P::d);
     typename P::Secret s;
     const auto next_secret = [&](std::size_t i) -> const auto& {
@@ -140,8 +141,10 @@ class Core {
       pm::matvec(w, a_hat.rows(), y);
       typename P::HighBits high;
       Commitment w1;
-      for (std::size_t i = 0; i < k; ++i)
-        pm::ml_dsa::high_bits<P>(high, w[i]), pm::pack<w1_bits>(part<32 * w1_bits>(w1, i), high);
+      for (std::size_t i = 0; i < k; ++i) {
+        pm::ml_dsa::high_bits<P>(high, w[i]);
+        pm::pack<w1_bits>(part<32 * w1_bits>(w1, i), high);
+      }
       const Out c_tilde = take(signature, P::lambda / 4);
       shake256(c_tilde, {mu, w1});
       // A signature holds it. That of a rejected attempt is a hash of high bits that are never shown.

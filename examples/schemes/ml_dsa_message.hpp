@@ -35,25 +35,29 @@ using Hash = Array<64>;
 struct Message {
   /// Algorithms 2 and 3. The context has at most 255 bytes.
   static Message pure(View message, View context = {}) {
-    return {{0, static_cast<std::uint8_t>(context.size())}, 2, context, 0, message, context.size() <= 255};
+    return {.prefix = {0, static_cast<std::uint8_t>(context.size())},
+            .prefix_bytes = 2,
+            .context = context,
+            .body = message,
+            .valid = context.size() <= 255};
   }
 
   /// Algorithms 4 and 5, given what the function made of the message.
   static Message prehashed(PreHash function, View digest, View context = {}) {
     const bool fits = context.size() <= 255 && !digest.empty() && digest.size() == digest_bytes(function);
-    return {{1, static_cast<std::uint8_t>(context.size())},
-            2,
-            context,
-            static_cast<std::uint8_t>(function),
-            digest,
-            fits};
+    return {.prefix = {1, static_cast<std::uint8_t>(context.size())},
+            .prefix_bytes = 2,
+            .context = context,
+            .function = static_cast<std::uint8_t>(function),
+            .body = digest,
+            .valid = fits};
   }
 
   /// The M′ of algorithms 7 and 8.
-  static Message formatted(View bytes) { return {{}, 0, {}, 0, bytes, true}; }
+  static Message formatted(View bytes) { return {.body = bytes, .valid = true}; }
 
   /// μ, which was made elsewhere, as `hash` makes it.
-  static Message external(From<64> mu) { return {{}, 0, {}, 0, mu, true, true}; }
+  static Message external(From<64> mu) { return {.body = mu, .valid = true, .is_external = true}; }
 
   /// Writes μ, given the hash `tr` of the public key, which an external one does not need.
   void hash(Into<64> mu, View tr) const {
@@ -64,10 +68,10 @@ struct Message {
         mu, {tr, View(prefix).first(prefix_bytes), context, function != 0 ? View(identifier) : View(), body});
   }
 
-  Array<2> prefix;
-  std::size_t prefix_bytes;
-  View context;
-  std::uint8_t function;  ///< A `PreHash`, or 0.
+  Array<2> prefix{};
+  std::size_t prefix_bytes = 0;
+  View context{};
+  std::uint8_t function = 0;  ///< A `PreHash`, or 0.
   View body;
   bool valid;
   bool is_external = false;

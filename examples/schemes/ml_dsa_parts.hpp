@@ -51,13 +51,18 @@ struct SecretSamples {
 
   auto expansion(View seed) {
     constexpr std::size_t block = keccak::shake(256).rate;
-    return keccak::Jobs{
-        entries.size(),
-        [=](std::size_t i) { return keccak::Job{keccak::shake(256), P::eta / 2 * block, seed, {}, i, 2}; },
-        [this](std::size_t i, View bytes) {
-          filled[i] = pm::sample_uniform<4>(entries[i], bytes, filled[i]);
-          return filled[i] < 256 ? block : 0;
-        }};
+    return keccak::Jobs{entries.size(),
+                        [=](std::size_t i) {
+                          return keccak::Job{.function = keccak::shake(256),
+                                             .length = P::eta / 2 * block,
+                                             .first = seed,
+                                             .index = i,
+                                             .index_bytes = 2};
+                        },
+                        [this](std::size_t i, View bytes) {
+                          filled[i] = pm::sample_uniform<4>(entries[i], bytes, filled[i]);
+                          return filled[i] < 256 ? block : 0;
+                        }};
   }
 };
 
@@ -65,13 +70,18 @@ struct SecretSamples {
 template <class P>
 auto sampling_mask(std::span<Poly> y, View seed, std::size_t kappa) {
   constexpr int bits = 1 + bit_length(P::gamma1 - 1);
-  return keccak::Jobs{
-      y.size(),
-      [=](std::size_t i) { return keccak::Job{keccak::shake(256), 32 * bits, seed, {}, kappa + i, 2}; },
-      [=](std::size_t i, View bytes) {
-        pm::unpack_centered<bits, P::gamma1>(y[i], bytes);  // Any bits are a coefficient.
-        return std::size_t{0};
-      }};
+  return keccak::Jobs{y.size(),
+                      [=](std::size_t i) {
+                        return keccak::Job{.function = keccak::shake(256),
+                                           .length = 32 * bits,
+                                           .first = seed,
+                                           .index = kappa + i,
+                                           .index_bytes = 2};
+                      },
+                      [=](std::size_t i, View bytes) {
+                        pm::unpack_centered<bits, P::gamma1>(y[i], bytes);  // Any bits are a coefficient.
+                        return std::size_t{0};
+                      }};
 }
 
 /// Algorithm 20, HintBitPack. Needs at most `omega` ones.

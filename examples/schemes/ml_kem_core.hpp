@@ -19,9 +19,18 @@ using Seed = From<32>;
 /// Returns the jobs that set each entry to SamplePolyCBD(PRF(seed, counter)), with counters from `first` on.
 template <std::int64_t Eta, std::size_t Count>
 auto sampling_cbd(std::array<pm::Small<Rq, Eta>, Count>& entries, View seed, std::size_t first) {
-  return keccak::Jobs{
-      Count, [=](std::size_t i) { return keccak::Job{keccak::shake(256), 64 * Eta, seed, {}, first + i, 1}; },
-      [&](std::size_t i, View bytes) { return pm::sample_binomial<Eta>(entries[i], bytes), std::size_t{0}; }};
+  const auto start = [=](std::size_t i) {
+    return keccak::Job{.function = keccak::shake(256),
+                       .length = 64 * Eta,
+                       .first = seed,
+                       .index = first + i,
+                       .index_bytes = 1};
+  };
+  const auto sample = [&](std::size_t i, View bytes) {
+    pm::sample_binomial<Eta>(entries[i], bytes);
+    return std::size_t{0};
+  };
+  return keccak::Jobs{Count, start, sample};
 }
 
 template <class P>
@@ -58,8 +67,10 @@ struct Algorithms {
     keccak::run({a_hat.expansion(), sampling_cbd(s, sigma, 0), sampling_cbd(e, sigma, k)});
 
     Vector s_hat;
-    for (std::size_t i = 0; i < k; ++i)
-      pm::to_ntt(s_hat[i], s[i]), pm::pack<12>(part<384>(dk, i), s_hat[i].residues());
+    for (std::size_t i = 0; i < k; ++i) {
+      pm::to_ntt(s_hat[i], s[i]);
+      pm::pack<12>(part<384>(dk, i), s_hat[i].residues());
+    }
     Ntt t_hat, e_hat;
     for (std::size_t i = 0; i < k; ++i) {
       pm::dot(t_hat, a_hat.row(i), s_hat);
@@ -96,7 +107,8 @@ struct Algorithms {
     Vector u_hat, s_hat;
     for (std::size_t i = 0; i < k; ++i) {
       Poly& u = u_hat[i].residues();
-      pm::unpack_decompressed<P::du>(u, part<32 * P::du>(c, i)), pm::to_ntt(u_hat[i], u);
+      pm::unpack_decompressed<P::du>(u, part<32 * P::du>(c, i));
+      pm::to_ntt(u_hat[i], u);
     }
     static_cast<void>(decode(s_hat, dk));  // FIPS 203 reduces these, and checks nothing.
     pm::dot(u_hat[0], s_hat, u_hat);
@@ -151,7 +163,8 @@ struct Algorithms {
   /// Algorithm 19, ML-KEM.KeyGen.
   static void generate(Out ek, Out dk, RandomSource auto& random) {
     Array<32> d, z;
-    random.fill(d), random.fill(z);
+    random.fill(d);
+    random.fill(z);
     generate(ek, dk, d, z);
   }
 

@@ -62,8 +62,10 @@ struct Pke {
       }
       return filled[i] < block ? std::size_t{xof.rate} : 0;
     };
-    keccak::run({keccak::Jobs{
-        n / block, [=](std::size_t i) { return keccak::Job{xof, xof.rate, seed, {}, i, 1}; }, take_values}});
+    const auto start = [=](std::size_t i) {
+      return keccak::Job{.function = xof, .length = xof.rate, .first = seed, .index = i, .index_bytes = 1};
+    };
+    keccak::run({keccak::Jobs{n / block, start, take_values}});
     Ntt a;
     bit_reverse(a.residues(), Poly::from(values));
     return a;
@@ -71,14 +73,18 @@ struct Pke {
 
   static Noise sample(View seed, std::uint8_t nonce) {
     std::array<std::uint8_t, 2 * n> bytes;
-    keccak::run({keccak::Jobs{n / block,
-                              [=](std::size_t i) {
-                                return keccak::Job{keccak::shake(256), 2 * block, seed, {},
-                                                   nonce + 256 * i,    2};
-                              },
-                              [&](std::size_t i, View piece) {
-                                return std::ranges::copy(piece, &bytes[2 * block * i]), std::size_t{0};
-                              }}});
+    const auto start = [=](std::size_t i) {
+      return keccak::Job{.function = keccak::shake(256),
+                         .length = 2 * block,
+                         .first = seed,
+                         .index = nonce + 256 * i,
+                         .index_bytes = 2};
+    };
+    const auto take_bytes = [&](std::size_t i, View piece) {
+      std::ranges::copy(piece, &bytes[2 * block * i]);
+      return std::size_t{0};
+    };
+    keccak::run({keccak::Jobs{n / block, start, take_bytes}});
     Noise e;
     pm::sample_binomial<Set::eta>(e, bytes);
     return e;
@@ -210,7 +216,8 @@ struct Cca {
     Array<3 * seed_bytes> key_coins_d;
     hash(Version, Domain::cca_coins, key_coins_d, message, public_key_hash);
     const Out encryption = take(ciphertext, Scheme::ciphertext_bytes);
-    put(key, part<seed_bytes>(key_coins_d, 0)), put(ciphertext, part<seed_bytes>(key_coins_d, 2));
+    put(key, part<seed_bytes>(key_coins_d, 0));
+    put(ciphertext, part<seed_bytes>(key_coins_d, 2));
     return Scheme::encrypt(encryption, public_key, message, part<seed_bytes>(key_coins_d, 1));
   }
 

@@ -102,7 +102,9 @@ class Algorithms {
   static constexpr std::size_t public_key_bytes = rq_bytes,
                                secret_key_bytes = 2 * s3_bytes + sq_bytes + key_bytes,
                                ciphertext_bytes = rq_bytes;
-  static constexpr Frames frames{30 * sizeof(Element), 9 * sizeof(Element), 20 * sizeof(Element)};
+  static constexpr Frames frames{.generation = 30 * sizeof(Element),
+                                 .encapsulation = 9 * sizeof(Element),
+                                 .decapsulation = 20 * sizeof(Element)};
 
   static void generate(Out public_key, Out secret_key, RandomSource auto& random) {
     for (;;) {
@@ -123,7 +125,8 @@ class Algorithms {
       pm::ntru::pack_sum_zero(public_key, v * with_factors(with_factors(g0 * g0)));
       put(secret_key, packed(pm::lift<S3>(f), fp));
       pm::pack<log_q>(take(secret_key, sq_bytes), pm::lift<Sq>(v * (f * f)));
-      return random.fill(secret_key);
+      random.fill(secret_key);
+      return;
     }
   }
 

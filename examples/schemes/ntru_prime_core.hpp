@@ -83,8 +83,10 @@ struct Streamlined {
     std::array<Ternary, Count> g;
     std::array<pm::Poly<R3>, Count> g_mod_3, v;
     do {
-      for (std::size_t i = 0; i < Count; ++i)
-        np::sample_small(g[i], draw_words<Rq>(random, draws)), pm::lift(g_mod_3[i], g[i]);
+      for (std::size_t i = 0; i < Count; ++i) {
+        np::sample_small(g[i], draw_words<Rq>(random, draws));
+        pm::lift(g_mod_3[i], g[i]);
+      }
     } while (!pm::declassify(pm::invert(v, g_mod_3)));
     std::array<Input, Count> f;
     std::array<pm::Poly<Rq>, Count> tripled, reciprocals;
@@ -256,7 +258,9 @@ struct Algorithms {
                                                   Inner::input_bytes + hash_bytes,
                                ciphertext_bytes = Inner::ciphertext_bytes + hash_bytes,
                                element_bytes = sizeof(pm::Poly<typename Inner::Rq>);
-  static constexpr Frames frames{20 * element_bytes, 20 * element_bytes, 28 * element_bytes};
+  static constexpr Frames frames{.generation = 20 * element_bytes,
+                                 .encapsulation = 20 * element_bytes,
+                                 .decapsulation = 28 * element_bytes};
 
   static void generate(Out public_key, Out secret_key, RandomSource auto& random) {
     Inner::generate(public_key, take(secret_key, Inner::secret_key_bytes), random, How);

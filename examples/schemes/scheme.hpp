@@ -15,7 +15,7 @@ using Bytes = std::vector<std::uint8_t>;
 class Random {
  public:
   virtual ~Random() = default;
-  virtual void fill(std::span<std::uint8_t> out) = 0;
+  virtual void fill(Out out) = 0;
 };
 
 struct KeyPair {

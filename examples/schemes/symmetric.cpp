@@ -33,7 +33,7 @@ class Digest {
     check(algorithm_ != nullptr, "this OpenSSL lacks SHA-2");
   }
 
-  void operator()(std::span<std::uint8_t> out, std::initializer_list<View> inputs) const {
+  void operator()(Out out, std::initializer_list<View> inputs) const {
     check(std::cmp_equal(out.size(), EVP_MD_get_size(algorithm_.get())),
           "the output is not as long as the digest");
     polymul::wipe_stack_after<openssl_frames>([&] {
@@ -60,12 +60,12 @@ void add(std::array<std::uint8_t, 16>& big_endian, std::size_t amount) {
 
 }  // namespace
 
-void sha256(std::span<std::uint8_t> out, std::initializer_list<View> inputs) {
+void sha256(Out out, std::initializer_list<View> inputs) {
   static const Digest digest("SHA2-256");
   digest(out, inputs);
 }
 
-void sha512(std::span<std::uint8_t> out, std::initializer_list<View> inputs) {
+void sha512(Out out, std::initializer_list<View> inputs) {
   static const Digest digest("SHA2-512");
   digest(out, inputs);
 }
@@ -79,7 +79,7 @@ void sha2(bool truncated, Out out, std::initializer_list<View> inputs) {
                        : "SHA2-512"}(out, inputs);
 }
 
-void aes256_ctr(std::span<std::uint8_t> out, View key, View nonce) {
+void aes256_ctr(Out out, View key, View nonce) {
   check(key.size() == 32 && nonce.size() <= 16, "AES-256 takes a key of 32 bytes and a nonce of at most 16");
   check(out.size() <= INT_MAX, "too much key stream for one call");
   if (out.empty()) return;
@@ -101,12 +101,12 @@ Drbg::Drbg(View seed) {
   update(seed);
 }
 
-void Drbg::fill(std::span<std::uint8_t> out) {
+void Drbg::fill(Out out) {
   next_blocks(out);
   update({});
 }
 
-void Drbg::next_blocks(std::span<std::uint8_t> out) {
+void Drbg::next_blocks(Out out) {
   auto first = counter_;
   add(first, 1);
   aes256_ctr(out, key_, first);

@@ -17,17 +17,17 @@ void sha2(bool truncated, Out out, std::initializer_list<View> inputs);
 
 /// The key stream of AES-256 in counter mode. The key has 32 bytes. The nonce has at most 16; padded with
 /// zeros, it is the first value of a big-endian counter.
-void aes256_ctr(std::span<std::uint8_t> out, View key, View nonce);
+void aes256_ctr(Out out, View key, View nonce);
 
 /// The generator behind NIST's known-answer tests: SP 800-90A's CTR DRBG, with AES-256 and no derivation
 /// function. The seed has 48 bytes.
 class Drbg final : public Random {
  public:
   explicit Drbg(View seed);
-  void fill(std::span<std::uint8_t> out) override;
+  void fill(Out out) override;
 
  private:
-  void next_blocks(std::span<std::uint8_t> out);
+  void next_blocks(Out out);
   void update(View data);
 
   std::array<std::uint8_t, 32> key_{};

@@ -1,6 +1,8 @@
 // The public matrix Â of ML-KEM and of ML-DSA, which is sampled from SHAKE128 in the transformed domain.
 #pragma once
 
+#include <utility>
+
 #include <polymul/operations/sampling.hpp>
 
 #include "byte_strings.hpp"
@@ -22,7 +24,10 @@ class UniformMatrix {
   explicit UniformMatrix(View rho, bool transposed = false) : rho_(rho), transposed_(transposed) {}
 
   /// Returns the jobs that must have run before any row is used.
-  auto expansion() { return publish(rho_), jobs_for(0, Whole ? Rows : 0); }
+  auto expansion() {
+    publish(rho_);
+    return jobs_for(0, Whole ? Rows : 0);
+  }
 
   const Row& row(std::size_t i) {
     if constexpr (!Whole) keccak::run({jobs_for(i, 1)});
@@ -55,7 +60,11 @@ class UniformMatrix {
       const auto [i, j] = locate(entry);
       filled_[entry] = 0;
       const std::size_t index = transposed_ ? first_row + i + 256 * j : j + 256 * (first_row + i);
-      return keccak::Job{keccak::shake(128), usually_enough, rho_, {}, index, 2};
+      return keccak::Job{.function = keccak::shake(128),
+                         .length = usually_enough,
+                         .first = rho_,
+                         .index = index,
+                         .index_bytes = 2};
     };
     const auto take = [=, this](std::size_t entry, View bytes) {
       const auto [i, j] = locate(entry);
