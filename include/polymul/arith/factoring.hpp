@@ -24,7 +24,7 @@ using Factors = List<PrimePower, 15>;
 class Factoring {
  public:
   constexpr explicit Factoring(Huge q) {
-    for (Word64 p = 2; p < 128; ++p) {
+    for (Word64 p = 2; p < trial_limit; ++p) {
       for (; q % static_cast<Huge>(p) == 0; q /= static_cast<Huge>(p)) note(p);
     }
     if (q > 1) take(static_cast<Word64>(q));
@@ -36,12 +36,13 @@ class Factoring {
 
   constexpr Factoring after_round() const {
     Factoring next = *this;
-    for (int batch = 0; batch < 256 && !next.done(); ++batch) next.walk();
+    for (int batch = 0; batch < round_batches && !next.done(); ++batch) next.walk();
     return next;
   }
 
  private:
-  static constexpr Word64 batch_steps = 64;
+  static constexpr Word64 trial_limit = 128, batch_steps = 64;
+  static constexpr int round_batches = 256;
 
   constexpr void note(Word64 p) {
     int at = 0;
@@ -65,18 +66,32 @@ class Factoring {
       return static_cast<Word64>(wide::gcd(static_cast<Huge>(n), static_cast<Huge>(a)));
     };
     UnsignedHuge y = y_, product = 1;
-    for (Word64 i = 0; i < batch_steps; ++i)
-      y = (y * y + c_) % n, product = product * (y < x_ ? x_ - y : y - x_) % n;
+    for (Word64 i = 0; i < batch_steps; ++i) {
+      y = (y * y + c_) % n;
+      product = product * (y < x_ ? x_ - y : y - x_) % n;
+    }
     Word64 divisor = common(product);
     if (divisor == 1) {
       y_ = static_cast<Word64>(y);
       if (is_power_of_two(++batches_)) x_ = y_;
       return;
     }
-    for (y = y_, divisor = divisor == n ? 1 : divisor; divisor == 1;)
-      y = (y * y + c_) % n, divisor = common(y < x_ ? x_ - y : y - x_);
-    if (divisor != n) --composites_.size, take(divisor), take(n / divisor);
-    x_ = y_ = 2, batches_ = 0, ++c_;
+    if (divisor == n) {
+      y = y_;
+      do {
+        y = (y * y + c_) % n;
+        divisor = common(y < x_ ? x_ - y : y - x_);
+      } while (divisor == 1);
+    }
+    if (divisor != n) {
+      --composites_.size;
+      take(divisor);
+      take(n / divisor);
+    }
+    // The next walk has another polynomial.
+    x_ = y_ = 2;
+    batches_ = 0;
+    ++c_;
   }
 
   List<Word64, 9> composites_{};

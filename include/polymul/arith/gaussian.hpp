@@ -21,8 +21,10 @@ constexpr GaussianTable gaussian_tails(std::uint32_t numerator, std::uint32_t de
   List<FixedPoint, 12 * max_deviation> weights{};
   FixedPoint both_sides{};
   for (FixedPoint weight = base, ratio = base * squared; !weight.is_zero();
-       weight = weight * ratio, ratio = ratio * squared)
-    weights.push(weight + weight), both_sides = both_sides + weights.back();
+       weight = weight * ratio, ratio = ratio * squared) {
+    weights.push(weight + weight);
+    both_sides = both_sides + weights.back();
+  }
   const FixedPoint scale = (both_sides + FixedPoint::of(1)).reciprocal();
   GaussianTable tails{};
   for (const FixedPoint& weight : weights) {

@@ -14,14 +14,10 @@ bool is_available() {
   return Backend::exists && Backend::available();
 }
 
-/// The two commonest kinds of work. Any class template with `needs` will do, such as a kernel.
+/// The commonest kind of work. Any class template with `needs` will do, such as a kernel.
 template <class Backend>
 struct OwnKernels {
   static constexpr Needs needs{};
-};
-template <class Backend>
-struct OnlyRoutines {
-  static constexpr Needs needs{.only_routines = true};
 };
 
 /// True if a back end leaves some work to the next, on every processor. Sizes count one that is left out of

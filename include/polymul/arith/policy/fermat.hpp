@@ -17,7 +17,10 @@ struct Fermat {
   /// True if a lane holds sums of whole products. Otherwise only the shifts are worth having.
   static constexpr bool multiplies_in_lane(Zq z) { return 4 * floor_log2(z.q) <= z.bits; }
 
-  static constexpr void precompute(Zq /*z*/, Int b, Int* parts) { parts[0] = b, parts[1] = 0; }
+  static constexpr void precompute(Zq /*z*/, Int b, Int* parts) {
+    parts[0] = b;
+    parts[1] = 0;
+  }
 
   static constexpr Range range(Zq z, Range a, Factor /*b*/) {
     const Range product = symmetric(a.magnitude() * (z.q / 2));

@@ -24,7 +24,7 @@ POLYMUL_HELPER(lanes_at, char* lanes_at(char* base, ptrdiff_t at, ptrdiff_t bits
 #define POLYMUL_OF_VECTORS(Z, TEXT, X, Y) __asm__ volatile(TEXT "%c3 %q0, %q1, %q2" : "=w"(Z) : "w"(X), "w"(Y), "n"(Bits))
 #define POLYMUL_OF_SCALAR(Z, TEXT, X, Y) __asm__ volatile(TEXT "%c3 %q0, %q1, %2" : "=w"(Z) : "w"(X), "r"(Y), "n"(Bits))
 #define POLYMUL_OF_CONSTANT(Z, TEXT, X, Y) __asm__ volatile(TEXT "%c3 %q0, %q1, %2" : "=w"(Z) : "w"(X), "n"(Y), "n"(Bits))
-// A row whose code has such statements in it.
+// A row whose code has such statements in it. This level expands them before a row is turned into text.
 #define POLYMUL_STEPS(NAME, CONDITION, ...) POLYMUL_ROW(NAME, CONDITION, __VA_ARGS__)
 #define POLYMUL_PLAIN(NAME, CONDITION, TEXT) \
   POLYMUL_STEPS(NAME, CONDITION, POLYMUL_OF_VECTORS(r.vector, TEXT, a.vector, b.vector))

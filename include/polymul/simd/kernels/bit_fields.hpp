@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <type_traits>
 
 #include <polymul/arith/modular.hpp>
 #include <polymul/simd/kernels/long_fields.hpp>
@@ -67,8 +68,10 @@ struct PortableFields {
       const std::size_t first = k * Stride, place = first & 31;
       if (place == 0) std::memcpy(&word, in + (first >> 3), 4);
       std::uint32_t field = word >> place;
-      if (place + Stride > 32)
-        std::memcpy(&word, in + (first >> 5 << 2) + 4, 4), field |= word << (32 - place);
+      if (place + Stride > 32) {
+        std::memcpy(&word, in + (first >> 5 << 2) + 4, 4);
+        field |= word << (32 - place);
+      }
       out[k] = static_cast<Lane>(field & field_mask<Bits>);
     }
   }

@@ -46,7 +46,8 @@ POLYMUL_INLINE void multiply_by_pairs(Block* out, const Block* a, const Block* b
   for (std::size_t k = 0; k < 2 * Blocks - 1; ++k) {
     if (k < Blocks) {
       x[k] = a[k * step].bits, y[k] = b[k * step].bits;
-      Base::template words<0, 0>(first, x[k], y[k]), Base::template words<1, 1>(second, x[k], y[k]);
+      Base::template words<0, 0>(first, x[k], y[k]);
+      Base::template words<1, 1>(second, x[k], y[k]);
       folded[k] = first ^ second;
       Base::template product<0, 0>(squares[k][0], x[k], y[k]);
       Base::template product<0, 1>(squares[k][1], folded[k], folded[k]);
@@ -58,9 +59,12 @@ POLYMUL_INLINE void multiply_by_pairs(Block* out, const Block* a, const Block* b
     for (std::size_t j = 1; j < Blocks; ++j) {
       if (k - j >= j) continue;
       const V u = x[k - j] ^ x[j], v = y[k - j] ^ y[j], w = folded[k - j] ^ folded[j];
-      Base::template product<0, 0>(first, u, v), low ^= first;
-      Base::template product<1, 1>(second, u, v), high ^= second;
-      Base::template product<0, 1>(third, w, w), middle ^= third;
+      Base::template product<0, 0>(first, u, v);
+      low ^= first;
+      Base::template product<1, 1>(second, u, v);
+      high ^= second;
+      Base::template product<0, 1>(third, w, w);
+      middle ^= third;
     }
     middle ^= low ^ high;
     Base::template words<1, 0>(first, last_middle, middle);

@@ -33,7 +33,9 @@ struct LongFields {
       held += Bits;
       if (held < 64) continue;
       store(out, pending);
-      out += 8, held -= 64, pending = field >> 1 >> (Bits - held - 1);
+      out += 8;
+      held -= 64;
+      pending = field >> 1 >> (Bits - held - 1);
     }
     if (held > 0) store(out, pending);
   }

@@ -29,8 +29,10 @@ void reduce_long(Word64* out, const T* in, std::size_t count) {
       typename L::V x = L::load(in + i);
       if constexpr (has_sign<T>) x = L::add(x, L::splat(top));
       typename L::V scaled = L::mul_halves(L::template shift_down<32>(x), L::splat(reciprocal));
-      if constexpr (has_sign<T>)
-        x = L::add(x, L::splat(past_top)), scaled = L::add(scaled, L::splat(scaled_past_top));
+      if constexpr (has_sign<T>) {
+        x = L::add(x, L::splat(past_top));
+        scaled = L::add(scaled, L::splat(scaled_past_top));
+      }
       const typename L::V quotient = L::template shift_down<s - 1>(scaled);
       typename L::V r = L::sub(L::sub(x, L::mul_halves(quotient, modulus)),
                                L::template shift_up<32>(L::mul_halves(quotient, L::splat(q >> 32))));

@@ -55,12 +55,21 @@ class BitonicSort {
       sort_runs<2>(x);
     });
     // A stage merges runs into blocks of twice their length. Its last layers are within a group.
-    int layers = 1;
-    for (Size block = 2 * group; block < 2 * vectors_;
-         block *= 2, layers = layers == C::depth ? 1 : layers + 1) {
-      layers == 1 ? pass<1, true>(block) : layers == 2 ? pass<2, true>(block) : pass<C::depth, true>(block);
+    int layers = 1;  // Of its first pass, which leaves a multiple of `depth` to the others.
+    for (Size block = 2 * group; block < 2 * vectors_; block *= 2) {
+      if (layers == 1) {
+        pass<1, true>(block);
+      } else if (layers == 2) {
+        pass<2, true>(block);
+      } else {
+        pass<C::depth, true>(block);
+      }
       for (Size part = block >> layers; part > group; part >>= C::depth) pass<C::depth, false>(part);
-      each_run_of_vectors([](Vector* x) POLYMUL_INLINE_LAMBDA { halve<group, group / 2>(x), finish(x); });
+      each_run_of_vectors([](Vector* x) POLYMUL_INLINE_LAMBDA {
+        halve<group, group / 2>(x);
+        finish(x);
+      });
+      layers = layers == C::depth ? 1 : layers + 1;
     }
     for (Size k = 0; k < rest_; ++k) data_[whole_ * lanes + k] = past_[k];
   }
@@ -84,7 +93,10 @@ class BitonicSort {
   static POLYMUL_INLINE void fold(Vector* x) {
 #pragma GCC unroll 8
     for (Size k = 0; k < Count; ++k) {
-      if ((k & Block / 2) != 0) C::reverse(x[k]), C::order(x[k ^ (Block - 1)], x[k]);
+      if ((k & Block / 2) != 0) {
+        C::reverse(x[k]);
+        C::order(x[k ^ (Block - 1)], x[k]);
+      }
     }
     halve<Count, Block / 4>(x);
   }
@@ -101,7 +113,8 @@ class BitonicSort {
 
   template <Size Block>
   static POLYMUL_INLINE void sort_runs(Vector* x) {
-    fold<group, Block>(x), finish(x);
+    fold<group, Block>(x);
+    finish(x);
     if constexpr (Block < group) sort_runs<2 * Block>(x);
   }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <type_traits>
 
 #include <polymul/codelet/replay.hpp>
 #include <polymul/simd/x86/intrinsics.hpp>
@@ -63,7 +64,11 @@ class Avx2Emulator {
     Register& result = registers[op.result()];
     if (op.kind() == spill || op.kind() == unspill) {
       Register& place = reinterpret_cast<Register*>(at[spill_stream])[op.immediate()];
-      op.kind() == spill ? place = registers[op.a()] : result = place;
+      if (op.kind() == spill) {
+        place = registers[op.a()];
+      } else {
+        result = place;
+      }
       return;
     }
     char* const address = at[op.stream()] + op.immediate();

@@ -1,6 +1,8 @@
 // The lanes that looped plans have with AVX2. scalar_lanes.hpp says what each member computes.
 #pragma once
 
+#include <type_traits>
+
 #include <polymul/simd/scalar_lanes.hpp>
 #include <polymul/simd/x86/intrinsics.hpp>
 
@@ -46,9 +48,9 @@ struct Avx2Vectors {
     V &r0 = rows[0], &r1 = rows[gap], &r2 = rows[2 * gap], &r3 = rows[3 * gap];
     const __m256i a = _mm256_unpacklo_epi64(r0.v, r1.v), b = _mm256_unpackhi_epi64(r0.v, r1.v),
                   c = _mm256_unpacklo_epi64(r2.v, r3.v), d = _mm256_unpackhi_epi64(r2.v, r3.v);
-    r0.v = _mm256_inserti128_si256(a, _mm256_castsi256_si128(c), 1),
+    r0.v = _mm256_inserti128_si256(a, _mm256_castsi256_si128(c), 1);
     r2.v = _mm256_permute2x128_si256(a, c, 0x31);
-    r1.v = _mm256_inserti128_si256(b, _mm256_castsi256_si128(d), 1),
+    r1.v = _mm256_inserti128_si256(b, _mm256_castsi256_si128(d), 1);
     r3.v = _mm256_permute2x128_si256(b, d, 0x31);
   }
 };
@@ -256,10 +258,10 @@ struct Avx2Lanes<64> : Avx2Vectors {
     return {_mm256_castpd_si256(_mm256_blendv_pd(difference, real(a), difference))};
   }
 
-  POLYMUL_LANES V mul_low(const V& a, const V& b) { return with_crosses(halves(a, b), crosses(a, b)); }
+  POLYMUL_LANES V mul_low(const V& a, const V& b) { return with_crosses(mul_halves(a, b), crosses(a, b)); }
   POLYMUL_LANES V low_difference(const V& a, const V& b, const V& c, const V& d) {
-    V result =
-        with_crosses(sub(halves(a, b), halves(c, d)), {_mm256_sub_epi32(crosses(a, b).v, crosses(c, d).v)});
+    V result = with_crosses(sub(mul_halves(a, b), mul_halves(c, d)),
+                            {_mm256_sub_epi32(crosses(a, b).v, crosses(c, d).v)});
     __asm__("" : "+x"(result.v));
     return result;
   }
@@ -268,20 +270,22 @@ struct Avx2Lanes<64> : Avx2Vectors {
     return high_of_halves(a, {odd(a.v)}, b);
   }
   POLYMUL_LANES V high_of_low(const V& a, const V& b, const V& c) {
-    const V lowest = halves(a, b);
-    return high_of_halves(lowest, add(add(halves({odd(a.v)}, b), halves(a, {odd(b.v)})), {odd(lowest.v)}), c);
+    const V lowest = mul_halves(a, b);
+    return high_of_halves(lowest,
+                          add(add(mul_halves({odd(a.v)}, b), mul_halves(a, {odd(b.v)})), {odd(lowest.v)}), c);
   }
   /// Leaves out the lowest product and the carries.
   template <bool Uniform>
   POLYMUL_LANES V estimate_high(const V& a, const V& b) {
     const V a_high = {odd(a.v)}, b_high = {odd(b.v)};
-    return add(add(halves(a_high, b_high), upper_half(halves(a, b_high))), upper_half(halves(a_high, b)));
+    return add(add(mul_halves(a_high, b_high), upper_half(mul_halves(a, b_high))),
+               upper_half(mul_halves(a_high, b)));
   }
 
   POLYMUL_LANES Sum product(const V& a, const V& b) {
-    const V a_high = {odd(a.v)}, b_high = {odd(b.v)}, lowest = halves(a, b);
-    const V cross = add(add(halves(a_high, b), halves(a, b_high)), upper_half(lowest));
-    return {lower_half(lowest), lower_half(cross), add(halves(a_high, b_high), upper_half(cross))};
+    const V a_high = {odd(a.v)}, b_high = {odd(b.v)}, lowest = mul_halves(a, b);
+    const V cross = add(add(mul_halves(a_high, b), mul_halves(a, b_high)), upper_half(lowest));
+    return {lower_half(lowest), lower_half(cross), add(mul_halves(a_high, b_high), upper_half(cross))};
   }
   POLYMUL_LANES Sum add_product(const Sum& sum, const V& a, const V& b) {
     const Sum term = product(a, b);
@@ -309,13 +313,11 @@ struct Avx2Lanes<64> : Avx2Vectors {
     return {_mm256_castpd_si256(a)};
   }
   POLYMUL_LANES V lower_half(const V& a) { return {_mm256_blend_epi32(a.v, _mm256_setzero_si256(), 0xAA)}; }
-  /// The product of the lower halves.
-  POLYMUL_LANES V halves(const V& a, const V& b) { return {_mm256_mul_epu32(a.v, b.v)}; }
   /// `mul_high` of the number whose halves are the lower ones of `low` and of `high`.
   POLYMUL_LANES V high_of_halves(const V& low, const V& high, const V& b) {
-    const V b_high = {odd(b.v)}, first = add(halves(high, b), upper_half(halves(low, b))),
-            second = add(halves(low, b_high), lower_half(first));
-    return add(add(halves(high, b_high), upper_half(first)), upper_half(second));
+    const V b_high = {odd(b.v)}, first = add(mul_halves(high, b), upper_half(mul_halves(low, b))),
+            second = add(mul_halves(low, b_high), lower_half(first));
+    return add(add(mul_halves(high, b_high), upper_half(first)), upper_half(second));
   }
   /// In each half, that of a times the other of b, mod 2^32.
   POLYMUL_LANES V crosses(const V& a, const V& b) {

@@ -45,9 +45,6 @@ struct Avx512Carryless {
   POLYMUL_AVX512 static void words(zmm::Vector& result, const zmm::Vector& x, const zmm::Vector& y) {
     result = zmm::vshufpd<0x55 * (X + 2 * Y)>(x, y);
   }
-
- private:
-  /// A 1 in each 16 bits.
 };
 #endif
 

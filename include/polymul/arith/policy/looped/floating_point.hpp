@@ -17,7 +17,12 @@ namespace polymul::detail::inline POLYMUL_ISA {
 inline constexpr int floating_modulus_bits = 50;
 
 /// The stored w/q errs by at most 2^-54 and its product with a by |a|·2^-53, so t errs by 1/2 + 3|a|/2^54.
-inline constexpr Growth floating_growth{8 * one_q, one_q / 2, 48, one_q / 2 + 1, false, false};
+inline constexpr Growth floating_growth{.limit = 8 * one_q,
+                                        .product = one_q / 2,
+                                        .slope = 48,
+                                        .least = one_q / 2 + 1,
+                                        .halves = false,
+                                        .closed = false};
 
 template <class L>
 class FloatingPoint {

@@ -6,7 +6,8 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-inline constexpr Growth closed_growth{one_q, one_q, 0, one_q, false, true};
+inline constexpr Growth closed_growth{
+    .limit = one_q, .product = one_q, .slope = 0, .least = one_q, .halves = false, .closed = true};
 
 template <class L>
 class FullMontgomery {

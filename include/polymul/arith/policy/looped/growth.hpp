@@ -49,8 +49,8 @@ POLYMUL_INLINE typename P::V within_bound(const P& p, const typename P::V& x) {
   }
 }
 
-/// Takes integers in [0, q), and gives values within `one_q`. Only the lanes with no stray factor hold
-/// anything but integers.
+/// Takes integers in [0, q), and gives values within `one_q`. The one policy with no stray factor works on
+/// doubles, and so must convert them.
 template <class P>
 POLYMUL_INLINE typename P::V from_residues([[maybe_unused]] const P& p, const typename P::V& x) {
   if constexpr (P::stray_bits == 0) return p.from_integers(x);

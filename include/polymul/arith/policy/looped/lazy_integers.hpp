@@ -14,7 +14,12 @@ constexpr int lazy_modulus_bits(int radix_bits, int shortfall) {
 
 /// `estimates` says that products by constants take the high lane that falls short.
 constexpr Growth lazy_growth(int shortfall, bool estimates) {
-  return {(shortfall == 0 ? 4 : 8) * one_q, (2 + (estimates ? shortfall : 0)) * one_q, 0, one_q, true, false};
+  return {.limit = (shortfall == 0 ? 4 : 8) * one_q,
+          .product = (2 + (estimates ? shortfall : 0)) * one_q,
+          .slope = 0,
+          .least = one_q,
+          .halves = true,
+          .closed = false};
 }
 
 /// All but the product by a constant. A value with bound B is in [0, B).
