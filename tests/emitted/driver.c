@@ -43,7 +43,10 @@ __attribute__((noinline)) static void sweep_stack(void) {
   uint32_t dead[depth / 4], digest = 0;
   volatile uint32_t* word = dead;
   __asm__("" : "+r"(word));
-  for (int i = 0; i < depth / 4; ++i) digest = digest * 0x01000193 + word[i], word[i] = 0x5A5A5A5A;
+  for (int i = 0; i < depth / 4; ++i) {
+    digest = digest * 0x01000193 + word[i];
+    word[i] = 0x5A5A5A5A;
+  }
   digests[round_number] = digest;
 }
 

@@ -26,6 +26,7 @@ class Instruction {
  public:
   explicit Instruction(const mcontext_t& context)
       : context_(context), next_(bytes_at(context.gregs[REG_RIP])) {
+    // The prefixes of segment, size, lock and repetition come first, and then perhaps REX.
     using namespace std::string_view_literals;
     while ("\x26\x2E\x36\x3E\x64\x65\x66\x67\xF0\xF2\xF3"sv.find(static_cast<char>(*next_)) != ""sv.npos)
       ++next_;
@@ -40,12 +41,15 @@ class Instruction {
 
   Access access() const {
     Access a{saved(REG_RIP), saved(REG_RSP), 0, 0};
-    if (map_ == 0 && opcode_ >= 0xA4 && opcode_ <= 0xAF && opcode_ >> 1 != 0xA8 >> 1) {
+    const bool is_test = opcode_ == 0xA8 || opcode_ == 0xA9;
+    if (map_ == 0 && opcode_ >= 0xA4 && opcode_ <= 0xAF && !is_test) {
       // A string instruction, which traps after each element.
-      const bool both = opcode_ < 0xA8, reads = opcode_ >> 1 == 0xAC >> 1;
-      a.address = saved(reads ? REG_RSI : REG_RDI), a.other = both ? saved(REG_RSI) : 0;
+      const bool both = opcode_ < 0xA8, reads = opcode_ == 0xAC || opcode_ == 0xAD;
+      a.address = saved(reads ? REG_RSI : REG_RDI);
+      a.other = both ? saved(REG_RSI) : 0;
     } else if (has_operand() && *next_ >> 6 != 3) {
-      a.address = address(), a.other = mask();
+      a.address = address();
+      a.other = mask();
     }
     return a;
   }
@@ -54,17 +58,21 @@ class Instruction {
   void read_opcode_map() {
     const unsigned first = next_[0];
     if (first == 0x62 || first == 0xC4) {  // EVEX, and the longer VEX
-      extensions_ = ~unsigned{next_[1]} >> 5, map_ = next_[1] & 7U;
+      extensions_ = ~unsigned{next_[1]} >> 5;
+      map_ = next_[1] & 7U;
       quadwords_ = next_[2] >> 7 != 0;
       if (first == 0x62) {
-        mask_ = next_[3] & 7U, vector_bytes_ = 16U << (next_[3] >> 5 & 3);
+        mask_ = next_[3] & 7U;
+        vector_bytes_ = 16U << (next_[3] >> 5 & 3);
         high_index_ = (next_[3] & 8) == 0;
       } else {
-        vector_mask_ = (~unsigned{next_[2]} >> 3 & 15), vector_bytes_ = 16U << (next_[2] >> 2 & 1);
+        vector_mask_ = (~unsigned{next_[2]} >> 3 & 15);
+        vector_bytes_ = 16U << (next_[2] >> 2 & 1);
       }
       next_ += first == 0x62 ? 4 : 3;
-    } else if (first == 0xC5) {
-      map_ = 1, next_ += 2;
+    } else if (first == 0xC5) {  // The shorter VEX
+      map_ = 1;
+      next_ += 2;
     } else if (first == 0x0F) {
       map_ = next_[1] == 0x38 ? 2 : next_[1] == 0x3A ? 3 : 1;
       next_ += map_ == 1 ? 1 : 2;

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 #include "access.hpp"
 
@@ -99,9 +100,11 @@ void split() {
     std::setvbuf(trace, buffer, _IOFBF, sizeof buffer);
     return;
   }
-  close(ends[0]), close(ends[1]);
+  close(ends[0]);
+  close(ends[1]);
   int follower = 0, leader = 0;
-  waitpid(runs[0], &follower, 0), waitpid(runs[1], &leader, 0);
+  waitpid(runs[0], &follower, 0);
+  waitpid(runs[1], &leader, 0);
   // When the follower stops early, the leader dies of the broken pipe.
   const bool broken = WIFSIGNALED(leader) && WTERMSIG(leader) == SIGPIPE;
   const int status = leader == 0 || broken || WEXITSTATUS(follower) == found ? follower : leader;
@@ -113,7 +116,8 @@ void split() {
   static char handlers_stack[1 << 17];
   const stack_t stack{handlers_stack, 0, sizeof handlers_stack};
   struct sigaction action{};
-  action.sa_sigaction = on_step, action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  action.sa_sigaction = on_step;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   if (sigaltstack(&stack, nullptr) != 0 || sigaction(SIGTRAP, &action, nullptr) != 0) _exit(unable);
   split();
   set_trap_flag(true);
