@@ -226,6 +226,13 @@ TEST(Views, MakeVectorsAndMatrices) {
   // The first result lands on an entry of the second row.
   pm::matvec(matrix[1], matrix, vector);
   EXPECT_TRUE(P::from(x.matrix[1][0]) == expected[0] && P::from(x.matrix[1][1]) == expected[1]);
+
+  // The same where the results are Polys, and the matrix has views of them.
+  const auto row_of = [](const std::array<P, 2>& row) {
+    return std::array{pm::view<Short>(row[0].coefficients()), pm::view<Short>(row[1].coefficients())};
+  };
+  pm::matvec(x.rows[1], std::array{row_of(x.rows[0]), row_of(x.rows[1])}, x.v);
+  EXPECT_TRUE(x.rows[1] == expected);
 }
 
 TEST(Views, MixWithEveryOtherOperand) {

@@ -88,11 +88,12 @@ POLYMUL_INLINE void sum_entries(Out& out, const U& u, const V& v, const Sum& sum
   }
 }
 
-/// True if an entry of a vector in memory is one of the first `count` at `first`, or if their views overlap.
+/// True if an entry of a vector in memory is one of the first `count` at `first`, or is a view of any of
+/// their bytes.
 template <class V, class T>
 bool has_entry_among([[maybe_unused]] const V& v, [[maybe_unused]] const T* first,
                      [[maybe_unused]] std::size_t count) {
-  if constexpr (AnyView<EntryOf<V>> && AnyView<T>) {
+  if constexpr (AnyView<EntryOf<V>>) {
     for (std::size_t j = 0; j < std::size(v); ++j) {
       for (std::size_t i = 0; i < count; ++i) {
         if (overlap(entry_at(v, j), first[i])) return true;
@@ -117,7 +118,7 @@ POLYMUL_INLINE void write_rows(Out& out, const Rows& rows, const Write& write, O
   const std::size_t count = std::size(rows);
   if (std::size(out) != count) fail("matvec needs one output for each row");
   if constexpr (ResidentMatrix<Rows> && !std::same_as<EntryOf<EntryOf<Rows>>, T> &&
-                !(AnyView<EntryOf<EntryOf<Rows>>> && AnyView<T>) && std::same_as<Overlap, std::false_type>) {
+                !AnyView<EntryOf<EntryOf<Rows>>> && std::same_as<Overlap, std::false_type>) {
     write(std::data(out));
   } else {
     if constexpr (ResidentMatrix<Rows>) {

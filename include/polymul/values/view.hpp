@@ -136,11 +136,15 @@ void write_view([[maybe_unused]] const View<Of, T, F>& view, [[maybe_unused]] co
   }
 }
 
-/// True if two views share a byte.
+/// True if a view shares a byte with another view, or with a value.
 template <class A, class B>
 bool overlap(const A& a, const B& b) {
-  return overlap(Access::data(a), A::length * sizeof *Access::data(a), Access::data(b),
-                 B::length * sizeof *Access::data(b));
+  constexpr std::size_t bytes = A::length * sizeof *Access::data(a);
+  if constexpr (AnyView<B>) {
+    return overlap(Access::data(a), bytes, Access::data(b), B::length * sizeof *Access::data(b));
+  } else {
+    return overlap(Access::data(a), bytes, &b, sizeof b);
+  }
 }
 
 /// out = a, where `out` is a's type or a view.
