@@ -41,10 +41,20 @@ inline std::string explain_plan(const Plan& plan, const Plan* division, const Ta
 }
 
 template <class AnyPlan>
+Tally tally_on(const AnyPlan& plan, const Target& /*target*/) {
+  return tally_of(plan);
+}
+
+inline Tally tally_on(const SectionedPlan& plan, const Target& target) {
+  const Plan inner = choose_plan(section_job(plan.job), target);
+  return tally_of(plan, Recording(inner, SectionedPlan::one_product(inner.job)).products.recorded().tally());
+}
+
+template <class AnyPlan>
 std::string explain_plan(const AnyPlan& plan, const AnyPlan* division, const Target& target,
                          const Request& request) {
   Description out;
-  describe_looped(out, plan, find_binary_root(plan.job.ring.q), target, request,
+  describe_looped(out, plan, tally_on(plan, target), find_binary_root(plan.job.ring.q), target, request,
                   plan.sum_bytes(1, division != nullptr ? division->division_bytes() : 0));
   return out.text.chars;
 }

@@ -10,6 +10,8 @@ template <class R, class Right>
 void check_sections(const wide_oracle::Ring& ring) {
   using P = pm::Poly<R>;
   EXPECT_TRUE(std::strstr(pm::explain<R, Right>().text, " sections of length ") != nullptr);
+  const pm::Explanation explained = pm::explain<R, Right>();
+  EXPECT_TRUE(explained.table_bytes > 0 && explained.reductions > 0);
   std::mt19937_64 random(R::degree);
   const auto c = std::make_unique<P>();
   for (const Pattern pattern : oracle::patterns) {
@@ -37,7 +39,9 @@ TEST(Sections, PassTheCheckerWhereTheyFoldSwitchOrDivide) {
   for (const auto& [q, f] :
        {std::pair{3329, "x^12290 + 1"}, {8192, "x^4097 - 1"}, {7681, "cyclotomic(4099)"}}) {
     const pm::PlanQuestion question{.q = q, .f = f, .back_end = "AVX2"};
-    EXPECT_TRUE(pm::plan_product(question).text.find(" sections of length ") != std::string::npos) << f;
+    const std::string text = pm::plan_product(question).text;
+    EXPECT_TRUE(text.find(" sections of length ") != std::string::npos) << text;
+    EXPECT_TRUE(text.find(" 0 of tables") == std::string::npos) << text;
     const pm::Verification verdict = pm::verify_product(question);
     EXPECT_TRUE(verdict.holds) << verdict.text;
   }

@@ -24,7 +24,13 @@ constexpr Tally modelled_tally(Int cost) {
 
 constexpr Tally tally_of(const BinaryPlan& plan) { return modelled_tally(plan.cost()); }
 
-constexpr Tally tally_of(const SectionedPlan& plan) { return modelled_tally(plan.cost); }
+/// `section` is that of one product of two sections. All such products share its tables.
+constexpr Tally tally_of(const SectionedPlan& plan, const Tally& section) {
+  Tally tally = modelled_tally(plan.cost);
+  tally.reductions = section.reductions * plan.cost / section.cost;
+  tally.table_bytes = section.table_bytes;
+  return tally;
+}
 
 constexpr Tally tally_of(const LoopedPlan& plan) {
   Tally tally = modelled_tally(plan.cost);
@@ -65,25 +71,26 @@ constexpr void describe_candidate(Description& out, const LoopedCandidate& c) {
   out.write(" mod ", c.primes, c.primes == 1 ? " prime\n" : " primes\n");
 }
 
-constexpr void describe_looped(Description& out, const SectionedPlan& plan, BinaryRoot root,
-                               const Target& target, const Request& request, std::size_t scratch_bytes) {
+constexpr void describe_looped(Description& out, const SectionedPlan& plan, const Tally& tally,
+                               BinaryRoot root, const Target& target, const Request& request,
+                               std::size_t scratch_bytes) {
   const Plan inner = choose_plan(section_job(plan.job), target);
   describe_job(out, plan.job, plan.back_end, plan.lanes, plan.bits);
   out.write("  cut into ", Word64{plan.count}, " sections of length ", Word64{plan.length},
             ", and multiply each pair by ");
   spell(out, inner);
   out.write('\n');
-  describe_end(out, plan.ending, plan.job.ring.degree, tally_of(plan), static_cast<Int>(scratch_bytes));
+  describe_end(out, plan.ending, plan.job.ring.degree, tally, static_cast<Int>(scratch_bytes));
   out.write("  the planner's estimate for loops:\n    ");
   describe_candidate(out, LoopedSearch(plan.job, root, target, request).candidates[0]);
 }
 
 /// Writes a looped or a binary plan, and the leading candidates of both kinds.
 template <class AnyPlan>
-constexpr void describe_looped(Description& out, const AnyPlan& plan, BinaryRoot root, const Target& target,
-                               const Request& request, std::size_t scratch_bytes) {
+constexpr void describe_looped(Description& out, const AnyPlan& plan, const Tally& tally, BinaryRoot root,
+                               const Target& target, const Request& request, std::size_t scratch_bytes) {
   describe_method(out, plan);
-  describe_end(out, plan.ending, plan.job.ring.degree, tally_of(plan), static_cast<Int>(scratch_bytes));
+  describe_end(out, plan.ending, plan.job.ring.degree, tally, static_cast<Int>(scratch_bytes));
   out.write("  the planner's estimates:\n");
   const LoopedSearch loops(plan.job, root, target, request);
   const BinaryPlan binary(plan.job, target);

@@ -43,16 +43,23 @@ struct Explained {
   using Planned = typename Spec::template Kernel<Backend>::Planned;
   static constexpr std::size_t scratch_bytes = Summation<Spec, Backend, 1>::scratch_bytes;
 
+  static constexpr Tally tally = [] {
+    if constexpr (E == Engine::sectioned) {
+      return tally_of(Planned::plan, Planned::Sections::tally());
+    } else {
+      return tally_of(Planned::plan);
+    }
+  }();
   static constexpr Description description = [] {
     Description out;
-    describe_looped(out, Planned::plan, binary_root_of<Spec::job.ring.q>, target_of<Backend>,
+    describe_looped(out, Planned::plan, tally, binary_root_of<Spec::job.ring.q>, target_of<Backend>,
                     Spec::Chosen::request(), scratch_bytes);
     return out;
   }();
 
   static Explanation explanation() {
-    static constexpr Explanation whole = explanation_of(Planned::plan.back_end, exact_text<description>.chars,
-                                                        tally_of(Planned::plan), scratch_bytes);
+    static constexpr Explanation whole =
+        explanation_of(Planned::plan.back_end, exact_text<description>.chars, tally, scratch_bytes);
     return whole;
   }
 };

@@ -26,6 +26,11 @@ struct RecordedSections {
     sealed([&](Depth& depth) { Kernel::settle(depth, out, running, scratch); });
   }
 
+  static constexpr Tally tally() {
+    constexpr Usage one = SectionedPlan::one_product(J);
+    return Kernel::template Sum<one.left, one.right, 1>::recorded.tally();
+  }
+
  private:
   static constexpr Input left = SectionedPlan::input(J, Side::left),
                          right = SectionedPlan::input(J, Side::right);

@@ -40,6 +40,14 @@ struct SectionedPlan {
     return {side, side == Side::left ? sections.left : sections.right, Use::prepared, false};
   }
 
+  /// One whole product of two sections, from their coefficients.
+  static constexpr Usage one_product(const Job& sections) {
+    return {.left = {Side::left, sections.left, Use::once, false},
+            .right = {Side::right, sections.right, Use::once, false},
+            .count = 1,
+            .whole = true};
+  }
+
   constexpr SectionedPlan(const WideJob& wanted, const Plan& inner, const ProductPrograms& programs)
       : job(wanted),
         back_end(inner.machine.name),
