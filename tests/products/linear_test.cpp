@@ -190,6 +190,13 @@ TEST(LinearDeathTest, LengthsThatDifferNameTheirCause) {
   EXPECT_DEATH(static_cast<void>(pm::matvec(pm::transposed(ragged), two)), "rows of one length");
   const std::vector<std::vector<pm::Ntt<K>>> transformed(2, std::vector<pm::Ntt<K>>(3));
   EXPECT_DEATH(static_cast<void>(pm::matvec(transformed, two)), "every row to be as long as the vector");
+
+  // The type of a row fixes the length, and that of the vector does not.
+  const std::array<std::array<pm::Poly<K>, 2>, 1> short_rows{};
+  const std::vector<pm::Poly<K>> many(4000);
+  EXPECT_DEATH(static_cast<void>(pm::matvec(short_rows, many)), "every row to be as long as the vector");
+  const std::array<std::array<pm::Ntt<K>, 9>, 1> long_rows{};
+  EXPECT_DEATH(static_cast<void>(pm::matvec(long_rows, two)), "every row to be as long as the vector");
 }
 
 #if defined(__x86_64__)

@@ -51,6 +51,13 @@ TEST(Wipe, ZeroesTheElementsOfARangeAndNothingElse) {
   EXPECT_TRUE((integers == std::vector{0, 0, 3}));
 }
 
+TEST(Wipe, ZeroesTheIntegersBehindAView) {
+  std::int16_t one[R::degree] = {1, 2}, two[2][R::degree] = {{3}, {4}};
+  const auto view = pm::view<R>(one);
+  pm::wipe(view, pm::centered_view<R>(two));
+  EXPECT_TRUE(is_blank(one) && is_blank(two));
+}
+
 TEST(Workspace, IsZeroAfterEveryUse) {
   const auto a = pm::Poly<R>::from({1, 2});
   const std::array v = {a, a};
