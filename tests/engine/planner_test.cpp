@@ -12,11 +12,15 @@ namespace {
 
 using Prime = pm::Ring<4591, "x^200 - x - 1">;
 
+/// Read from the heading, since an explanation's `back_end` is "portable" where AVX2's plan is emulated.
+std::string planned_back_end() {
+  const std::string text = pm::explain<Prime>().text;
+  const std::size_t start = text.find(" on ") + 4;
+  return text.substr(start, text.find(',', start) - start);
+}
+
 pm::PlanQuestion question(std::string options = "") {
-  return {.q = 4591,
-          .f = "x^200 - x - 1",
-          .options = std::move(options),
-          .back_end = pm::explain<Prime>().back_end};
+  return {.q = 4591, .f = "x^200 - x - 1", .options = std::move(options), .back_end = planned_back_end()};
 }
 
 std::string refusal(const pm::PlanQuestion& asked) {

@@ -41,8 +41,9 @@ TEST(SoftDouble, IsTheHardwaresOnBoundaries) {
   }
 }
 
-// libgcc's own sum for Arm misrounds a power of two less a number 33 places below it.
-#ifndef __SOFTFP__
+// libgcc's own sum for Arm misrounds a power of two less a number 33 places below it. A processor takes
+// that sum unless its FPU has doubles, which a Cortex-M4's does not.
+#if !defined(__arm__) || (defined(__ARM_FP) && (__ARM_FP & 8) != 0)
 TEST(SoftDouble, IsTheHardwaresOnRandomValues) {
   std::mt19937_64 random(1);
   for (int i = 0; i < 100000; ++i) {
