@@ -1,6 +1,8 @@
 // DynamicRing, against the oracle.
 #include <polymul/verify_dynamic.hpp>
 
+#include <atomic>
+#include <numeric>
 #include <set>
 #include <thread>
 

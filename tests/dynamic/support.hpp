@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <string_view>
+
 #include <polymul/dynamic/result.hpp>
 
 #include "../looped/primes.hpp"

@@ -1,6 +1,8 @@
 // The sums of word arrays at their limits, under each method of this processor and under a model of IFMA.
 #include <polymul/dynamic/word_ring.hpp>
 
+#include <array>
+
 #include "support.hpp"
 
 namespace dynamic_test {

@@ -87,7 +87,7 @@ TYPED_TEST_SUITE(EveryLane, Multipliers, );
 
 TYPED_TEST(EveryLane, IsMultipliedAsThePolicyStates) { EXPECT_EQ(first_untruth<TypeParam>(), ""); }
 
-TEST(EveryLaneOfARegister, IsMultipliedAsWidePlantardStates) {
+TEST(EveryLaneOfARegister, IsMultipliedAsBroadPlantardStates) {
   EXPECT_EQ(first_untruth<BroadPlantard>(RegisterBlock{CortexM4::machine(16)}), "");
   EXPECT_EQ(first_untruth<BroadPlantard>(RegisterBlock{CortexM3::machine(16)}), "");
 }

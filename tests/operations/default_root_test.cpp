@@ -1,4 +1,6 @@
 // Users store the residues of an Ntt, so its default root is part of the format and never changes.
+#include <numeric>
+
 #include "../support/compiled.hpp"
 
 namespace compiled {

@@ -4,7 +4,9 @@
 #include <gtest/gtest.h>
 #include <openssl/evp.h>
 
+#include <memory>
 #include <random>
+#include <vector>
 
 namespace keccak_test {
 namespace {

@@ -12,7 +12,6 @@ namespace traces_test {
 namespace {
 
 using schemes::Bytes;
-using schemes::View;
 
 /// Gives bytes that were drawn beforehand.
 class Coins final : public schemes::Random {

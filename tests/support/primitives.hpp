@@ -149,7 +149,7 @@ void fill_rows(std::vector<Lane>& in, int lanes, int first, std::mt19937_64& ran
                                  -root,   root - 1, root / 2, top - root};
   const auto fit = [=](Int x) { return std::clamp(x, -top, top - 1); };
   for (int i = 0; i < trips * lanes; ++i) {
-    // Neighbours are equal in one half of the extreme cases, for the sums of pairs, and unlike in the other.
+    // Neighbors are equal in one half of the extreme cases, for the sums of pairs, and unlike in the other.
     const int n = first + i, triple = n < 2 * triples ? n / 2 : n * 273;
     const auto draw = [&](int place) {
       return n < 3 * triples ? values[triple / place % edges]

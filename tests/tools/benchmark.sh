@@ -41,4 +41,4 @@ rows 1
 expect 0 "carry-less.*Plan<" 2 "x^256 + 1" --candidates 3
 rows 3
 expect 0 "the same product" 1000 "x + 1" --candidates 6
-(($(grep -c Plan <<<"$output") < 6)) || fail "this ring no longer has fewer candidates than were asked for"
+(($(grep -c Plan <<<"$output") < 6)) || fail "this case needs a ring with fewer candidates than are asked for"

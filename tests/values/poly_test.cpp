@@ -1,4 +1,5 @@
 #include <forward_list>
+#include <iterator>
 #include <limits>
 #include <list>
 #include <ranges>

@@ -23,7 +23,7 @@ using Check = pm::Verification (*)(const pm::VerifyOptions&);
 using BackEnds = std::tuple<pm::simd::Portable, pm::simd::Avx512, pm::simd::Avx2, pm::simd::Neon,
                             pm::simd::Helium, pm::simd::CortexM4, pm::simd::CortexM3, pm::simd::Xsimd>;
 
-/// In the sample, each product has two of the back ends, in turn.
+/// In the sample, each product has every third back end, in turn.
 __attribute__((noinline)) void expect_each_holds(Int q, std::size_t n, std::initializer_list<Check> checks) {
   static int turn = 0;
   for (int i = ++turn; const Check check : checks) {
