@@ -23,11 +23,13 @@ race::Race product(const std::string& q) {
           [s] { return pm::Poly<R>::from(s->z) == s->c; }};
 }
 
-void time_making(const char* q, const char* f) {
+/// f is text or coefficients.
+template <class F>
+void time_making(const char* q, const char* name, const F& f) {
   const race::Timer make = race::timer([=] { static_cast<void>(pm::DynamicRing::make(q, f)->degree()); });
   std::vector<double> times(21);
   for (double& time : times) time = make(3);
-  fmt::print("| {}, {} | {:.0f} |\n", q, f, race::median(times) / 1000);
+  fmt::print("| {}, {} | {:.0f} |\n", q, name, race::median(times) / 1000);
 }
 
 }  // namespace
@@ -49,9 +51,12 @@ int main(int count, char** arguments) {
                           product<"2^64", "x^2048 + 1">("2^64"),
                           product<"2^40 - 87", "x^1000 - x - 1">("2^40 - 87")};
   const int status = race::report(races, count > 1 ? arguments[1] : "", "At run time", "Ratio");
-  fmt::print("\n| Making a ring | µs |\n| --- | --: |\n");
+  fmt::print("| Making a ring | µs |\n| --- | --: |\n");
   for (const char* const q : {"3329", "0xffffee001", "0xFFFFFFFFFFFC001", "2^64"})
-    time_making(q, "x^4096 + 1");
-  for (const char* const f : {"x^4096 - x - 1", "x^4096 - x^4095 - 1"}) time_making("2^64 - 59", f);
+    time_making(q, "x^4096 + 1", "x^4096 + 1");
+  for (const char* const f : {"x^4096 - x - 1", "x^4096 - x^4095 - 1"}) time_making("2^64 - 59", f, f);
+  std::vector<std::uint64_t> dense(4097, 1);
+  std::generate_n(dense.begin(), 4096, operands::generator());
+  time_making("2^64 - 59", "a dense f of degree 4096", dense);
   return status;
 }

@@ -15,17 +15,10 @@ namespace pm = polymul;
 
 template <class R, class T>
 race::Race in_c(const char* ring, void (*multiply)(T*, const T*, const T*)) {
-  struct Data : operands::Product<R> {
-    /// The gap keeps the arrays at different offsets within a page.
-    struct alignas(64) Array {
-      T integers[R::degree], gap[40];
-    } x, y, z;
-  };
-  const auto d = std::make_shared<Data>();
-  d->a.copy_to(d->x.integers), d->b.copy_to(d->y.integers);
+  const auto d = std::make_shared<operands::ProductInArrays<R, T>>();
   return {ring, "C", race::timer([d] { pm::multiply<pm::simd::Avx2>(d->c, d->a, d->b); }),
           race::timer([d, multiply] { multiply(d->z.integers, d->x.integers, d->y.integers); }),
-          [d] { return pm::Poly<R>::from(d->z.integers) == d->c; }};
+          [d] { return d->agrees(); }};
 }
 
 }  // namespace

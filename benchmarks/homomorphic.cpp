@@ -73,7 +73,7 @@ int main() {
                                     "", "Multiplication", "Ratio");
     const auto usual = unit_times(16384, 12), large = unit_times(131072, 40);
     fmt::print(
-        "\n| ns for each limb and n·log n | 16384, 12 limbs | 131072, 40 limbs | Ratio |\n| --- | --: | --: "
+        "| ns for each limb and n·log n | 16384, 12 limbs | 131072, 40 limbs | Ratio |\n| --- | --: | --: "
         "| --: |\n");
     const char* const names[] = {"Transform", "Product of coefficients", "Rescaling"};
     for (std::size_t i = 0; i < usual.size(); ++i)

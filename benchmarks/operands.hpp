@@ -56,7 +56,23 @@ struct Product {
   void run() { polymul::multiply(c, a, b); }
 };
 
-/// The same for a matrix, which is prepared if `Prepares`, times a vector.
+/// The same, with copies in a caller's arrays of T.
+template <class R, class T>
+struct ProductInArrays : Product<R> {
+  ProductInArrays() {
+    this->a.copy_to(x.integers);
+    this->b.copy_to(y.integers);
+  }
+
+  bool agrees() const { return polymul::Poly<R>::from(z.integers) == this->c; }
+
+  /// The gap keeps the arrays at different offsets within a page.
+  struct alignas(64) Array {
+    T integers[R::degree], gap[40];
+  } x{}, y{}, z{};
+};
+
+/// A matrix, which is prepared if `Prepares`, times a vector.
 template <class R, std::size_t Rows, std::size_t Columns, bool Prepares, class Right = polymul::Poly<R>>
 struct MatrixProduct {
   template <class T>

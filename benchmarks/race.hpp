@@ -87,6 +87,7 @@ inline int report(const Races& races, std::string_view filter, std::string_view 
     fmt::print("| {} | {:.0f} | {} | {:.0f} | {:.2f} |\n", race.name, result.ours, race.rival, result.theirs,
                result.ratio);
   }
+  fmt::print("\n");
   if (ran == 0) fmt::print(stderr, "no operation's name holds \"{}\"\n", filter);
   return ran == 0 || disagreed > 0 ? 1 : 0;
 }

@@ -9,14 +9,7 @@ namespace pm = polymul;
 /// The result is centered if T has a sign.
 template <class R, class T>
 race::Race on_views(const char* ring, const char* type) {
-  struct Data : operands::Product<R> {
-    /// The gap keeps the arrays at different offsets within a page.
-    struct alignas(64) Array {
-      T integers[R::degree], gap[40];
-    } x, y, z;
-  };
-  const auto d = std::make_shared<Data>();
-  d->a.copy_to(d->x.integers), d->b.copy_to(d->y.integers);
+  const auto d = std::make_shared<operands::ProductInArrays<R, T>>();
   const auto run = [d] {
     const auto a = pm::view<R>(d->x.integers), b = pm::view<R>(d->y.integers);
     if constexpr (std::is_signed_v<T>) {
@@ -25,8 +18,7 @@ race::Race on_views(const char* ring, const char* type) {
       pm::multiply(pm::view<R>(d->z.integers), a, b);
     }
   };
-  return {ring, type, race::timer([d] { d->run(); }), race::timer(run),
-          [d] { return pm::Poly<R>::from(d->z.integers) == d->c; }};
+  return {ring, type, race::timer([d] { d->run(); }), race::timer(run), [d] { return d->agrees(); }};
 }
 
 }  // namespace

@@ -48,3 +48,17 @@ build() {
   cmake --preset "$1" --log-level=WARNING >/dev/null
   cmake --build "build/$1" -j "$jobs" ${2:+--target "${@:2}"}
 }
+
+# build_with_peers --avx2-only | "" TARGET...: builds the peers, and then benchmarks that may link them.
+build_with_peers() {
+  local features=() flags=-O2 peers=${CARGO_TARGET_DIR:-$PWD/build/peers}
+  if [[ $1 == --avx2-only ]]; then features=(--no-default-features) flags+=" -DPOLYMUL_NO_AVX512"; fi
+  command -v cargo >/dev/null || { echo "The peers are Rust packages: install a current cargo first." >&2; exit 1; }
+  # One of the peers generates its bindings with the newest libclang that it finds, and 22 is too new for it.
+  need g++ clang-14 cmake ninja-build libbenchmark-dev "${command_libraries[@]}" libxsimd-dev libntl-dev libflint-dev libgmp-dev libssl-dev
+  LIBCLANG_PATH=/usr/lib/llvm-14/lib CLANG_PATH=/usr/bin/clang-14 \
+    cargo build --release --quiet "${features[@]}" --manifest-path benchmarks/peers/Cargo.toml --target-dir "$peers"
+  cmake --preset benchmarks -DCMAKE_CXX_FLAGS="$flags" -DPOLYMUL_PEERS="$peers/release/libpolymul_peers.a" >/dev/null
+  # Not `build`, which would put back the preset's flags.
+  cmake --build build/benchmarks -j "$jobs" --target "${@:2}"
+}

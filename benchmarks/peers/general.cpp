@@ -94,26 +94,32 @@ race::Race at_run_time(race::Race against_flint, const Terms& terms) {
   const auto s = std::make_shared<State>();
   s->a.copy_to(s->x), s->b.copy_to(s->y);
   s->run();
-  against_flint.name += ", DynamicRing";
+  against_flint.name += ", at run time";
   against_flint.ours =
       race::timer([s, ring = *pm::DynamicRing::make(R::modulus, f)] { ring.multiply(s->z, s->x, s->y); });
   against_flint.agree = [s] { return same(s->c, s->z); };
   return against_flint;
 }
 
+struct Tables {
+  race::Races& compiled;
+  race::Races& dynamic;
+};
+
 /// The second operand is a Small if it has limits.
 template <class R, std::int64_t Bound = 0, std::size_t Weight = R::degree>
-void add_ring(race::Races& races, const std::string& name, const Terms& terms) {
+void add_ring(const Tables& tables, const std::string& name, const Terms& terms) {
   using Right =
       std::conditional_t<Bound == 0, pm::Poly<R>, pm::Small<R, std::max<std::int64_t>(Bound, 1), Weight>>;
-  races.push_back(flint<R, Right>(name, terms));
-  races.push_back(at_run_time<R>(races.back(), terms));
-  races.push_back(ntl<R, Right>(name, terms));
+  tables.compiled.push_back(flint<R, Right>(name, terms));
+  tables.dynamic.push_back(at_run_time<R>(tables.compiled.back(), terms));
+  tables.compiled.push_back(ntl<R, Right>(name, terms));
 }
 
 }  // namespace
 
-void add_general_races(race::Races& races) {
+void add_general_races(race::Races& compiled, race::Races& dynamic) {
+  const Tables races = {compiled, dynamic};
   const Terms degree_256 = {{256, 1}, {0, 1}}, selmer = {{761, 1}, {1, -1}, {0, -1}};
   Terms all_ones;
   for (long k = 618; k >= 0; --k) all_ones.emplace_back(k, 1);

@@ -12,7 +12,7 @@ void add_inversion_races(race::Races& races);
 void add_ntru_races(race::Races& races);
 void add_ntru_prime_races(race::Races& races);
 void add_bike_races(race::Races& races);
-void add_general_races(race::Races& races);
+void add_general_races(race::Races& compiled, race::Races& dynamic);
 
 /// A peer's polynomial, or a gap. Gaps and odd lengths keep the buffers of one struct at different offsets
 /// within a page, where loads would otherwise wait on unrelated stores.

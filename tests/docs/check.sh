@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the manual's samples, links and chart, after showing that a fault in each is found.
+# Checks the manual's samples and links, after showing that a fault in each is found; and its tables and chart.
 # Usage: check.sh COMPILER POLYMUL_PLAN
 # shellcheck source=tests/support/common.sh
 source "$(dirname "$0")/../support/common.sh"
@@ -9,7 +9,7 @@ planner=$2
 manual() { python3 -B "$here/manual.py" "$1" "$planner" "$compiler" -std=c++20 "${@:2}"; }
 
 # A small manual, beside an empty library so that it compiles at once.
-mkdir -p "$work"/{docs,polymul,tools}
+mkdir -p "$work"/{docs,polymul}
 printf '#include <cstdlib>\nnamespace polymul {}\n' >"$work/polymul/polymul.hpp"
 # shellcheck disable=SC2016 # the backticks are Markdown's
 good='# A page\n[a](README.md#a-page)\n```cpp\nint x = 1;\n```\n```cpp\nassert(x == 1);\n```\n```sh\nbuild/demo/polymul_plan 7 "x + 1"\n```\n'
@@ -28,11 +28,7 @@ planted README.md# GONE.md# "leads nowhere"
 planted "#a-page" "#no-page" "leads nowhere"
 planted "x + 1" "x + y" "the command fails"
 
-cp "$root/tools/chart.py" "$work/tools"
-cp "$root/docs/speed.svg" "$work/docs"
-sed -E '/\| PQClean \|/s/[0-9.]+ \|$/9.99 |/' "$root/docs/performance.md" >"$work/docs/performance.md"
-[[ $(python3 -B "$work/tools/chart.py" --check 2>&1) == *"out of date"* ]] || fail "a stale chart went unseen"
-python3 -B "$root/tools/chart.py" --check
+PYTHONPATH=$root/tools python3 -B -m unittest discover -s "$here" -p figures_test.py
 
 # With these flags each product is compiled for one back end.
 flags=(-DPOLYMUL_NO_AVX512 -Wall -Wextra -Werror -I"$root/include" -I"$root/examples")

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from .measurement import Measurement
-from .published import OPERATIONS, SCHEMES, Operation
+from .published import OPERATIONS, PLANS, SCHEMES, Operation
 
 _PROCESSORS = {
     "a72": "Cortex-A72",
@@ -20,7 +20,7 @@ _NOTES = """
 Our cycles are modelled from a trace, not measured. Published cycles were measured on hardware: Hwang,
 "Software Implementations of Polynomial Multiplications for Lattice-Based Cryptosystems", and for the sort and
 the encoders Hwang, Liu and Yang, "Algorithmic Views of Vectorized Polynomial Multipliers - NTRU Prime".
-* Ours leaves out SHA-512, and the published figure does not.
+† Ours leaves out SHA-512, and the published figure does not.
 Flash is code and tables; on Cortex-A72 it leaves out the C library."""
 
 
@@ -38,9 +38,9 @@ def _row(processor: str, operation: Operation, measurement: Measurement) -> str:
     cycles, published, ratio = measurement.cycles(), "", ""
     if figure := operation.published.get(processor.removesuffix("-nofpu")):
         published, ratio = f"{figure:,}", f"{cycles / figure:.2f}"
-    outside = f"{measurement.cycles_outside_hashing():,}" if operation in SCHEMES else ""
+    outside = f"| {measurement.cycles_outside_hashing():>15,} " if operation in SCHEMES else ""
     return (
-        f"| {operation.title:<27} | {cycles:>15,} | {outside:>15} | {published:>9} | {ratio:>16} "
+        f"| {operation.title:<29} | {cycles:>15,} {outside}| {published:>9} | {ratio:>16} "
         f"| {measurement.flash_bytes:>8,} | {measurement.stack_bytes:>8,} |"
     )
 
@@ -55,12 +55,24 @@ def _print_shares(measurement: Measurement) -> None:
         )
 
 
+def _print_table(processor: str, operations: list[Operation], with_shares: bool) -> None:
+    directory = _build(processor, operations)
+    outside = ["Outside hashing"] if operations[0] in SCHEMES else []
+    columns = ["Modelled cycles", *outside, "Published", "Ours / published", "Flash, B", "Stack, B"]
+    print(f"\n| {_PROCESSORS[processor]:<29} | {' | '.join(columns)} |\n| --- |{' --: |' * len(columns)}")
+    for operation in operations:
+        measurement = Measurement(processor, directory / operation.program, operation.calls)
+        print(_row(processor, operation, measurement), flush=True)
+        if with_shares:
+            _print_shares(measurement)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/arm-cycles", description=__doc__)
     parser.add_argument(
         "-f", "--functions", action="store_true", help="also print the cycles of each function"
     )
-    known = OPERATIONS + SCHEMES
+    known = OPERATIONS + PLANS + SCHEMES
     parser.add_argument(
         "filters",
         nargs="*",
@@ -75,17 +87,10 @@ def main() -> None:
             parser.error(f'"{part}" is neither a processor nor part of an operation\'s name; see --help')
     chosen = [o for o in known if not parts or any(part in o.program for part in parts)]
 
-    for processor in [word for word in arguments.filters if word in _PROCESSORS] or _USUAL:
-        if not (operations := [o for o in chosen if o.is_for(processor)]):
-            continue
-        directory = _build(processor, operations)
-        print(f"\n| {_PROCESSORS[processor]:<27} | Modelled cycles | Outside hashing | Published ", end="")
-        print("| Ours / published | Flash, B | Stack, B |\n| --- | --: | --: | --: | --: | --: | --: |")
-        for operation in operations:
-            measurement = Measurement(processor, directory / operation.program, operation.calls)
-            print(_row(processor, operation, measurement), flush=True)
-            if arguments.functions:
-                _print_shares(measurement)
+    for kind in OPERATIONS, PLANS, SCHEMES:
+        for processor in [word for word in arguments.filters if word in _PROCESSORS] or _USUAL:
+            if operations := [o for o in kind if o in chosen and o.is_for(processor)]:
+                _print_table(processor, operations, arguments.functions)
     print(_NOTES)
 
 

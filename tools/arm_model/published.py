@@ -73,12 +73,15 @@ OPERATIONS = [
     Operation("decode_761", "sntrup761, decode", {"a72": 3_914}),
     _where_published("modular_2048", "Modular product, 2048 bits", {"m55": 21_330, "m3": 220_047}),
     _where_published("modular_4096", "Modular product, 4096 bits", {"m55": 47_660, "m3": 510_708}),
+]
+
+PLANS = [
     _where_published("plan_good", "sntrup761::Good", {"a72": 46_847, "m4": 159_176}),
     _where_published("plan_mixed_radix", "sntrup761::MixedRadix", {"m4": 185_010}),
     _where_published("plan_rader", "sntrup761::Rader", {"m4": 152_177}),
-    _where_published("plan_schonhage", "GoodSchonhageBruun", {"a72": 50_398}),
-    _where_published("plan_rader_bruun", "GoodRaderBruun", {"a72": 39_788}),
-    _where_published("plan_truncated", "TruncatedRader", {"a72": 33_787}),
+    _where_published("plan_schonhage", "sntrup761::GoodSchonhageBruun", {"a72": 50_398}),
+    _where_published("plan_rader_bruun", "sntrup761::GoodRaderBruun", {"a72": 39_788}),
+    _where_published("plan_truncated", "sntrup761::TruncatedRader", {"a72": 33_787}),
     _where_published("plan_ntru_toom", "ntru::ToomCook720", {"a72": 37_180}),
     _where_published("plan_ntru_toeplitz", "ntru::Toeplitz720", {"a72": 26_907, "m4": 144_825}),
     _where_published("plan_saber_toom", "saber::ToomCook", {"m4": 39_124}),
@@ -120,7 +123,7 @@ SCHEMES = [
     ),
     *_scheme(
         "whole_sntrup761",
-        "sntrup761*",
+        "sntrup761†",
         _KEM,
         a72=(6_275_953, 140_329, 134_647),
         m4=(8_014_000, 691_000, 536_000),

@@ -1,0 +1,1 @@
+"""Writes the tables of docs/performance.md, and draws the README's chart from them."""
