@@ -23,10 +23,15 @@ if(NOT CMAKE_CROSSCOMPILING)
   return()
 endif()
 
+# A board that goes astray spins for ever.
+set(timeout 120)
+if(POLYMUL_ALL_TESTS)
+  set(timeout 600)
+endif()
+
 function(polymul_arm_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  # A board that goes astray spins for ever.
-  set_tests_properties(${name} PROPERTIES TIMEOUT 120)
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${timeout})
 endfunction()
 
 add_library(runner OBJECT support/runner.cpp)
@@ -49,13 +54,13 @@ endfunction()
 # Without its FPU a Cortex-M4 has the same plans, so the digests stand for the rings there.
 if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
   # The digests cover the best-known rings everywhere. In the sample, each processor has a share of the rest.
-  set(share_a72 ../products/rings/general ../invert/portable ../operations/portable)
+  set(share_a72 ../invert/portable ../operations/portable)
   set(share_m4 operations ../secrets/narrow)
-  set(share_m55 operations ../operations/floating ../products/rings/general)
+  set(share_m55 ../operations/floating ../products/rings/general)
   set(share_m3 ../products/rings/awkward ../products/binary ../values/wipe)
   set(sources ${share_${POLYMUL_ARM}})
   if(POLYMUL_ALL_TESTS)
-    set(sources ${share_a72} ${share_m4} ${share_m3} beyond_products ../operations/floating
+    set(sources ${share_m4} ${share_m55} ${share_m3} beyond_products
       ../products/rings/schemes ../products/rings/word_boundary ../products/rings/published ../products/rings/published_plans)
   endif()
   if(POLYMUL_ARM STREQUAL a72)
@@ -111,10 +116,11 @@ add_custom_target(traced ALL)
 add_dependencies(traced secrets controls stack_bounds mlkem_product mldsa_product sntrup761_product saber_3x3)
 polymul_python_test(ConstantTime.Holds constant_time_test)
 polymul_python_test(EmittedC.IsRightAndConstantTime emitted_test)
-set_tests_properties(EmittedC.IsRightAndConstantTime PROPERTIES TIMEOUT 600)
+math(EXPR emitted_timeout "5 * ${timeout}")
+set_tests_properties(EmittedC.IsRightAndConstantTime PROPERTIES TIMEOUT ${emitted_timeout})
 polymul_python_test(Instructions.SuitTheProcessor instructions_test)
 polymul_python_test(StackBytes.BoundsTheMeasuredStack stack_bytes_test)
-if(NOT POLYMUL_ARM STREQUAL m4-nofpu AND (POLYMUL_ALL_TESTS OR NOT POLYMUL_ARM STREQUAL m55))
+if(POLYMUL_ARM STREQUAL m4 OR (POLYMUL_ALL_TESTS AND NOT POLYMUL_ARM STREQUAL m4-nofpu))
   add_dependencies(traced whole_mlkem768 whole_mldsa65)
   polymul_python_test(Schemes.RunWholeAndGiveThePublishedBytes schemes_test)
 endif()

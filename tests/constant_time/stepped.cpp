@@ -7,7 +7,6 @@
 namespace {
 
 using namespace secret_operations;
-using pm::simd::Avx512;
 
 void carryless_products(Secrets secret) {
   using Carryless = ct::Avx2Carryless;
@@ -18,6 +17,9 @@ void carryless_products(Secrets secret) {
     Carryless::multiply(product, factors.data(), factors.data() + longest, blocks);
   keep(product);
 }
+
+#ifndef POLYMUL_NO_AVX512
+using pm::simd::Avx512;
 
 void recorded_products(Secrets secret) {
   ct::exercise_product<pm::Ring<3329, "x^256 + 1">, Avx512>(secret);
@@ -48,14 +50,17 @@ void other_operations(Secrets secret) {
   auto a = secret.element<pm::Ring<30, "x^45 - x - 1">>();
   keep(pm::invert(a, a), a);
 }
+#endif
 
 }  // namespace
 
 int main() {
   const Secrets secret{pm::constant_time::make_secret};
   carryless_products(secret);
+#ifndef POLYMUL_NO_AVX512
   if (!Avx512::available()) return 0;
   recorded_products(secret);
   looped_products(secret);
   other_operations(secret);
+#endif
 }

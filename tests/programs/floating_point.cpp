@@ -32,7 +32,9 @@ bool is_exact() {
 // The argument chooses the first mode, under which the tables are filled.
 int main(int argc, char** argv) {
   constexpr int modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
-  for (int i = 0; i < 4 && Best::available(); ++i) {
+  constexpr int skipped = 77;
+  if (!Best::available()) return skipped;
+  for (int i = 0; i < 4; ++i) {
     const int mode = modes[(i + (argc > 1 ? argv[1][0] : 0)) % 4];
     if (std::fesetround(mode) != 0 || !is_exact<pm::Ring<1125899906826241, "x^1024 + 1">>() ||
         !is_exact<pm::Ring<pm::pow2(64), "x^256 + 1">>() || !is_exact<pm::Ring<3329, "x^256 + 1">>() ||
