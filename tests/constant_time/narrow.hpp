@@ -17,6 +17,7 @@ inline void narrow_coefficients(Secrets secret) {
   ct::exercise_coefficients<pm::Ring<7681, "x^37 + 1">>(secret);
   ct::exercise_coefficients<Cyclic>(secret);
   ct::exercise_coefficients<pm::Ring<2, "x^67 - 1">>(secret);
+  keep(secret(3) * secret.element<pm::Ring<65521, "x^19 - 1">>());
   keep(pm::lift<pm::Ring<3, pm::cyclotomic(19)>>(secret.element<Cyclic>()));
 }
 

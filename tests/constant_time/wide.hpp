@@ -9,6 +9,7 @@ inline void wide_coefficients(Secrets secret) {
   using Torus = pm::Ring<pm::pow2(64), "x^16 + 1">;
   ct::exercise_coefficients<pm::Ring<UINT64_MAX - 58, "x^16 + 1">>(secret);
   ct::exercise_narrow_secrets<pm::Ring<0xFFFFFFFF00000001, "x^32 + 1">, bool>(secret);
+  keep(secret(3) * secret.element<pm::Ring<UINT32_MAX, "x^16 + 1">>());
   ct::exercise_rounding<Torus>(secret);
   ct::exercise_strings<Torus>(secret);
   ct::exercise_shifts<pm::Ring<UINT64_MAX, pm::cyclotomic(60)>>(secret);

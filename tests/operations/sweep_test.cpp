@@ -162,6 +162,26 @@ TEST(Gaussian, StepsAtEachTailOfTheDistribution) {
   check_gaussian<319, 100>(), check_gaussian<1, 4>(), check_gaussian<32, 1>();
 }
 
+template <Int Q>
+void check_scale() {
+  using P = pm::Poly<Negacyclic<Q, 83>>;
+  std::mt19937_64 random(Q);
+  Coefficients c = random_below(random, Q, 80);
+  c.insert(c.end(), {0, 1, Q - 1});
+  for (const Int factor : {Int{0}, Int{1}, Q / 2, Q - 1, c[0], -c[1]}) {
+    Coefficients expected;
+    for (const Int x : c) expected.push_back(static_cast<Int>(oracle::Wide{x} * factor % Q));
+    auto a = dirty<P>();
+    pm::scale(a, P::from(c), factor);
+    EXPECT_TRUE(centered(a) == centered(expected, Q)) << Q << ", " << factor;
+  }
+}
+
+TEST(Scale, IsRightWhereResiduesFillTheirLanes) {
+  check_scale<32767>(), check_scale<32769>(), check_scale<65535>(), check_scale<65537>();
+  check_scale<2147483649>(), check_scale<4294967295>();
+}
+
 template <class To, Int Q, int N>
 void check_lift(const oracle::Ring& ring) {
   std::mt19937_64 random(N);

@@ -70,6 +70,32 @@ struct Multiplying {
   }
 };
 
+/// True if the residues mod an odd Q take every bit of a lane of 16 or 32, so that 2Q would need a wider one.
+template <Huge Q>
+inline constexpr bool fills_lanes = Q % 2 != 0 && unsigned_lane_bits(Q - 1) < signed_lane_bits(Q);
+
+/// The same step for such a Q, by Montgomery's method.
+template <Huge Q>
+struct MultiplyingInFullLanes {
+  static constexpr int bits = unsigned_lane_bits(Q - 1);
+  static constexpr Int radix = two_to(bits);
+
+  explicit MultiplyingInFullLanes(std::uint32_t factor)
+      : scaled(static_cast<std::uint32_t>(Secret<Q>::multiply(factor, Int{radix % Q}))),
+        over_q(scaled * static_cast<std::uint32_t>(inverse_of_q)) {}
+
+  /// x·scaled and m·Q have the same lower half, and upper halves below Q.
+  template <class W>
+  POLYMUL_INLINE W operator()(const W& x) const {
+    const W m = (x * over_q) & (radix - 1);
+    return difference_mod<Q>(high_product(x, W(scaled), of_width<bits>),
+                             high_product(m, W(Q), of_width<bits>));
+  }
+
+  static constexpr Word64 inverse_of_q = inverse_of_odd(Word64{Q});
+  std::uint32_t scaled, over_q;
+};
+
 template <class R>
 constexpr std::size_t scaling_bytes(Counted what) {
   return holding(what, 0, is_wide<R> ? counted(what, 0, looped_stack(0)) : 0);
@@ -90,6 +116,10 @@ void scale_by(Poly<R>& out, const A& a, const T& factor) {
       } else if constexpr (wide::is_power_of_two(q)) {
         sweep<stored_length<R>>(
             residues_into(out), [b](auto x) { return lifted<modulus_of<R>>(x * b); }, residues_in(a));
+      } else if constexpr (fills_lanes<q> && std::same_as<A, Poly<R>>) {
+        sweep<stored_length<R>>(ArrayPort(Access::data(out)),
+                                MultiplyingInFullLanes<q>(static_cast<std::uint32_t>(b)),
+                                ArrayPort(Access::data(a)));
       } else if constexpr (!is_wide<R>) {
         sweep<stored_length<R>>(residues_into(out), Multiplying<q>{b}, residues_in(a));
       } else if constexpr (q % 2 == 0) {
