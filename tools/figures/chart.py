@@ -30,7 +30,8 @@ def _panel(left: int, title: str, rows: dict[str, float], unit: float) -> list[s
         color = _FASTER if speed_up >= 1 else _SLOWER
         lines += [
             _text(left + _LABELS, y + 10, operation, "end"),
-            f'<rect x="{min(level, end):.1f}" y="{y}" width="{abs(end - level):.1f}" height="11" fill="{color}"/>',
+            f'<rect x="{min(level, end):.1f}" y="{y}" width="{abs(end - level):.1f}" height="11" '
+            f'fill="{color}"/>',
             _text(max(level, end) + 5, y + 10, f"{speed_up:.2f}"),
         ]
     return [
