@@ -7,7 +7,7 @@ from .page import cells, tables
 
 _INK = "#737c87"  # as far from a white page as from a dark one
 _FASTER, _SLOWER = "#3b82d9", "#c9781e"
-_PANEL, _LABELS, _LOSSES, _MARGIN, _TOP, _PITCH = 450, 235, 20, 35, 52, 17
+_PANEL, _LABELS, _LOSSES, _MARGIN, _TOP, _PITCH = 470, 275, 20, 35, 52, 17
 
 
 def _text(x: float, y: float, words: str, anchor: str = "start", weight: str = "normal") -> str:
