@@ -27,7 +27,8 @@ constexpr Tally tally_of(const BinaryPlan& plan) { return modelled_tally(plan.co
 /// `section` is that of one product of two sections. All such products share its tables.
 constexpr Tally tally_of(const SectionedPlan& plan, const Tally& section) {
   Tally tally = modelled_tally(plan.cost);
-  tally.reductions = section.reductions * plan.cost / section.cost;
+  // A static analyzer sees empty routines, which cost nothing.
+  tally.reductions = section.reductions * plan.cost / larger<Int>(section.cost, 1);
   tally.table_bytes = section.table_bytes;
   return tally;
 }
