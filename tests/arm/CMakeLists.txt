@@ -55,12 +55,12 @@ endfunction()
 if(NOT POLYMUL_ARM STREQUAL m4-nofpu)
   # The digests cover the best-known rings everywhere. In the sample, each processor has a share of the rest.
   set(share_a72 ../invert/portable ../operations/portable)
-  set(share_m4 operations ../secrets/narrow)
+  set(share_m4 operations)
   set(share_m55 ../operations/floating ../products/rings/general)
   set(share_m3 ../products/rings/awkward ../products/binary ../values/wipe)
   set(sources ${share_${POLYMUL_ARM}})
   if(POLYMUL_ALL_TESTS)
-    set(sources ${share_m4} ${share_m55} ${share_m3} beyond_products
+    set(sources ${share_m4} ${share_m55} ${share_m3} beyond_products ../secrets/narrow
       ../products/rings/schemes ../products/rings/word_boundary ../products/rings/published ../products/rings/published_plans)
   endif()
   if(POLYMUL_ARM STREQUAL a72)
