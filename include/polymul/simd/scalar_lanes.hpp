@@ -58,9 +58,11 @@ struct ScalarLanes {
     return mul_high<Uniform>(a, b);
   }
 
-  // Only `FullMontgomery` needs these two.
+  // Only `FullMontgomery` needs these three.
 
-  /// All ones where a < b.
+  /// Adds 0 or R/2, whichever `less` needs. Doing it twice undoes it.
+  static POLYMUL_INLINE V ordered(V a) { return a; }
+  /// All ones where a < b, for two values that are `ordered`.
   static POLYMUL_INLINE V less(V a, V b) { return less_mask(a, b); }
   /// Returns `mul_high(mul_low(a, b), c)`, for a c whose lanes are equal.
   static POLYMUL_INLINE V high_of_low(V a, V b, V c) { return mul_high<true>(a * b, c); }

@@ -210,6 +210,9 @@ struct Avx2Lanes<64> : Avx2Vectors {
 
   /// The product of the lower halves.
   POLYMUL_LANES V mul_halves(const V& a, const V& b) { return {_mm256_mul_epu32(a.v, b.v)}; }
+  /// Returns lanes whose lower half is a's upper one. On Intel a shift would compete with the products.
+  POLYMUL_LANES V odd_half(const V& a) { return {odd(a.v)}; }
+  POLYMUL_LANES V lower_half(const V& a) { return {_mm256_blend_epi32(a.v, _mm256_setzero_si256(), 0xAA)}; }
   /// These bring in zeros.
   template <int Count>
   POLYMUL_LANES V shift_down(const V& a) {
@@ -249,10 +252,8 @@ struct Avx2Lanes<64> : Avx2Vectors {
   POLYMUL_LANES V sub(const V& a, const V& b) { return {_mm256_sub_epi64(a.v, b.v)}; }
   POLYMUL_LANES V upper_half(const V& a) { return {_mm256_srli_epi64(a.v, 32)}; }
   POLYMUL_LANES V negative(const V& a) { return {_mm256_cmpgt_epi64(_mm256_setzero_si256(), a.v)}; }
-  POLYMUL_LANES V less(const V& a, const V& b) {
-    const V top = splat(Lane{1} << 63);
-    return {_mm256_cmpgt_epi64(bit_xor(b, top).v, bit_xor(a, top).v)};
-  }
+  POLYMUL_LANES V ordered(const V& a) { return bit_xor(a, splat(Lane{1} << 63)); }
+  POLYMUL_LANES V less(const V& a, const V& b) { return {_mm256_cmpgt_epi64(b.v, a.v)}; }
   POLYMUL_LANES V subtract_if_fits(const V& a, const V& m) {
     const __m256d difference = real(sub(a, m));
     return {_mm256_castpd_si256(_mm256_blendv_pd(difference, real(a), difference))};
@@ -267,23 +268,23 @@ struct Avx2Lanes<64> : Avx2Vectors {
   }
   template <bool Uniform>
   POLYMUL_LANES V mul_high(const V& a, const V& b) {
-    return high_of_halves(a, {odd(a.v)}, b);
+    return high_of_halves(a, odd_half(a), b);
   }
   POLYMUL_LANES V high_of_low(const V& a, const V& b, const V& c) {
     const V lowest = mul_halves(a, b);
-    return high_of_halves(lowest,
-                          add(add(mul_halves({odd(a.v)}, b), mul_halves(a, {odd(b.v)})), {odd(lowest.v)}), c);
+    return high_of_halves(
+        lowest, add(add(mul_halves(odd_half(a), b), mul_halves(a, odd_half(b))), odd_half(lowest)), c);
   }
   /// Leaves out the lowest product and the carries.
   template <bool Uniform>
   POLYMUL_LANES V estimate_high(const V& a, const V& b) {
-    const V a_high = {odd(a.v)}, b_high = {odd(b.v)};
+    const V a_high = odd_half(a), b_high = odd_half(b);
     return add(add(mul_halves(a_high, b_high), upper_half(mul_halves(a, b_high))),
                upper_half(mul_halves(a_high, b)));
   }
 
   POLYMUL_LANES Sum product(const V& a, const V& b) {
-    const V a_high = {odd(a.v)}, b_high = {odd(b.v)}, lowest = mul_halves(a, b);
+    const V a_high = odd_half(a), b_high = odd_half(b), lowest = mul_halves(a, b);
     const V cross = add(add(mul_halves(a_high, b), mul_halves(a, b_high)), upper_half(lowest));
     return {lower_half(lowest), lower_half(cross), add(mul_halves(a_high, b_high), upper_half(cross))};
   }
@@ -312,10 +313,9 @@ struct Avx2Lanes<64> : Avx2Vectors {
     __asm__("" : "+x"(a));
     return {_mm256_castpd_si256(a)};
   }
-  POLYMUL_LANES V lower_half(const V& a) { return {_mm256_blend_epi32(a.v, _mm256_setzero_si256(), 0xAA)}; }
   /// `mul_high` of the number whose halves are the lower ones of `low` and of `high`.
   POLYMUL_LANES V high_of_halves(const V& low, const V& high, const V& b) {
-    const V b_high = {odd(b.v)}, first = add(mul_halves(high, b), upper_half(mul_halves(low, b))),
+    const V b_high = odd_half(b), first = add(mul_halves(high, b), upper_half(mul_halves(low, b))),
             second = add(mul_halves(low, b_high), lower_half(first));
     return add(add(mul_halves(high, b_high), upper_half(first)), upper_half(second));
   }

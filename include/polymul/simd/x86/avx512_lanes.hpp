@@ -166,10 +166,13 @@ struct Avx512Lanes<64> : Avx512Vectors<std::uint64_t> {
   };
   static constexpr int radix_bits = 64, shortfall = 2;
 
+  POLYMUL_LANES V ordered(const V& a) { return a; }
   POLYMUL_LANES V less(const V& a, const V& b) { return {zmm::Vector(a.v < b.v)}; }
 
   // As `Avx2Lanes<64>` has them.
   POLYMUL_LANES V mul_halves(const V& a, const V& b) { return {zmm::vpmuludq(a.v, b.v)}; }
+  POLYMUL_LANES V odd_half(const V& a) { return {odd(a.v)}; }
+  POLYMUL_LANES V lower_half(const V& a) { return {a.v & UINT32_MAX}; }
   template <int Count>
   POLYMUL_LANES V shift_down(const V& a) {
     return {a.v >> Count};
