@@ -1,4 +1,6 @@
 // What works on each residue alone, under each looped method.
+#include <cfenv>
+
 #include "check.hpp"
 
 namespace wide_check {
@@ -36,6 +38,33 @@ TEST(Pointwise, ProductsMultiplesAndResiduesAgreeWithTheOracle) {
   check_pointwise<1073479681, 256>();
   check_pointwise<1125899906826241, 64>();
   check_pointwise<1152921504606584833, 64>();
+}
+
+/// The estimate of a quotient errs most for the greatest residues, and for a q near 2^49.5, or near 2^50
+/// whose reciprocal loses almost a whole unit.
+template <Wide Q>
+void check_greatest_residues() {
+  using R = pm::Ring<Q, pm::negacyclic(64)>;
+  std::mt19937_64 random(7);
+  for (int round = 0; round < 8000; ++round) {
+    Words a(64), b(64), expected(64);
+    for (std::size_t i = 0; i < 64; ++i) {
+      a[i] = static_cast<Word>(Q - 1 - (random() >> (20 + i % 44))),
+      b[i] = static_cast<Word>(Q - 1 - (random() >> 20));
+      expected[i] = static_cast<Word>(Wide{a[i]} * b[i] % Q);
+    }
+    pm::Ntt<R> x, y;
+    x.residues().assign(a), y.residues().assign(b);
+    std::fesetround(std::array{FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST}[round % 4]);
+    pm::multiply(x, x, y);
+    std::fesetround(FE_TONEAREST);
+    ASSERT_EQ(values(x.residues()), expected);
+  }
+}
+
+TEST(Pointwise, ProductsOfTheGreatestResiduesAreReducedUnderEachRounding) {
+  check_greatest_residues<1125899890067969>();
+  check_greatest_residues<796131459065857>();
 }
 
 }  // namespace

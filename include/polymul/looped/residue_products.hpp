@@ -63,7 +63,7 @@ class ResidueProducts {
   /// A policy's own `precompute` takes one constant at a time.
   static POLYMUL_INLINE Factor factor(const P& p, const V& b) {
     if constexpr (floats) {
-      return {centered(p, b), b};
+      return {p.from_integers(b), b};
     } else if constexpr (estimates) {
       // b·R/q from the two lanes of R²/q, short by less than 2 + `shortfall`. The other factor is below q, so
       // that takes less than 3/4 off its quotient, which the policy's bound allows.
@@ -80,7 +80,6 @@ class ResidueProducts {
   template <bool Uniform>
   static POLYMUL_INLINE V times(const P& p, const V& a, const Factor& b) {
     if constexpr (floats) {
-      static_assert(P::product_bound(one_q, one_q / 2) <= P::exit_bound);
       return p.to_integers(p.product(p.from_integers(a), b.value));
     } else if constexpr (estimates) {
       return within_bound<P::growth.product, one_q>(p, p.template times<Uniform>(a, b.value, b.second_part));
@@ -91,12 +90,6 @@ class ResidueProducts {
 
   static POLYMUL_INLINE V reduced_product(const P& p, const V& a, const V& b) {
     return p.to_integers(within_bound<P::sum_bound(1, one_q), P::exit_bound>(p, p.finish(p.product(a, b))));
-  }
-
-  /// Sums of integers do this faster than a reduction would.
-  static POLYMUL_INLINE V centered(const P& p, const V& x) {
-    const V large = L::negative(L::sub(L::splat(Lane{Q / 2}), x));
-    return p.from_integers(L::sub(x, L::bit_and(large, L::splat(Lane{Q}))));
   }
 
   static POLYMUL_INLINE V plus([[maybe_unused]] const P& p, const V& a, const V& b) {

@@ -83,6 +83,7 @@ class FloatingPoint {
     return one_q / 2 + 1 + left * right * 3 / (4 * one_q);
   }
   static constexpr int sum_bound(int terms, int left) { return terms * product_bound(left, factor_bound); }
+  /// A product of two residues in [0, q) is below q in magnitude, which is less than `product_bound` says.
   POLYMUL_INLINE Sum product(const V& a, const V& b) const {
     const V h = L::mul_real(a, b);
     return remainder(a, b, h, quotient(h));
