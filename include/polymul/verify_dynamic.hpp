@@ -5,6 +5,8 @@
 #include <polymul/dynamic.hpp>
 #include <polymul/rns.hpp>
 #include <polymul/verify/binary.hpp>
+#include <polymul/verify/limbs/conversion.hpp>
+#include <polymul/verify/limbs/sums.hpp>
 #include <polymul/verify/looped/check.hpp>
 
 namespace polymul {
@@ -51,16 +53,27 @@ inline Verification check_limb(const Limb& limb, const VerifyOptions& options) {
   return std::visit(examine, state.multiplier->planned);
 }
 
-/// Checks the transforms of each limb. The text is that of the first fault, or else of the last limb.
+/// Checks each limb's transforms and sums, and the conversions between the limbs. The text is that of the
+/// first fault, or else of the last limb.
 [[nodiscard]] POLYMUL_TAGGED inline Verification(verify)(const RnsRing& ring,
                                                          const VerifyOptions& options = {}) {
   using namespace detail;
   if (const Message cause = proof::options_refusal(options); !cause.empty()) return proof::refused(cause);
+  const Limbs& limbs = *Insides::of(ring);
   Verification last{true, {}};
   for (const std::size_t place : ring.basis()) {
-    if (last.holds) last = proof::check_limb((*Insides::of(ring))[place], options);
+    last = proof::check_limb(limbs[place], options);
+    if (!last) return last;
+    const WordTransform& transform = limbs[place].transform;
+    proof::LimbCheck sums(proof::checked_word_steps(transform.method()), transform.tree(), options.seed);
+    if (const Message cause = sums.run(proof::term_bounds(limbs)); !cause.empty())
+      return proof::failure(cause);
   }
-  return last;
+  if (const Message cause = proof::check_conversions(ring, options.seed); !cause.empty())
+    return proof::failure(cause);
+  return {true, last.text + say("limbs: sums of up to ", Word64{max_word_terms},
+                                " terms do not overflow, and base conversions keep their margin\n")
+                                .chars};
 }
 
 }  // namespace polymul

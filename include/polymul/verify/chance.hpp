@@ -1,4 +1,4 @@
-// How likely a random point is to miss a wrong map. Both checkers count their points by it.
+// Random points, and how likely one is to miss a wrong map. Both checkers count their points by that.
 #pragma once
 
 #include <cmath>
@@ -6,6 +6,30 @@
 #include <polymul/arith/modular64.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA::proof {
+
+/// SplitMix64.
+class RandomWords {
+ public:
+  explicit RandomWords(Word64 seed) : state_(seed) {}
+
+  /// Returns a uniform word below m, which is at most 2^64.
+  Word64 below(Huge m) {
+    const Word64 most = static_cast<Word64>(m - 1), mask = ~Word64{0} >> __builtin_clzll(most | 1);
+    for (;;) {
+      if (const Word64 x = next() & mask; x <= most) return x;
+    }
+  }
+
+ private:
+  Word64 next() {
+    Word64 x = state_ += 0x9E3779B97F4A7C15;
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9;
+    x = (x ^ x >> 27) * 0x94D049BB133111EB;
+    return x ^ x >> 31;
+  }
+
+  Word64 state_;
+};
 
 /// Returns m's least prime factor, or a lower bound on it.
 inline double least_prime(Huge m) {

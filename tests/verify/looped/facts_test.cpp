@@ -51,12 +51,13 @@ struct Call {
 };
 
 constexpr Call fact_calls[] = {{LaneOp::from_integers, 0}, {LaneOp::from_any_integers, 0},
-                               {LaneOp::to_integers, 0},   {LaneOp::add, 0},
-                               {LaneOp::subtract, 32},     {LaneOp::subtract, 64},
-                               {LaneOp::reduce, 32},       {LaneOp::reduce, 48},
-                               {LaneOp::reduce, 128},      {LaneOp::times, 0},
-                               {LaneOp::times, 1},         {LaneOp::finish, 1},
-                               {LaneOp::finish, 3},        {LaneOp::finish, 8}};
+                               {LaneOp::from_words, 0},    {LaneOp::to_integers, 0},
+                               {LaneOp::add, 0},           {LaneOp::subtract, 32},
+                               {LaneOp::subtract, 64},     {LaneOp::reduce, 32},
+                               {LaneOp::reduce, 48},       {LaneOp::reduce, 128},
+                               {LaneOp::times, 0},         {LaneOp::times, 1},
+                               {LaneOp::finish, 1},        {LaneOp::finish, 3},
+                               {LaneOp::finish, 8}};
 
 using RealCall = Word (*)(const engine::OddModulus& m, Call call, Word a, Word b);
 
@@ -84,6 +85,9 @@ Word call_policy(const engine::OddModulus& m, Call call, Word a, Word b) {
                          : p.template times<true>(u, L::splat(parts[0]), L::splat(parts[1])));
     if constexpr (requires { p.from_any_integers(u); }) {
       if (call.op == LaneOp::from_any_integers) L::store(x, p.from_any_integers(u));
+    }
+    if constexpr (requires { p.from_words(u); }) {
+      if (call.op == LaneOp::from_words) L::store(x, p.from_words(u));
     }
     if constexpr (!P::growth.closed) {
       if (call.op == LaneOp::reduce)
@@ -125,6 +129,8 @@ struct FactCheck {
         first = static_cast<Word>(any ? a * (doubles ? 1024 : 4096) + b : a);
         value = wide_oracle::center(first, two_to(method.bits));
         range = any ? facts.from_any_integers() : facts.from_integers({value, value});
+      } else if (call.op == LaneOp::from_words) {
+        value = first = static_cast<Word>(a * 1024 + b), range = facts.from_words();
       } else if (call.op == LaneOp::to_integers) {
         range = facts.to_integers(x);
       } else if (call.op == LaneOp::add) {

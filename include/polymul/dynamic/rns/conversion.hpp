@@ -15,6 +15,21 @@ inline Word64 product_mod(const Limbs& limbs, Basis primes, const Limb& to) {
   return product;
 }
 
+/// Takes y/p from 32 bits of y and of 1/p. It falls short by less than 2^-29.
+struct OverPrime {
+  static constexpr int point = 56;
+
+  explicit OverPrime(const WideModulus& p) : over_p(Word64{1} << 31 | p.reciprocal >> 33), up(p.shift) {}
+
+  template <class W>
+  POLYMUL_INLINE W operator()(const W& y) const {
+    return whole_product(y << up >> 32, W(over_p)) >> (63 - point);
+  }
+
+  Word64 over_p;  ///< 2^95 over p·2^up.
+  int up;         ///< Brings p's leading bit to the top.
+};
+
 /// Gives a value's digits under any prime. Digit j is the centered value mod those of its primes whose places
 /// are from j·`width` to before (j + 1)·`width`.
 class BaseConversion {
@@ -130,19 +145,16 @@ class BaseConversion {
   Word64* y(Size place) const { return block_.words() + rank(a_.basis, place) * limbs_.stored; }
   Word64* quotients(Size digit) const { return block_.words() + (a_.basis.size() + digit) * limbs_.stored; }
 
-  /// Each y/p is taken from 32 bits of y and of 1/p, and falls short by less than 2^-29.
   void find_quotients(Size digit) const {
-    constexpr int point = 56;
     Word64* const k = quotients(digit);
     clear_elements(k, limbs_.n);
     Size left = group(digit).size();
     for (const Size place : group(digit)) {
-      const WideModulus& m = limbs_[place].wide();
-      const Word64 over_p = Word64{1} << 31 | m.reciprocal >> 33;
-      const int drop = --left == 0 ? point : 0;
-      const auto add = [over_p, drop, up = m.shift, half = Word64{1} << drop >> 1]<class W>(const W& sum,
-                                                                                            const W& x) {
-        return (sum + (whole_product(x << up >> 32, W(over_p)) >> (63 - point)) + half) >> drop;
+      const OverPrime over_prime(limbs_[place].wide());
+      const int drop = --left == 0 ? OverPrime::point : 0;
+      const auto add = [over_prime, drop, half = Word64{1} << drop >> 1]<class W>(const W& sum,
+                                                                                  const W& y_mod_p) {
+        return (sum + over_prime(y_mod_p) + half) >> drop;
       };
       sweep_count(limbs_.n, ArrayPort(k), add, ArrayPort<const Word64>(k), ArrayPort<const Word64>(y(place)));
     }

@@ -32,7 +32,8 @@ class LoopedFacts {
   }
 
   Bounds from_integers(const Bounds& x) {
-    need(Bounds{-p_, p_ - 1}.holds(x), "a coefficient is larger than the modulus that takes it unreduced");
+    need((doubles_ ? around((Huge{1} << 51) - 1) : Bounds{-p_, p_ - 1}).holds(x),
+         "a coefficient is too large to be taken unreduced");
     return result(doubles_ ? x : residues());
   }
 
@@ -48,6 +49,11 @@ class LoopedFacts {
     need(p_ <= power && (largest_quotient + 1) * (power - p_) <= p_,
          "the modulus is too far from a power of two for its lift");
     return result(residues());
+  }
+
+  Bounds from_words() {
+    need(doubles_, "integer lanes have no conversion of words");
+    return result(around(p_ / 2 + (1 << 13) + (Huge{1} << 32)));
   }
 
   Bounds to_integers(const Bounds& x) {

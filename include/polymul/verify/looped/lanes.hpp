@@ -14,9 +14,11 @@ enum class LaneOp : std::uint8_t {
   wrapping_add,
   wrapping_sub,
   bit_and,
+  shift_right,
   negative,
   from_integers,
   from_any_integers,
+  from_words,
   to_integers,
   add,
   subtract,
@@ -73,6 +75,9 @@ class LaneMachine {
 template <class T>
 class RecentResults {
  public:
+  /// No two results that are in use have the same serial number mod this.
+  static constexpr Word64 kept = 512;
+
   LaneRegister fresh() {
     do {
       ++latest_;
@@ -95,7 +100,6 @@ class RecentResults {
     T value;
   };
 
-  static constexpr Word64 kept = 512;
   Buffer<Slot> slots_{kept};
   Word64 latest_ = kept;
 };
@@ -126,6 +130,10 @@ struct CheckedVectors {
   POLYMUL_CHECKED V add(V a, V b) noexcept { return apply(LaneOp::wrapping_add, a, b, b); }
   POLYMUL_CHECKED V sub(V a, V b) noexcept { return apply(LaneOp::wrapping_sub, a, b, b); }
   POLYMUL_CHECKED V bit_and(V a, V b) noexcept { return apply(LaneOp::bit_and, a, b, b); }
+  template <int Count>
+  POLYMUL_CHECKED V shift_right(V a) noexcept {
+    return apply(LaneOp::shift_right, a, a, a, Count);
+  }
   POLYMUL_CHECKED V negative(V a) noexcept { return apply(LaneOp::negative, a, a, a); }
 
   static V apply(LaneOp op, V a, V b, V c, int bound = 0) {
@@ -139,6 +147,7 @@ struct CheckedOperations {
   static constexpr auto& apply = CheckedVectors::apply;
 
   POLYMUL_CHECKED V from_integers(V x) noexcept { return apply(LaneOp::from_integers, x, x, x, 0); }
+  POLYMUL_CHECKED V from_words(V x) noexcept { return apply(LaneOp::from_words, x, x, x, 0); }
   POLYMUL_CHECKED V to_integers(V x) noexcept { return apply(LaneOp::to_integers, x, x, x, 0); }
 
   POLYMUL_CHECKED V add(V a, V b) noexcept { return apply(LaneOp::add, a, b, b, 0); }
@@ -175,12 +184,17 @@ struct CheckedLanes : CheckedVectors {
 
 /// The arguments are all that the library reads of a policy to place its reductions. No machine sees them.
 template <class L, Growth G, int FactorBound, int ExitBound, int (*SumBound)(int, int), int StrayBits,
-          bool TakesAny>
+          int ModulusBits, bool TakesAny>
 struct CheckedPolicy : CheckedOperations {
   using Lanes = L;
   using Lane = typename L::Lane;
   static constexpr Growth growth = G;
-  static constexpr int factor_bound = FactorBound, exit_bound = ExitBound;
+  static constexpr int stray_bits = StrayBits, modulus_bits = ModulusBits, factor_bound = FactorBound,
+                       exit_bound = ExitBound;
+  /// Only doubles are asked for this.
+  static constexpr int product_bound(int left, int right) {
+    return FloatingPoint<L>::product_bound(left, right);
+  }
   static constexpr int sum_bound(int terms, int left) { return SumBound(terms, left); }
 
   explicit CheckedPolicy(const OddModulus& m) { enter(m.wide.q, {L::count, 8 * sizeof(Lane), StrayBits}); }
@@ -200,8 +214,12 @@ struct CheckedPolicy : CheckedOperations {
 
 /// Stands for a real policy on `CheckedLanes`. Policies whose reductions are placed alike give one type.
 template <class Real>
-using CheckedAs =
-    CheckedPolicy<typename Real::Lanes, Real::growth, Real::factor_bound, Real::exit_bound, &Real::sum_bound,
-                  Real::stray_bits, requires(Real p, LaneRegister x) { p.from_any_integers(x); }>;
+using CheckedAs = CheckedPolicy<typename Real::Lanes, Real::growth, Real::factor_bound, Real::exit_bound,
+                                &Real::sum_bound, Real::stray_bits, Real::modulus_bits,
+                                requires(Real p, LaneRegister x) { p.from_any_integers(x); }>;
+
+template <LoopedMethod M>
+using CheckedMethod = CheckedAs<
+    PolicyOn<CheckedLanes<UnsignedOf<M.bits / 8>, M.lanes, M.shortfall, M.radix_bits>, M.arithmetic>>;
 
 }  // namespace polymul::detail::inline POLYMUL_ISA::proof

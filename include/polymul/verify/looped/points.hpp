@@ -14,7 +14,7 @@ class LoopedPoints {
       : on_basis(options.exact || degree <= longest_basis),
         n_(degree),
         wanted_bits_(options.error_bits),
-        state_(options.seed) {}
+        random_(options.seed) {}
 
   const bool on_basis;
   Int points = 0;           ///< Of all the parts together.
@@ -105,34 +105,20 @@ class LoopedPoints {
     return count;
   }
 
-  /// SplitMix64.
-  Word64 random_word() {
-    Word64 x = state_ += 0x9E3779B97F4A7C15;
-    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9;
-    x = (x ^ x >> 27) * 0x94D049BB133111EB;
-    return x ^ x >> 31;
-  }
-
-  Word64 uniform(Huge m) {
-    const Word64 most = static_cast<Word64>(m - 1), mask = ~Word64{0} >> __builtin_clzll(most | 1);
-    for (;;) {
-      if (const Word64 x = random_word() & mask; x <= most) return x;
-    }
-  }
-
   /// Returns basis vector k, or a random vector.
   Residues point(Huge m, std::size_t size, std::size_t k) {
     Residues x(size);
-    for (std::size_t i = 0; i < size; ++i) x[i] = on_basis ? Word64{i == k} : uniform(m);
+    for (std::size_t i = 0; i < size; ++i) x[i] = on_basis ? Word64{i == k} : random_.below(m);
     return x;
   }
 
   Residues operand(const Operand& limits, Huge q, bool lowest) {
     const Bounds range = centered_range(limits, q);
-    const std::size_t start = lowest ? 0 : uniform(n_);
+    const std::size_t start = lowest ? 0 : random_.below(n_);
     Residues x(n_);
     for (std::size_t i = 0; i < smaller(n_, static_cast<std::size_t>(limits.weight)); ++i)
-      x[(start + i) % n_] = wide::residue(range.low + (lowest ? 0 : uniform(range.high - range.low + 1)), q);
+      x[(start + i) % n_] =
+          wide::residue(range.low + (lowest ? 0 : random_.below(range.high - range.low + 1)), q);
     return x;
   }
 
@@ -166,7 +152,7 @@ class LoopedPoints {
 
   std::size_t n_;
   int wanted_bits_;
-  Word64 state_;
+  RandomWords random_;
 };
 
 }  // namespace polymul::detail::inline POLYMUL_ISA::proof

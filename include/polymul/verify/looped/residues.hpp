@@ -9,12 +9,13 @@
 
 namespace polymul::detail::inline POLYMUL_ISA::proof {
 
-class ResidueMachine final : public LaneMachine {
+class ResidueMachine : public LaneMachine {
  public:
   void enter(Word64 p, LaneShape shape) override {
     ring_ = PlainOddRing(p);
     count_ = static_cast<std::size_t>(shape.count);
     unused_bits_ = 64 - shape.bits;
+    read_by_products_ = ~Word64{0} >> (-shape.stray_bits & 63);
     // Products here are over 2^64, and a policy's over its own stray factor.
     finish_ = ring_.raised(static_cast<Word64>((UnsignedHuge{1} << (64 - shape.stray_bits)) % p));
   }
@@ -41,7 +42,7 @@ class ResidueMachine final : public LaneMachine {
   }
 
   LaneRegister apply(LaneOp op, LaneRegister first, LaneRegister second, LaneRegister third,
-                     int /*bound*/) override {
+                     int bound) override {
     using Size = std::size_t;
     const PlainOddRing r = ring_;
     const Word64 *const a = get(first), *const b = get(second), *const c = get(third);
@@ -49,14 +50,17 @@ class ResidueMachine final : public LaneMachine {
       case LaneOp::wrapping_add: return each([&](Size i) { return cut(a[i] + b[i]); });
       case LaneOp::wrapping_sub: return each([&](Size i) { return cut(a[i] - b[i]); });
       case LaneOp::bit_and: return each([&](Size i) { return a[i] & b[i]; });
+      case LaneOp::shift_right:
+        return each([&](Size i) { return cut(static_cast<Word64>(as_signed(a[i]) >> bound)); });
       case LaneOp::negative: return each([&](Size i) { return cut(as_signed(a[i]) < 0 ? ~Word64{0} : 0); });
       case LaneOp::from_integers:
         return each([&](Size i) { return cut(a[i] + (r.p & static_cast<Word64>(as_signed(a[i]) >> 63))); });
       case LaneOp::from_any_integers:
         return each([&](Size i) { return wide::residue(as_signed(a[i]), r.p); });
+      case LaneOp::from_words: return each([&](Size i) { return a[i] % r.p; });
       case LaneOp::add: return each([&](Size i) { return r.add(a[i], b[i]); });
       case LaneOp::subtract: return each([&](Size i) { return r.subtract(a[i], b[i]); });
-      case LaneOp::times:
+      case LaneOp::times: return each([&](Size i) { return r.lowered(a[i] & read_by_products_, b[i]); });
       case LaneOp::product: return each([&](Size i) { return r.lowered(a[i], b[i]); });
       case LaneOp::add_product: return each([&](Size i) { return r.add(c[i], r.lowered(a[i], b[i])); });
       case LaneOp::finish: return each([&](Size i) { return r.lowered(a[i], finish_); });
@@ -64,10 +68,11 @@ class ResidueMachine final : public LaneMachine {
     }
   }
 
+ protected:
+  const Word64* get(LaneRegister x) { return results_[x].data(); }
+
  private:
   static constexpr std::size_t most_lanes = 16;
-
-  const Word64* get(LaneRegister x) { return results_[x].data(); }
 
   template <class Value>
   LaneRegister each(const Value& value) {
@@ -83,7 +88,7 @@ class ResidueMachine final : public LaneMachine {
   PlainOddRing ring_{1};
   std::size_t count_ = 1;
   int unused_bits_ = 0;
-  Word64 finish_ = 0;
+  Word64 finish_ = 0, read_by_products_ = 0;
   RecentResults<std::array<Word64, most_lanes>> results_;
 };
 

@@ -79,8 +79,7 @@ const CheckedSteps* checked_steps_on(const LoopedMethod& wanted) {
     return nullptr;
   } else {
     constexpr LoopedMethod m = Backend::looped_methods[From];
-    using Lanes = CheckedLanes<UnsignedOf<m.bits / 8>, m.lanes, m.shortfall, m.radix_bits>;
-    return is_same_method(m, wanted) ? &checked_steps<CheckedAs<PolicyOn<Lanes, m.arithmetic>>>
+    return is_same_method(m, wanted) ? &checked_steps<CheckedMethod<m>>
                                      : checked_steps_on<Backend, From + 1>(wanted);
   }
 }
