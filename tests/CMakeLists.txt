@@ -99,7 +99,8 @@ endif()
 # Rings at run time. As one file, these share their loops.
 if(NOT POLYMUL_SANITIZED_SAMPLE)
   set(dynamic_tests
-    dynamic/ring_test.cpp dynamic/ntt_test.cpp dynamic/rns_test.cpp dynamic/word_steps_test.cpp dynamic/memory_test.cpp)
+    dynamic/ring_test.cpp dynamic/ntt_test.cpp dynamic/rns_test.cpp dynamic/word_steps_test.cpp dynamic/memory_test.cpp
+    dynamic/sampling_test.cpp dynamic/checker_test.cpp)
   # A sanitizer has its own ways with the stack.
   if(NOT POLYMUL_SANITIZED)
     list(APPEND dynamic_tests dynamic/traces_test.cpp)

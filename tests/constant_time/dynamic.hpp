@@ -29,7 +29,11 @@ struct OneRing {
     hide(a.data(), 8 * a.size()), hide(b.data(), 8 * b.size()), hide(integers.data(), 8 * integers.size());
     prepared.reset();
     prepared = *ring.prepare(a), mask = pm::Mask::from(a[0] & 1);
-    must(ring.pack(bytes, b));
+    must(ring.pack(bytes, b)), must(ring.assign(residues, b));
+  }
+
+  static std::span<const std::uint8_t> coins(const Words& words, std::size_t count) {
+    return {reinterpret_cast<const std::uint8_t*>(words.data()), count};
   }
 
   template <class Visit>
@@ -52,6 +56,16 @@ struct OneRing {
     visit("equal", [this] { must(ring.equal(verdict, a, b)); });
     visit("infinity_norm", [this] { must(ring.infinity_norm(out[0], a)); });
     visit("packing", [this] { must(ring.pack(bytes, a)), must(ring.unpack(out, bytes)); });
+    visit("noise", [this] {
+      must(ring.sample_binomial(out, coins(a, ring.binomial_bytes(3)), 3));
+      must(ring.sample_gaussian(out, coins(a, ring.gaussian_bytes()), 1, 2));
+      must(ring.sample_fixed_weight(out, coins(a, ring.fixed_weight_bytes()), 5));
+    });
+    // Which candidates are rejected is public, so here none is.
+    visit("sample_uniform", [this] {
+      std::size_t filled = 0;
+      must(ring.sample_uniform(out, filled, coins(residues, 8 * a.size()), 64));
+    });
     if (!ntt.has_value()) return;
     visit("transforms", [this] { must(ntt->to_ntt(out, a)), must(ntt->from_ntt(out, a)); });
     visit("products of residues", [this] { must(ntt->multiply_add(out, a, b, a)); });
@@ -62,7 +76,7 @@ struct OneRing {
   std::optional<pm::DynamicNtt> ntt;
   bool has_order = false;
   std::uint64_t base = ring.modulus() == 2 ? 2 : 3;
-  Words a = Words(ring.degree()), b = a, out = a;
+  Words a = Words(ring.degree()), b = a, out = a, residues = a;
   std::vector<std::int64_t> integers = std::vector<std::int64_t>(a.size()),
                             digits = std::vector<std::int64_t>(ring.digits(base) * a.size());
   std::vector<std::uint8_t> bytes = std::vector<std::uint8_t>(ring.packed_bytes());

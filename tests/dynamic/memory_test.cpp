@@ -12,14 +12,17 @@ namespace {
 
 /// The allocation that fails, counted from 1, or 0 for none. The library asks only by the forms below.
 thread_local long failing = 0, allocations = 0;
+thread_local std::size_t bytes_asked = 0;
 
 }  // namespace
 }  // namespace dynamic_test
 
 void* operator new(std::size_t size, const std::nothrow_t& /*nothrow*/) noexcept {
+  dynamic_test::bytes_asked += size;
   return ++dynamic_test::allocations == dynamic_test::failing ? nullptr : ::operator new(size);
 }
 void* operator new[](std::size_t size, const std::nothrow_t& /*nothrow*/) noexcept {
+  dynamic_test::bytes_asked += size;
   return ++dynamic_test::allocations == dynamic_test::failing ? nullptr : ::operator new[](size);
 }
 
@@ -53,6 +56,8 @@ TEST(DynamicMemory, ALackOfItIsARefusal) {
     expect_to_survive([&] { return ring.prepare(x); });
     expect_to_survive([&] { return ring.invert(x, x); });
     expect_to_survive([&] { return ring.automorphism(x, x, 5); });
+    expect_to_survive(
+        [&] { return ring.sample_fixed_weight(x, std::vector<std::uint8_t>(4 * x.size()), 3); });
     expect_to_survive([&, ntt = *pm::DynamicNtt::make(ring)] { return ntt.multiply(x, x, x); });
   }
 
@@ -85,6 +90,26 @@ TEST(DynamicMemory, AnAbsurdDegreeIsRefusedBeforeAnyIsTaken) {
   EXPECT_TRUE(refused(pm::DynamicRing::make(97, pm::cyclic(UINT64_MAX)), "past the limit"));
   EXPECT_TRUE(refused(pm::RnsRing::make({97}, 1 << 30), "past the limit"));
   EXPECT_EQ(allocations, 0);
+}
+
+TEST(DynamicMemory, GrowsWithTheResiduesAndNoFaster) {
+  for (const auto& size : {std::pair<std::size_t, std::size_t>{16384, 12}, {131072, 40}}) {
+    const std::size_t n = size.first, limbs = size.second;
+    const auto words_for_each_residue = [&] {
+      return static_cast<double>(std::exchange(bytes_asked, 0)) / static_cast<double>(8 * n * limbs);
+    };
+    const auto primes = pm::NttPrimes::find(n, std::vector(limbs, 50));
+    bytes_asked = 0;
+    const pm::RnsRing ring = *pm::RnsRing::make(*primes, n);
+    EXPECT_NEAR(words_for_each_residue(), 4, 0.01);
+    pm::RnsPoly a;
+    ASSERT_TRUE(done(ring.from_integers(a, ring.basis(), Words(n, 1))));
+    EXPECT_NEAR(words_for_each_residue(), 1, 0.01);
+    ASSERT_TRUE(done(ring.dot(a, {a, a}, {a, a})));
+    EXPECT_LE(words_for_each_residue(), 3.01);
+    ASSERT_TRUE(done(ring.rescale(a, a, pm::Basis::first(limbs / 2))));
+    EXPECT_LE(words_for_each_residue(), 3.01);
+  }
 }
 
 TEST(DynamicMemory, AThreadOf128KiBIsEnough) {

@@ -208,21 +208,23 @@ class DynamicCoefficients {
     return checks;
   }
 
-  Shared<RingState> insides_;
-
- private:
-  UnsignedHuge q() const { return static_cast<UnsignedHuge>(insides_->f.ring.q); }
-
   template <class Task>
   bool with_element(const Task& task) const {
     return with_memory(degree() * sizeof(Word),
                        [&](Byte* scratch) { task(reinterpret_cast<Word*>(scratch)); });
   }
 
+  /// The coefficients that scratch holds at once. Fields of so many end on a byte.
+  static constexpr Size block = 512;
+
+  Shared<RingState> insides_;
+
+ private:
+  UnsignedHuge q() const { return static_cast<UnsignedHuge>(insides_->f.ring.q); }
+
   /// Calls `task(at, x, y, count)` for each block of coefficients, with room for two padded copies of it.
   template <class Task>
   void for_blocks(const Task& task) const {
-    static constexpr Size block = 512;
     with_scratch<2 * block * sizeof(Word)>(Lent<0>{}, [&](Byte* scratch) {
       auto* const x = reinterpret_cast<Word*>(scratch);
       for (Size at = 0; at < degree(); at += block) task(at, x, x + block, smaller(block, degree() - at));

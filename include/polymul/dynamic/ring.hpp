@@ -1,8 +1,8 @@
 // A ring that is chosen at run time. docs/reference/dynamic.md is its manual.
 #pragma once
 
-#include <polymul/dynamic/coefficients.hpp>
 #include <polymul/dynamic/inversion.hpp>
+#include <polymul/dynamic/sampling.hpp>
 
 namespace polymul::inline POLYMUL_ISA {
 
@@ -45,7 +45,7 @@ namespace polymul::inline POLYMUL_ISA {
 
 /// Z_q[x]/(f). An element is any array of `degree()` words: each is read as a residue, and written in [0, q).
 /// A copy is cheap, and any number of threads may use one ring at once.
-class DynamicRing : public detail::DynamicCoefficients {
+class DynamicRing : public detail::DynamicSampling {
   using Factor = detail::DynamicOperand;
 
  public:

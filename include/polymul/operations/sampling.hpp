@@ -1,34 +1,18 @@
 // Turns the caller's random bytes into polynomials. Bits are read as in packing.hpp.
 #pragma once
 
-#include <polymul/arith/gaussian.hpp>
 #include <polymul/operations/sorting.hpp>
 #include <polymul/simd/kernels/dispatched.hpp>
+#include <polymul/sweep/samples.hpp>
 #include <polymul/values/small.hpp>
 
 namespace polymul {
 namespace detail::inline POLYMUL_ISA {
 
-/// Counts the ones of an x below 2^Bits. Not `std::popcount`, which may look up a table.
-template <int Bits, class W>
-POLYMUL_INLINE W count_ones(W x) {
-  constexpr Word64 bytes = UINT64_MAX / 255;
-  x = x - ((x >> 1) & (0x55 * bytes));
-  if constexpr (Bits > 2) x = (x & (0x33 * bytes)) + ((x >> 2) & (0x33 * bytes));
-  if constexpr (Bits > 4) x = (x + (x >> 4)) & (0x0F * bytes);
-  if constexpr (Bits > 8) x = x + (x >> 8);
-  if constexpr (Bits > 16) x = x + (x >> 16);
-  if constexpr (Bits > 32) x = x + (x >> 32);
-  return Bits > 8 ? x & 127 : x;
-}
-
 template <Int Numerator, Int Denominator>
 inline constexpr GaussianTable gaussian_table = [] {
-  constexpr bool fits = Denominator >= 1 && Denominator <= two_to(26) &&
-                        Numerator >= divide_up<Int>(Denominator, 4) &&
-                        Numerator <= max_deviation * Denominator;
-  static_assert(require<unless(fits, "a Gaussian's deviation is a fraction from 1/4 to ", max_deviation,
-                               ", with a denominator of at most 2^26")>());
+  constexpr bool fits = deviation_refusal(Numerator, Denominator).empty();
+  static_assert(require<deviation_refusal(Numerator, Denominator)>());
   return fits ? gaussian_tails(static_cast<std::uint32_t>(Numerator), static_cast<std::uint32_t>(Denominator))
               : gaussian_tails(1, 1);
 }();
@@ -52,19 +36,15 @@ template <std::int64_t Numerator, std::int64_t Denominator = 1>
 inline constexpr std::int64_t gaussian_bound = detail::gaussian_table<Numerator, Denominator>.size;
 
 /// The discrete Gaussian distribution, in which x has a chance in proportion to exp(-x²/(2σ²)), for σ =
-/// Numerator/Denominator. A coefficient takes 64 bits: the lowest gives its sign, and the others are compared
-/// with a whole table. `out` is a Small with a bound of at least `gaussian_bound`, or a Poly.
+/// Numerator/Denominator. A coefficient takes 64 bits. `out` is a Small with a bound of at least
+/// `gaussian_bound`, or a Poly.
 template <std::int64_t Numerator, std::int64_t Denominator = 1, detail::Polynomial T>
 POLYMUL_TAGGED void sample_gaussian(T& out, std::span<const std::uint8_t> bytes) {
   using R = typename T::ring;
   constexpr std::int64_t bound = gaussian_bound<Numerator, Denominator>;
   if (bytes.size() != gaussian_bytes<R>) detail::fail("sample_gaussian takes exactly gaussian_bytes bytes");
-  const auto sample = []<class W>(const W& word) {
-    W magnitude = 0;
-    for (const detail::Word64 tail : detail::gaussian_table<Numerator, Denominator>)
-      magnitude = magnitude + (((word >> 1) - tail) >> 63);
-    const W negative = sign_of(word << 63);
-    return (magnitude ^ negative) - negative;
+  const auto sample = [](const auto& word) {
+    return detail::gaussian_sample(word, detail::gaussian_table<Numerator, Denominator>);
   };
   detail::sweep<R::degree>(detail::fitting_into<-bound, bound>(out), sample,
                            detail::fields_at<64>(bytes.data()));
@@ -75,21 +55,18 @@ POLYMUL_TAGGED void sample_gaussian(T& out, std::span<const std::uint8_t> bytes)
 template <int Eta, detail::Polynomial T>
 POLYMUL_TAGGED void sample_binomial(T& out, std::span<const std::uint8_t> bytes) {
   using R = typename T::ring;
-  static_assert(detail::require<detail::unless(Eta >= 1 && Eta <= 32, "Eta must be from 1 to 32")>());
+  static_assert(detail::require<detail::unless(Eta >= 1 && Eta <= detail::max_eta, "Eta must be from 1 to ",
+                                               detail::max_eta)>());
   if (bytes.size() != binomial_bytes<R, Eta>)
     detail::fail("sample_binomial takes exactly binomial_bytes bytes");
-  constexpr int eta = detail::larger(detail::smaller(Eta, 32), 1);
-  // Subtracting a bit is adding its complement, less 1.
+  constexpr int eta = detail::larger(detail::smaller(Eta, detail::max_eta), 1);
   detail::sweep<R::degree>(
       detail::fitting_into<-eta, eta>(out),
-      [](auto x) {
-        return detail::count_ones<2 * eta>(x ^ detail::Word64{detail::field_mask<eta>} << eta) - eta;
-      },
+      [](auto field) { return detail::binomial_sample<eta>(field, eta); },
       detail::fields_at<2 * eta>(bytes.data()));
 }
 
-/// Exactly Weight coefficients are ±1, and the others 0. Each 32-bit word's low two bits become a coefficient
-/// plus 1: the first Weight words lose bit 0, and the others get 01. Sorting the words then shuffles them.
+/// Exactly Weight coefficients are ±1, and the others 0.
 template <RingType R, std::size_t Weight>
 POLYMUL_TAGGED void sample_fixed_weight(Small<R, 1, Weight>& out, std::span<const std::uint8_t> bytes) {
   static_assert(
@@ -97,16 +74,12 @@ POLYMUL_TAGGED void sample_fixed_weight(Small<R, 1, Weight>& out, std::span<cons
   if (bytes.size() != fixed_weight_bytes<R>)
     detail::fail("sample_fixed_weight takes exactly fixed_weight_bytes bytes");
   detail::with_array<std::uint32_t, R::degree>([&](std::uint32_t* words) {
-    const auto marked = [](auto word, auto place) {
-      const auto zero = ~sign_of(place - Weight);
-      return (word & ~((zero & 2) | 1)) | (zero & 1);
-    };
+    const auto marked = [](auto word, auto place) { return detail::marked_for_weight(word, place, Weight); };
     detail::sweep<R::degree>(detail::ArrayPort(words), marked, detail::fields_at<32>(bytes.data()),
                              detail::Places());
     sort(std::span(words, R::degree));
-    detail::sweep<R::degree>(
-        detail::integers_into<-1, 1>(out), [](auto word) { return (word & 3) - 1; },
-        detail::ArrayPort<const std::uint32_t>(words));
+    detail::sweep<R::degree>(detail::integers_into<-1, 1>(out), detail::MarkedCoefficient(),
+                             detail::ArrayPort<const std::uint32_t>(words));
   });
 }
 
