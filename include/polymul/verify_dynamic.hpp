@@ -64,9 +64,7 @@ inline Verification check_limb(const Limb& limb, const VerifyOptions& options) {
   for (const std::size_t place : ring.basis()) {
     last = proof::check_limb(limbs[place], options);
     if (!last) return last;
-    const WordTransform& transform = limbs[place].transform;
-    proof::LimbCheck sums(proof::checked_word_steps(transform.method()), transform.tree(), options.seed);
-    if (const Message cause = sums.run(proof::term_bounds(limbs)); !cause.empty())
+    if (const Message cause = proof::check_limb_loops(limbs, place, options.seed); !cause.empty())
       return proof::failure(cause);
   }
   if (const Message cause = proof::check_conversions(ring, options.seed); !cause.empty())

@@ -13,7 +13,9 @@ std::string limb_fault(const engine::WordSteps& steps, int bits) {
   const engine::WideQuotient ring = engine::limb_ring(p, 128);
   const Word root = engine::find_default_root(ring, [&] { return engine::Factors{{{p, 1}}, 1}; });
   const engine::Tree tree = engine::LoopedSplitting(ring, root).tree(steps.method.lanes);
-  return proof::LimbCheck(steps, tree, 1).run({p, two_to(50), two_to(53), two_to(64)}).chars;
+  proof::LimbCheck check(steps, tree, 1);
+  check.transforms_and_digits();
+  return check.sums({p, two_to(50), two_to(53), two_to(64)}).chars;
 }
 
 TEST(LimbChecker, PassesEveryMethodAtItsLargestPrimeAndAtASmallOne) {

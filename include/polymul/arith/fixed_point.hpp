@@ -1,4 +1,4 @@
-// Real numbers at compile time. They are computed in integers, so every compiler gets the same.
+// Real numbers for tables. They are computed in integers, so every compiler gets the same.
 // The inner loops have one statement each, since clang counts statements, and with more it could not make the
 // longest table of cosines.
 #pragma once

@@ -30,7 +30,9 @@ class WordModulus {
   /// 0 for 2^64.
   Word64 q() const { return modulus_.wide.q; }
 
-  /// Needs an odd q, as the next two do.
+  /// Needs an odd q, as the next three do.
+  const LoopedMethod& method() const { return steps_->method; }
+
   void combine(const WordSum<ScaledWords>& sum) const {
     sealed_loops(frames, [&] { steps_->combine(modulus_, sum); });
   }

@@ -80,6 +80,7 @@ class ResidueProducts {
   template <bool Uniform>
   static POLYMUL_INLINE V times(const P& p, const V& a, const Factor& b) {
     if constexpr (floats) {
+      static_assert(P::modulus_bits <= 50, "only then is the product below q");
       return p.to_integers(p.product(p.from_integers(a), b.value));
     } else if constexpr (estimates) {
       return within_bound<P::growth.product, one_q>(p, p.template times<Uniform>(a, b.value, b.second_part));

@@ -24,7 +24,7 @@ class ConversionCheck {
   ConversionCheck(const RnsRing& ring, Basis from, Word64 seed)
       : ring_(ring), from_(from), n_(ring.degree()), words_(ring.basis().size() * n_), random_(seed) {}
 
-  Message run() {
+  Message run(Domain domain) {
     const Basis all = ring_.basis(), rest = all - from_;
     std::vector<Point> points(smaller(n_, most_points));
     for (Size i = 0; i < points.size(); ++i) {
@@ -35,7 +35,9 @@ class ConversionCheck {
     }
     RnsPoly a, converted, divided;
     if (!ring_.from_limbs(a, all, Domain::coefficients, words_) ||
-        !ring_.convert(converted, a.at(from_), all) || !ring_.rescale(divided, a, rest))
+        (domain == Domain::ntt && !ring_.to_ntt(a, a)) || !ring_.convert(converted, a.at(from_), all) ||
+        !ring_.rescale(divided, a, rest) || !ring_.from_ntt(converted, converted) ||
+        !ring_.from_ntt(divided, divided))
       return say("polymul: ", no_memory);
 
     for (Size i = 0; i < points.size(); ++i) {
@@ -48,7 +50,7 @@ class ConversionCheck {
         return true;
       };
       Point& x = points[i];
-      if (!is_right(x) && !(x.is_at_the_edge && is_right({x.y, x.k - 1, true})))
+      if (!is_right(x) && !(x.is_at_the_edge && is_right({.y = x.y, .k = x.k - 1})))
         return say("product: a base conversion from ", Word64{from_.size()}, " of the primes is wrong");
     }
     return {};
@@ -67,7 +69,7 @@ class ConversionCheck {
 
   /// Every third is random. The others lie just below Q/2, and just past the margin above -Q/2.
   Point point(Size i) {
-    Point x{Residues(ring_.basis().size())};
+    Point x{.y = Residues(ring_.basis().size())};
     UnsignedHuge sum = half;
     Size left = from_.size();
     for (const Size place : from_) {
@@ -106,7 +108,7 @@ class ConversionCheck {
   RandomWords random_;
 };
 
-/// Converts from one prime, from half of them, and from all but one.
+/// Converts from one prime, from half of them, and from all but one, in each domain.
 inline Message check_conversions(const RnsRing& ring, Word64 seed) {
   const Limbs& limbs = *Insides::of(ring);
   for (const std::size_t place : ring.basis()) {
@@ -115,8 +117,10 @@ inline Message check_conversions(const RnsRing& ring, Word64 seed) {
   }
   Message cause{};
   for (const std::size_t count : {std::size_t{1}, limbs.count / 2, limbs.count - 1}) {
-    if (cause.empty() && limbs.count > 1)
-      cause = ConversionCheck(ring, Basis::range(limbs.count - count, count), seed).run();
+    for (const Domain domain : {Domain::coefficients, Domain::ntt}) {
+      if (cause.empty() && limbs.count > 1)
+        cause = ConversionCheck(ring, Basis::range(limbs.count - count, count), seed).run(domain);
+    }
   }
   return cause;
 }

@@ -50,14 +50,19 @@ class LimbCheck {
   LimbCheck(const WordSteps& steps, const Tree& tree, Word64 seed)
       : steps_(steps), tree_(tree), p_(tree.modulus.wide.q), machine_(steps.method, p_), random_(seed) {}
 
-  /// Returns the first fault.
-  Message run(const std::vector<Huge>& term_bounds) {
+  // Each of these returns the first fault.
+
+  /// Needs a tree for the steps' lanes.
+  Message transforms_and_digits() {
     check_transforms();
-    for (Size count = 1; count <= max_word_terms && fault_.empty(); ++count) {
+    for (Size count = 1; count <= max_word_terms; ++count, arrays_.clear()) check_accumulation(count);
+    return fault_;
+  }
+
+  Message sums(const std::vector<Huge>& term_bounds) {
+    for (Size count = 1; count <= max_word_terms; ++count, arrays_.clear()) {
       for (const Huge bound : term_bounds) check_combination(count, bound);
       check_dot(count);
-      check_accumulation(count);
-      arrays_.clear();
     }
     return fault_;
   }
@@ -81,7 +86,8 @@ class LimbCheck {
                              reinterpret_cast<const Int*>(integers.data()));
     any_image_.range = any_image_.range.join(machine_.found_in(image).range);
     steps_.leave(tree_, right.data(), image.data());
-    machine_.expect_residues(left), machine_.expect_residues(right);
+    machine_.expect_residues(left);
+    machine_.expect_residues(right);
 
     Residues expected = PlainProducts(p_, n)(a, b);
     for (Size i = 0; i < n; ++i) {
@@ -96,7 +102,8 @@ class LimbCheck {
 
   void check_combination(Size count, Huge bound) {
     const Residues& addend = input(length(), p_);
-    Residues &out = output(length()), expected = addend;
+    Residues& out = output(length());
+    Residues expected = addend;
     std::vector<ScaledWords> terms(count);
     for (ScaledWords& term : terms) {
       term = {input(length(), bound).data(), random_.below(p_), static_cast<Word64>(bound)};
@@ -109,7 +116,8 @@ class LimbCheck {
 
   void check_dot(Size count) {
     const Residues& addend = input(length(), p_);
-    Residues &out = output(length()), expected = addend;
+    Residues& out = output(length());
+    Residues expected = addend;
     std::vector<WordFactors> terms(count);
     for (WordFactors& term : terms) {
       term = {input(length(), p_).data(), input(length(), p_).data()};
@@ -124,8 +132,8 @@ class LimbCheck {
     Tree square = tree_;
     square.layers = 2 * floor_log2(tree_.lanes);
     const Size n = square.length();
-    Residues &first = output(n), &second = output(n), &in_order = output(n),
-             expected[] = {Residues(n), Residues(n)};
+    Residues &first = output(n), &second = output(n), &in_order = output(n);
+    Residues expected[] = {Residues(n), Residues(n)};
     for (Size index = 0; index < count; ++index) {
       const Residues& image = input(n, p_);
       machine_.assume(image, any_image_);
@@ -158,7 +166,7 @@ class LimbCheck {
   }
 
   /// The most words that a sum takes in one round.
-  Size length() const { return 4 * static_cast<Size>(tree_.lanes); }
+  Size length() const { return 4 * static_cast<Size>(steps_.method.lanes); }
 
   Residues& output(Size size) {
     machine_.assume(arrays_.emplace_back(size), {});
@@ -182,5 +190,15 @@ class LimbCheck {
   WordMachine::Known any_image_;  ///< Covers what a forward transform leaves.
   Message fault_{};
 };
+
+/// A short transform takes fewer lanes than the sums do, so each has a method of its own.
+inline Message check_limb_loops(const Limbs& limbs, std::size_t place, Word64 seed) {
+  const Limb& limb = limbs[place];
+  const auto under = [&](const LoopedMethod& method) {
+    return LimbCheck(checked_word_steps(method), limb.transform.tree(), seed);
+  };
+  const Message cause = under(limb.transform.method()).transforms_and_digits();
+  return !cause.empty() ? cause : under(limb.modulus.method()).sums(term_bounds(limbs));
+}
 
 }  // namespace polymul::detail::inline POLYMUL_ISA::proof

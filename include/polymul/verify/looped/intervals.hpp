@@ -113,7 +113,7 @@ class IntervalMachine final : public LaneMachine {
     if (op == LaneOp::wrapping_add) return wrapped(a.plus(b));
     if (op == LaneOp::wrapping_sub) return wrapped({a.low - b.high, a.high - b.low});
     if (op == LaneOp::negative) return wrapped(as_signed(a).low < 0 ? Bounds{-1, -1} : Bounds{});
-    facts.need(a.low == a.high && b.low == b.high, "a mask is not known");
+    facts.need(op == LaneOp::bit_and && a.low == a.high && b.low == b.high, "a mask is not known");
     return wrapped({a.low & b.low, a.low & b.low});
   }
 

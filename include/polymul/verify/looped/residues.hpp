@@ -54,9 +54,7 @@ class ResidueMachine : public LaneMachine {
         return each([&](Size i) { return cut(static_cast<Word64>(as_signed(a[i]) >> bound)); });
       case LaneOp::negative: return each([&](Size i) { return cut(as_signed(a[i]) < 0 ? ~Word64{0} : 0); });
       case LaneOp::from_integers:
-        return each([&](Size i) { return cut(a[i] + (r.p & static_cast<Word64>(as_signed(a[i]) >> 63))); });
-      case LaneOp::from_any_integers:
-        return each([&](Size i) { return wide::residue(as_signed(a[i]), r.p); });
+      case LaneOp::from_any_integers: return each([&](Size i) { return residue_of(as_signed(a[i])); });
       case LaneOp::from_words: return each([&](Size i) { return a[i] % r.p; });
       case LaneOp::add: return each([&](Size i) { return r.add(a[i], b[i]); });
       case LaneOp::subtract: return each([&](Size i) { return r.subtract(a[i], b[i]); });
@@ -80,6 +78,12 @@ class ResidueMachine : public LaneMachine {
     Word64* const out = results_[fresh].data();
     for (std::size_t i = 0, count = count_; i < count; ++i) out[i] = value(i);
     return fresh;
+  }
+
+  /// Most integers are within ±p, and need no division.
+  Word64 residue_of(Int x) const {
+    const Word64 raised = static_cast<Word64>(x) + (ring_.p & static_cast<Word64>(x >> 63));
+    return raised < ring_.p ? raised : wide::residue(x, ring_.p);
   }
 
   Word64 cut(Word64 x) const { return x << unused_bits_ >> unused_bits_; }

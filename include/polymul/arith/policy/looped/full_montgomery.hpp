@@ -60,12 +60,12 @@ class FullMontgomery {
 
   POLYMUL_INLINE V q() const { return L::splat(q_); }
 
-  /// These return a - b mod q. The first takes both as `ordered`. The second takes only a so, and keeps that
-  /// form.
+  /// These return a - b mod q, for a < q and b ≤ q. The first takes both as `ordered`. The second takes only
+  /// a so, and keeps that form.
   POLYMUL_INLINE V difference(const V& a, const V& b) const {
     return L::add(L::sub(a, b), L::bit_and(L::less(a, b), q()));
   }
-  POLYMUL_INLINE V lowered(const V& a, const V& b) const {
+  POLYMUL_INLINE V ordered_difference(const V& a, const V& b) const {
     const V wrapped = L::sub(a, b);
     return L::add(wrapped, L::bit_and(L::less(a, wrapped), q()));
   }
@@ -81,12 +81,14 @@ class FullMontgomery {
     const V upper = L::odd_half(a), first = L::mul_halves(a, for_lower),
             second = L::mul_halves(upper, for_upper);
     const V m = L::mul_halves(L::sub(first, second), L::splat(inverse_));
-    const V partial = lowered(L::ordered(shifted(a, for_lower, first)), shifted(upper, for_upper, second));
+    const V partial =
+        ordered_difference(L::ordered(shifted(a, for_lower, first)), shifted(upper, for_upper, second));
     return L::ordered(
-        lowered(partial, shifted(m, q(), L::add(L::mul_halves(m, q()), L::lower_half(second)))));
+        ordered_difference(partial, shifted(m, q(), L::add(L::mul_halves(m, q()), L::lower_half(second)))));
   }
 
-  /// Returns the lower half of x times y, over 2^32, given its product with y's lower half. That is below q.
+  /// Returns the lower half of x times y, over 2^32, given its product with y's lower half. That is at most
+  /// q.
   static POLYMUL_INLINE V shifted(const V& x, const V& y, const V& lowest) {
     return L::add(L::mul_halves(x, L::odd_half(y)), L::template shift_down<32>(lowest));
   }
