@@ -48,20 +48,25 @@ race::Race multiplication(std::size_t n, std::size_t limbs, std::size_t width, i
           61};
 }
 
-/// Returns the nanoseconds for each limb and n·log n.
-std::array<double, 3> unit_times(std::size_t n, std::size_t limbs) {
-  const pm::RnsRing ring = ring_of(n, limbs, 50);
-  const pm::RnsPoly a = element(ring, ring.basis(), pm::Domain::coefficients),
-                    b = element(ring, ring.basis(), pm::Domain::coefficients);
-  const pm::RnsPoly hat = element(ring, ring.basis(), pm::Domain::ntt);
-  pm::RnsPoly out;
-  const auto unit_time = [&](const auto& operation) {
-    std::vector<double> times(15);
-    for (double& time : times) time = race::timer([&] { must(operation()); })(2);
-    return race::median(times) / (static_cast<double>(limbs * n) * std::log2(n));
+/// Three operations, each of which gives its nanoseconds for each limb and n·log n.
+std::array<race::Timer, 3> unit_timers(std::size_t n, std::size_t limbs) {
+  struct State {
+    pm::RnsRing ring;
+    pm::RnsPoly a = element(ring, ring.basis(), pm::Domain::coefficients),
+                b = element(ring, ring.basis(), pm::Domain::coefficients),
+                hat = element(ring, ring.basis(), pm::Domain::ntt), out{};
   };
-  return {unit_time([&] { return ring.to_ntt(out, a); }), unit_time([&] { return ring.multiply(out, a, b); }),
-          unit_time([&] { return ring.rescale(out, hat); })};
+  const auto s = std::make_shared<State>(State{ring_of(n, limbs, 50)});
+  const auto unit_timer = [units = static_cast<double>(limbs * n) *
+                                   std::log2(n)](const auto& operation) -> race::Timer {
+    // The first call brings back what the other size has pushed out of the cache.
+    return [=](int /*repeats*/) {
+      return must(operation()), race::timer([&] { must(operation()); })(1) / units;
+    };
+  };
+  return {unit_timer([s] { return s->ring.to_ntt(s->out, s->a); }),
+          unit_timer([s] { return s->ring.multiply(s->out, s->a, s->b); }),
+          unit_timer([s] { return s->ring.rescale(s->out, s->hat); })};
 }
 
 }  // namespace
@@ -71,13 +76,15 @@ int main() {
     const int status = race::report({multiplication(16384, 12, 1, 50), multiplication(16384, 12, 4, 50),
                                      multiplication(16384, 12, 1, 60), multiplication(16384, 12, 4, 60)},
                                     "", "Multiplication", "Ratio");
-    const auto usual = unit_times(16384, 12), large = unit_times(131072, 40);
+    const auto usual = unit_timers(16384, 12), large = unit_timers(131072, 40);
     fmt::print(
         "| ns for each limb and n·log n | 16384, 12 limbs | 131072, 40 limbs | Ratio |\n| --- | --: | --: "
         "| --: |\n");
     const char* const names[] = {"Transform", "Product of coefficients", "Rescaling"};
-    for (std::size_t i = 0; i < usual.size(); ++i)
-      fmt::print("| {} | {:.3f} | {:.3f} | {:.2f} |\n", names[i], usual[i], large[i], large[i] / usual[i]);
+    for (std::size_t i = 0; i < usual.size(); ++i) {
+      const race::Result result = race::run({"", "", usual[i], large[i], {}, 21});
+      fmt::print("| {} | {:.3f} | {:.3f} | {:.2f} |\n", names[i], result.ours, result.theirs, result.ratio);
+    }
     return status;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "polymul_homomorphic: %s\n", error.what());

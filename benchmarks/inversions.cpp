@@ -1,4 +1,4 @@
-// Times inversion in wide and long rings against a product, with a ring or two for each method.
+// Times inversion in wide and long rings against a product, by the methods that they use.
 #include "operands.hpp"
 #include "race.hpp"
 

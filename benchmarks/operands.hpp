@@ -10,7 +10,25 @@
 
 #include <polymul/polymul.hpp>
 
+#include "race.hpp"
+
 namespace operands {
+
+/// Returns a number below `limit` that looks random, for the choice of a ring at compile time.
+constexpr std::int64_t drawn(std::uint64_t place, std::uint64_t limit) {
+  constexpr std::uint64_t seed = 1;
+  std::uint64_t x = (place + 1000 * seed) * 0x9E3779B97F4A7C15;
+  x = (x ^ x >> 31) * 0xBF58476D1CE4E5B9;
+  return static_cast<std::int64_t>((x >> 20) % limit);
+}
+
+/// Returns the first prime from `start` on, in this direction, that is `residue` mod `modulus`.
+constexpr std::uint64_t prime_from(polymul::detail::Huge start, int direction, std::int64_t modulus,
+                                   std::int64_t residue) {
+  polymul::detail::Huge p = start - start % modulus + residue + (direction > 0 ? modulus : -modulus);
+  while (!polymul::detail::wide::is_prime(p)) p += direction * polymul::detail::Huge{modulus};
+  return static_cast<std::uint64_t>(p);
+}
 
 inline std::mt19937_64& generator() {
   static std::mt19937_64 random(1);
@@ -56,7 +74,12 @@ struct Product {
   void run() { polymul::multiply(c, a, b); }
 };
 
-/// The same, with copies in a caller's arrays of T.
+template <class R>
+race::Timer product_timer() {
+  return race::timer([state = std::make_shared<Product<R>>()] { state->run(); });
+}
+
+/// A product with copies in a caller's arrays of T.
 template <class R, class T>
 struct ProductInArrays : Product<R> {
   ProductInArrays() {

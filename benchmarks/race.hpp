@@ -37,6 +37,7 @@ struct Race {
   std::function<bool()>
       agree;  ///< Compares the results of the last runs. Empty if they are not meant to agree.
   int rounds = 301;
+  int fewest = 1;  ///< The least calls in a round.
 };
 
 using Races = std::vector<Race>;
@@ -54,9 +55,9 @@ struct Result {
 
 inline Result run(const Race& race) {
   constexpr double round_ns = 200'000;
-  const auto repeats = [](const Timer& side) {
+  const auto repeats = [&](const Timer& side) {
     side(3);
-    return std::max(1, static_cast<int>(round_ns / side(10)));
+    return std::max(race.fewest, static_cast<int>(round_ns / side(10)));
   };
   const int our_repeats = repeats(race.ours), their_repeats = repeats(race.theirs);
   std::vector<double> ours, theirs, ratios;

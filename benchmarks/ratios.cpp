@@ -5,44 +5,30 @@
 namespace {
 
 namespace pm = polymul;
-using operands::Product;
+using operands::drawn, operands::Product, operands::product_timer;
 
-constexpr std::uint64_t mix(std::uint64_t x) {
-  for (int round = 0; round < 3; ++round) x = (x ^ x >> 29) * 6364136223846793005U + 1442695040888963407U;
-  return x >> 16;
-}
-
-/// Returns a seeded prime in [low, high) that is 1 mod `order` and not 1 mod 2·order, other than `named`.
-constexpr std::int64_t seeded_prime(std::uint64_t seed, std::int64_t low, std::int64_t high,
-                                    std::int64_t order, std::int64_t named) {
-  for (;; seed += 1000) {
-    const std::int64_t p =
-        ((low + static_cast<std::int64_t>(mix(seed)) % (high - low)) / order | 1) * order + 1;
-    bool prime = p != named;
-    for (std::int64_t d = 3; d * d <= p && prime; d += 2) prime = p % d != 0;
-    if (prime) return p;
-  }
+/// Returns a seeded prime from `low` on that is 1 mod `order` and not 1 mod 2·order, other than `named`.
+constexpr std::uint64_t seeded_prime(std::uint64_t place, std::int64_t low, std::int64_t order,
+                                     std::uint64_t named) {
+  const std::uint64_t p =
+      operands::prime_from(low + drawn(place, static_cast<std::uint64_t>(low)), 1, 2 * order, order + 1);
+  return p != named ? p : operands::prime_from(p, 1, 2 * order, order + 1);
 }
 
 template <std::size_t N>
 constexpr std::array<std::uint64_t, N + 1> dense() {
   std::array<std::uint64_t, N + 1> f{};
-  for (std::size_t i = 0; i < N; ++i) f[i] = mix(i);
+  for (std::size_t i = 0; i < N; ++i) f[i] = static_cast<std::uint64_t>(drawn(i, 1 << 30));
   f[N] = 1;
   return f;
-}
-
-template <class R>
-race::Timer product() {
-  return race::timer([operation = std::make_shared<Product<R>>()] { operation->run(); });
 }
 
 template <class R, class Named>
 race::Race neighbor(const char* name) {
   return {fmt::format("{} product", name),
           fmt::format("q = {}, n = {}", R::modulus, R::degree),
-          product<Named>(),
-          product<R>(),
+          product_timer<Named>(),
+          product_timer<R>(),
           {}};
 }
 
@@ -57,7 +43,7 @@ race::Races races() {
   };
   const auto d = std::make_shared<Data>();
   const auto beside = [](const char* name, const auto& operation) {
-    return race::Race{"ML-KEM product", name, product<MlKem>(), race::timer(operation), {}};
+    return race::Race{"ML-KEM product", name, product_timer<MlKem>(), race::timer(operation), {}};
   };
   return {
       beside("`from`, `int16_t`", [d] { d->c = pm::Poly<MlKem>::from(d->integers); }),
@@ -66,21 +52,20 @@ race::Races races() {
       beside("`+`", [d] { d->c = d->a + d->b; }),
       {"q = 4591, x^761 - x - 1",
        "dense f",
-       product<NtruPrime>(),
-       product<pm::Ring<4591, dense<761>()>>(),
+       product_timer<NtruPrime>(),
+       product_timer<pm::Ring<4591, dense<761>()>>(),
        {}},
       {"q = 12289, x^500 - x - 1",
        "dense f",
-       product<pm::Ring<12289, "x^500 - x - 1">>(),
-       product<pm::Ring<12289, dense<500>()>>(),
+       product_timer<pm::Ring<12289, "x^500 - x - 1">>(),
+       product_timer<pm::Ring<12289, dense<500>()>>(),
        {}},
-      neighbor<pm::Ring<seeded_prime(1, 1 << 11, 1 << 14, 256, 3329), pm::negacyclic(256)>, MlKem>("ML-KEM"),
-      neighbor<pm::Ring<seeded_prime(2, 1 << 21, 1 << 25, 8192, 8380417), pm::negacyclic(256)>, MlDsa>(
-          "ML-DSA"),
-      neighbor<pm::Ring<seeded_prime(3, 1 << 13, 1 << 14, 512, 12289), pm::negacyclic(512)>,
+      neighbor<pm::Ring<seeded_prime(1, 1 << 11, 256, 3329), pm::negacyclic(256)>, MlKem>("ML-KEM"),
+      neighbor<pm::Ring<seeded_prime(2, 1 << 22, 8192, 8380417), pm::negacyclic(256)>, MlDsa>("ML-DSA"),
+      neighbor<pm::Ring<seeded_prime(3, 1 << 12, 1024, 12289), pm::negacyclic(512)>,
                pm::Ring<12289, "x^512 + 1">>("Falcon-512"),
-      neighbor<pm::Ring<seeded_prime(4, 2048, 8192, 102, 4591), "x^761 - x - 1">, NtruPrime>("sntrup761"),
-      neighbor<pm::Ring<pm::pow2(11 + mix(5) % 2), pm::cyclic(678 + mix(5) % 20)>,
+      neighbor<pm::Ring<seeded_prime(4, 2048, 102, 4591), "x^761 - x - 1">, NtruPrime>("sntrup761"),
+      neighbor<pm::Ring<pm::pow2(11 + drawn(5, 2)), pm::cyclic(678 + drawn(6, 20))>,
                pm::Ring<2048, "x^677 - 1">>("NTRU 677"),
   };
 }

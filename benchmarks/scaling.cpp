@@ -5,14 +5,10 @@
 namespace {
 
 namespace pm = polymul;
+using operands::product_timer;
 
 template <auto Q, int Twos>
 using Negacyclic = pm::Ring<Q, pm::negacyclic(1 << Twos)>;
-
-template <class R>
-race::Timer product_timer() {
-  return race::timer([state = std::make_shared<operands::Product<R>>()] { state->run(); });
-}
 
 template <auto Q, int... Twos>
 void print_row(const char* name, std::integer_sequence<int, Twos...> /*lengths*/) {

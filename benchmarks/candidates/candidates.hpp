@@ -74,7 +74,7 @@ Field field(const char* f) {
 // A macro, so that f is written once for both the type and the table.
 #define CANDIDATES(q, f, bound) candidates::field<polymul::Ring<q, f>, bound>(f)
 
-std::vector<Field> odd_moduli();
+std::vector<Field> small_primes();
 std::vector<Field> other_moduli();
 
 }  // namespace candidates

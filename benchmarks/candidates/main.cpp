@@ -5,7 +5,7 @@ int main() {
   fmt::print(
       "| q, f, small operand | Choice, ns | Runners-up, over the choice | Choice over the fastest |\n| --- | "
       "--: | --- | --: |\n");
-  for (const auto& fields : {candidates::odd_moduli(), candidates::other_moduli()}) {
+  for (const auto& fields : {candidates::small_primes(), candidates::other_moduli()}) {
     for (const candidates::Field& field : fields) {
       const std::vector<race::Result> results = candidates::run(field);
       if (results.empty()) return 1;

@@ -29,5 +29,9 @@ int main(int argc, char** argv) {
     sweep.in_products = worst(sweep.in_products, [](double ratio) { return ratio; });
   }
   const int status = race::report(sweep.neighbors, filter, "Its neighbor", "Second over first");
+  const auto is_asked_for = [&](const race::Race& race) {
+    return race.name.find(filter) != std::string::npos;
+  };
+  if (std::ranges::none_of(sweep.in_products, is_asked_for)) return status;
   return status | race::report(sweep.in_products, filter, "Beside it", "Products");
 }

@@ -4,28 +4,10 @@
 #include "../operands.hpp"
 #include "../race.hpp"
 
-#ifndef POLYMUL_SEED
-#define POLYMUL_SEED 1
-#endif
-
 namespace cliffs {
 
 namespace pm = polymul;
-
-/// Returns a number below `limit`, which depends on the seed and on `place`.
-constexpr std::int64_t drawn(std::uint64_t place, std::uint64_t limit) {
-  std::uint64_t x = (place + 1000 * std::uint64_t{POLYMUL_SEED}) * 0x9E3779B97F4A7C15;
-  x = (x ^ x >> 31) * 0xBF58476D1CE4E5B9;
-  return static_cast<std::int64_t>((x >> 20) % limit);
-}
-
-/// Returns the first prime from `start` on, in this direction, that is `residue` mod `modulus`.
-constexpr std::uint64_t prime_from(pm::detail::Huge start, int direction, std::int64_t modulus,
-                                   std::int64_t residue) {
-  pm::detail::Huge p = start - start % modulus + residue + (direction > 0 ? modulus : -modulus);
-  while (!pm::detail::wide::is_prime(p)) p += direction * pm::detail::Huge{modulus};
-  return static_cast<std::uint64_t>(p);
-}
+using operands::drawn, operands::prime_from;
 
 struct Sweep {
   race::Races neighbors;    ///< An operation in one ring, and in the other.
@@ -64,11 +46,11 @@ std::string name_of(std::string_view f) {
 
 template <class A, class B>
 void add_neighbors(Sweep& sweep, std::string_view f) {
-  constexpr int rounds = 7;
   const std::vector<Operation> first = operations<A>(), second = operations<B>();
   const std::string names[] = {name_of<A>(f), name_of<B>(f)};
   for (std::size_t i = 0; i < first.size(); ++i) {
     const std::string operation = first[i].name;
+    const int rounds = operation == "inverse" ? 7 : 41;
     sweep.neighbors.push_back(
         {operation + ": " + names[0], names[1], first[i].timer, second[i].timer, {}, rounds});
     if (!first[i].is_cheap) continue;

@@ -28,28 +28,60 @@ void fold(mp_limb_t* z, long length, const Terms& f, const nmod_t& modulus) {
   }
 }
 
-/// Mod 2 NTL has a class of its own, which keeps its operands as bits.
+/// Reduces a whole product by a loop over f's few terms, which is faster than either peer's own remainder.
+/// The cyclotomic polynomial of a prime goes through x^p - 1.
+class Remainder {
+ public:
+  Remainder(mp_limb_t q, const Terms& terms)
+      : n_(terms[0].first),
+        dense_(std::ssize(terms) > n_),
+        f_(dense_ ? Terms{{n_ + 1, 1}, {0, -1}} : terms),
+        ones_(terms.size(), 1) {
+    nmod_init(&modulus, q);
+  }
+
+  void operator()(mp_limb_t* z) const {
+    fold(z, 2 * n_ - 1, f_, modulus);
+    if (dense_) _nmod_vec_scalar_addmul_nmod(z, ones_.data(), n_, nmod_neg(z[n_], modulus), modulus);
+  }
+
+  nmod_t modulus{};
+
+ private:
+  long n_;
+  bool dense_;
+  Terms f_;
+  std::vector<mp_limb_t> ones_;
+};
+
+/// Mod 2 NTL has a class of its own, which keeps its operands as bits. There f must be x^n - 1.
 template <class R, class Right>
 race::Race ntl(const std::string& name, const Terms& terms) {
   constexpr bool bits = R::modulus == 2;
-  using Theirs = std::conditional_t<bits, NTL::GF2X, NTL::zz_pX>;
+  constexpr long n = R::degree;
   struct State : operands::Product<R, Right> {
     NTL::zz_pContext context{R::modulus};
-    Theirs x, y, z;
-    std::conditional_t<bits, NTL::GF2XModulus, NTL::zz_pXModulus> f;
+    std::conditional_t<bits, NTL::GF2X, NTL::zz_pX> x, y, z, upper;
   };
   const auto state = std::make_shared<State>();
   state->context.restore();
-  Theirs f;
-  for (const auto& [exponent, sign] : terms) NTL::SetCoeff(f, exponent, sign);
-  NTL::build(state->f, f);
   for (std::size_t i = 0; i < R::degree; ++i) {
     NTL::SetCoeff(state->x, static_cast<long>(i), state->a[i]);
     NTL::SetCoeff(state->y, static_cast<long>(i), state->b[i]);
   }
-  const auto theirs = [](State& s) {
+  const auto theirs = [reduce = Remainder(R::modulus, terms)](State& s) {
     s.context.restore();
-    NTL::MulMod(s.z, s.x, s.y, s.f);
+    NTL::mul(s.z, s.x, s.y);
+    if constexpr (bits) {
+      NTL::RightShift(s.upper, s.z, n);
+      NTL::trunc(s.z, s.z, n);
+      s.z += s.upper;
+    } else {
+      const long length = s.z.rep.length();
+      s.z.rep.SetLength(2 * n - 1);
+      std::fill(s.z.rep.begin() + length, s.z.rep.end(), NTL::zz_p::zero());
+      reduce(reinterpret_cast<mp_limb_t*>(s.z.rep.elts()));
+    }
   };
   return make_race(name, bits ? "NTL's GF2X" : "NTL", state, theirs, [](const State& s) {
     std::vector<long> z(R::degree);
@@ -58,61 +90,45 @@ race::Race ntl(const std::string& name, const Terms& terms) {
   });
 }
 
-/// FLINT multiplies, and a loop over f's few terms reduces, which is faster than FLINT's own remainder. The
-/// cyclotomic polynomial of a prime goes through x^p - 1.
-template <class R, class Right>
-race::Race flint(const std::string& name, const Terms& terms) {
-  constexpr long n = R::degree;
-  struct State : operands::Product<R, Right> {
-    nmod_t modulus{};
-    std::array<mp_limb_t, R::degree> x, y, ones;
-    std::array<mp_limb_t, 2 * R::degree - 1> z;
-  };
-  const auto state = std::make_shared<State>();
-  nmod_init(&state->modulus, R::modulus);
-  state->a.copy_to(state->x);
-  state->b.copy_to(state->y);
-  state->ones.fill(1);
-  const bool dense = std::ssize(terms) > n;
-  const auto theirs = [dense, f = dense ? Terms{{n + 1, 1}, {0, -1}} : terms](State& s) {
-    mp_limb_t* const z = s.z.data();
-    _nmod_poly_mul(z, s.x.data(), n, s.y.data(), n, s.modulus);
-    fold(z, 2 * n - 1, f, s.modulus);
-    if (dense) _nmod_vec_scalar_addmul_nmod(z, s.ones.data(), n, nmod_neg(z[n], s.modulus), s.modulus);
-  };
-  return make_race(name, "FLINT", state, theirs, [](const State& s) { return same(s.c, s.z); });
-}
-
-/// The same ring chosen at run time, which knows nothing of a small operand.
-template <class R>
-race::Race at_run_time(race::Race against_flint, const Terms& terms) {
-  std::vector<long> f(R::degree + 1);
-  for (const auto& [exponent, sign] : terms) f[static_cast<std::size_t>(exponent)] = sign;
-  struct State : operands::Product<R> {
-    std::vector<std::uint64_t> x = std::vector<std::uint64_t>(R::degree), y = x, z = x;
-  };
-  const auto s = std::make_shared<State>();
-  s->a.copy_to(s->x), s->b.copy_to(s->y);
-  s->run();
-  against_flint.name += ", at run time";
-  against_flint.ours =
-      race::timer([s, ring = *pm::DynamicRing::make(R::modulus, f)] { ring.multiply(s->z, s->x, s->y); });
-  against_flint.agree = [s] { return same(s->c, s->z); };
-  return against_flint;
-}
-
 struct Tables {
   race::Races& compiled;
   race::Races& dynamic;
 };
+
+/// FLINT races the compiled ring, and on the same operands one that is chosen at run time.
+template <class R, class Right>
+void add_flint(const Tables& tables, const std::string& name, const Terms& terms) {
+  constexpr long n = R::degree;
+  struct State : operands::Product<R, Right> {
+    std::array<mp_limb_t, R::degree> x, y, at_run_time;
+    std::array<mp_limb_t, 2 * R::degree - 1> z;
+  };
+  const auto state = std::make_shared<State>();
+  state->a.copy_to(state->x);
+  state->b.copy_to(state->y);
+  const auto theirs = [reduce = Remainder(R::modulus, terms)](State& s) {
+    _nmod_poly_mul(s.z.data(), s.x.data(), n, s.y.data(), n, reduce.modulus);
+    reduce(s.z.data());
+  };
+  tables.compiled.push_back(
+      make_race(name, "FLINT", state, theirs, [](const State& s) { return same(s.c, s.z); }));
+
+  std::vector<long> f(R::degree + 1);
+  for (const auto& [exponent, sign] : terms) f[static_cast<std::size_t>(exponent)] = sign;
+  const pm::DynamicRing ring = *pm::DynamicRing::make(R::modulus, f);
+  tables.dynamic.push_back(
+      {name + ", at run time", "FLINT",
+       race::timer([state, ring] { ring.multiply(state->at_run_time, state->x, state->y); }),
+       tables.compiled.back().theirs,
+       [state] { return std::ranges::equal(state->at_run_time, std::span(state->z).first(R::degree)); }});
+}
 
 /// The second operand is a Small if it has limits.
 template <class R, std::int64_t Bound = 0, std::size_t Weight = R::degree>
 void add_ring(const Tables& tables, const std::string& name, const Terms& terms) {
   using Right =
       std::conditional_t<Bound == 0, pm::Poly<R>, pm::Small<R, std::max<std::int64_t>(Bound, 1), Weight>>;
-  tables.compiled.push_back(flint<R, Right>(name, terms));
-  tables.dynamic.push_back(at_run_time<R>(tables.compiled.back(), terms));
+  add_flint<R, Right>(tables, name, terms);
   tables.compiled.push_back(ntl<R, Right>(name, terms));
 }
 

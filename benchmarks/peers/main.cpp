@@ -15,14 +15,13 @@ int main(int argc, char** argv) {
   peers::add_general_races(general, at_run_time);
   peers::add_tfhe_races(wide);
 
+  const auto tables = {schemes, general, wide, at_run_time};
   if (argc > 1) {
     race::Races all;
-    for (const race::Races& table : {schemes, general, wide, at_run_time})
-      all.insert(all.end(), table.begin(), table.end());
+    for (const race::Races& table : tables) all.insert(all.end(), table.begin(), table.end());
     return race::report(all, argv[1], "Peer", "Speed-up");
   }
   int status = 0;
-  for (const race::Races& table : {schemes, general, wide, at_run_time})
-    status |= race::report(table, "", "Peer", "Speed-up");
+  for (const race::Races& table : tables) status |= race::report(table, "", "Peer", "Speed-up");
   return status;
 }

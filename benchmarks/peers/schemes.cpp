@@ -1,5 +1,6 @@
 // Whole schemes against PQClean's AVX2 code, from end to end. Each side draws its random bytes from the
-// operating system. Ours go through the interface on vectors, and wipe their secrets.
+// operating system, and takes AES and SHA-512 from OpenSSL. Ours go through the interface on vectors, and
+// wipe their secrets.
 #include <sys/random.h>
 
 #include <cstdlib>
@@ -10,6 +11,7 @@
 #include "../../examples/schemes/ml_dsa.hpp"
 #include "../../examples/schemes/ntru_prime.hpp"
 #include "../../examples/schemes/ntru_prime_core.hpp"
+#include "../../examples/schemes/symmetric.hpp"
 #include "../race.hpp"
 
 using Byte = std::uint8_t;
@@ -17,7 +19,7 @@ using Generate = int(Byte* pk, Byte* sk);
 using Encapsulate = int(Byte* ct, Byte* ss, const Byte* pk);
 using Decapsulate = int(Byte* ss, const Byte* ct, const Byte* sk);
 
-// NOLINTBEGIN(readability-identifier-naming): the peers' names
+// NOLINTBEGIN(readability-identifier-naming,bugprone-reserved-identifier): the peers' names
 extern "C" {
 Generate PQCLEAN_MLKEM768_AVX2_crypto_kem_keypair, PQCLEAN_SNTRUP761_AVX2_crypto_kem_keypair,
     PQCLEAN_NTRULPR761_AVX2_crypto_kem_keypair, PQCLEAN_NTRUHPS2048677_AVX2_crypto_kem_keypair,
@@ -37,8 +39,16 @@ int PQCLEAN_MLDSA65_AVX2_crypto_sign_verify_ctx(const Byte* signature, std::size
                                                 const Byte* message, std::size_t message_size,
                                                 const Byte* context, std::size_t context_size,
                                                 const Byte* pk);
+
+// The linker puts these in the place of the peer's own, which are plain C.
+void __wrap_sha512(Byte* out, const Byte* in, std::size_t size) { schemes::sha512({out, 64}, {{in, size}}); }
+int __wrap_PQCLEAN_NTRULPR761_AVX2_crypto_stream_aes256ctr(Byte* out, std::size_t size, const Byte* nonce,
+                                                           const Byte* key) {
+  schemes::aes256_ctr({out, size}, {key, 32}, {nonce, 12});
+  return 0;
 }
-// NOLINTEND(readability-identifier-naming)
+}
+// NOLINTEND(readability-identifier-naming,bugprone-reserved-identifier)
 
 namespace {
 
@@ -66,21 +76,19 @@ class Table {
     fmt::print("| Operation | Ours, µs | PQClean, µs | Speed-up |\n| --- | --: | --: | --: |\n");
   }
 
-  /// Alternates short rounds of at least `fewest` calls. There may be no peer.
+  /// A round has at least `fewest` calls. There may be no peer.
   void add(const std::string& name, const race::Timer& ours, const race::Timer& theirs, int fewest = 1) {
     if (name.find(filter_) == std::string::npos) return;
-    constexpr int rounds = 201;
-    ours(3);
-    const int repeats = std::max(fewest, static_cast<int>(200'000 / ours(3)));
-    std::vector<double> whole, peer, ratios;
-    for (int round = 0; round < rounds; ++round) {
-      whole.push_back(ours(repeats));
-      peer.push_back(theirs ? theirs(repeats) : 0);
-      ratios.push_back(peer.back() / whole.back());
-    }
+    const race::Result result = race::run({.name = name,
+                                           .rival = "",
+                                           .ours = ours,
+                                           .theirs = theirs ? theirs : ours,
+                                           .agree = {},
+                                           .rounds = 201,
+                                           .fewest = fewest});
     const std::string beside =
-        theirs ? fmt::format("{:.1f} | {:.2f}", race::median(peer) / 1000, race::median(ratios)) : "|";
-    fmt::print("| {} | {:.1f} | {} |\n", name, race::median(whole) / 1000, beside);
+        theirs ? fmt::format("{:.1f} | {:.2f}", result.theirs / 1000, result.ratio) : "|";
+    fmt::print("| {} | {:.1f} | {} |\n", name, result.ours / 1000, beside);
     empty_ = false;
   }
 
@@ -159,6 +167,14 @@ void race_batches(Table& table) {
   static std::array<schemes::Array<Core::public_key_bytes>, count> pk;
   static std::array<schemes::Array<Core::secret_key_bytes>, count> sk;
   SystemRandom random;
+  Core::generate_batch(pk, sk, random);
+  for (std::size_t i = 0; i < count; ++i) {
+    schemes::Array<Core::ciphertext_bytes> ct;
+    schemes::Array<32> sent, received;
+    PQCLEAN_SNTRUP761_AVX2_crypto_kem_enc(ct.data(), sent.data(), pk[i].data());
+    PQCLEAN_SNTRUP761_AVX2_crypto_kem_dec(received.data(), ct.data(), sk[i].data());
+    if (sent != received) stop("PQClean cannot use a key of the batch");
+  }
   const auto one_by_one = [] {
     for (std::size_t i = 0; i < count; ++i)
       PQCLEAN_SNTRUP761_AVX2_crypto_kem_keypair(pk[i].data(), sk[i].data());
@@ -173,7 +189,8 @@ void time_key_exchange(Table& table) {
   SystemRandom random;
   const schemes::KeyPair alice = exchange::offer(random);
   const auto bob = exchange::respond(alice.public_key, random);
-  if (!bob) stop("the key exchange refuses its own offer");
+  if (!bob || exchange::finish(alice.secret_key, bob->ciphertext) != bob->shared_secret)
+    stop("the two sides of the key exchange disagree");
   table.add("Longa and Naehrig, offer", race::timer([&] { exchange::offer(random); }), {});
   table.add("Longa and Naehrig, response", race::timer([&] { exchange::respond(alice.public_key, random); }),
             {});

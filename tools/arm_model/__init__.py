@@ -1,1 +1,1 @@
-"""Traces Arm programs under Unicorn, and models their cycles, flash and stack."""
+"""Traces Arm programs under Unicorn or QEMU, and models their cycles, flash and stack."""

@@ -12,6 +12,7 @@ class Emulator:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._record = Record()
+        self.result = 0  # of the call that was traced
         self._cpu = (QemuProcessor if program.helium else UnicornProcessor)(program, self._record)
 
     def write(self, symbol: str, data: bytes) -> None:
@@ -40,5 +41,5 @@ class Emulator:
     def _call_with_hooks(self, symbol: str) -> None:
         """The emulator cannot be used again."""
         self._cpu.add_hooks()
-        self.call(symbol)
+        self.result = self.call(symbol)
         del self._cpu

@@ -35,6 +35,8 @@ class Measurement:
             if not emulator.call(earlier):
                 raise RuntimeError(f"{path.name} refuses its own data in {earlier}")
         trace = emulator.trace(calls[-1])
+        if calls != ("run",) and not emulator.result:
+            raise RuntimeError(f"{path.name} refuses its own data in {calls[-1]}")
         self._executed = trace.executed
         self.stack_bytes = trace.stack_bytes
         self.flash_bytes = self._program.flash_bytes()

@@ -1,8 +1,6 @@
 """The operations and schemes of benchmarks/arm, and the cycles that hand-written assembly takes on hardware.
 
-The figures are from Hwang, "Software Implementations of Polynomial Multiplications for Lattice-Based
-Cryptosystems". Those of the sort and the encoders are from Hwang, Liu and Yang, "Algorithmic Views of
-Vectorized Polynomial Multipliers - NTRU Prime".
+The notes in __main__.py, which are printed with the figures, name their sources.
 """
 
 from dataclasses import dataclass, field

@@ -15,18 +15,26 @@ _BENCHMARKS = (
     "candidates published xsimd inversions emitted"
 ).split()
 
+
+def _benchmark(name: str) -> str:
+    return commands.output(f"build/benchmarks/benchmarks/polymul_{name}")
+
+
 # For each part of the page, what prints the tables of each of its sources.
 _PARTS: dict[str, dict[str, Callable[[], str]]] = {
     "host": {
-        "machine": commands.machine,
-        **{
-            name: partial(commands.output, f"build/benchmarks/benchmarks/polymul_{name}")
-            for name in _BENCHMARKS
-        },
+        "machine": partial(commands.machine, "AVX2"),
+        **{name: partial(_benchmark, name) for name in _BENCHMARKS},
         "checker": commands.checker,
         "emitted_size": commands.emitted_size,
         "sweep": commands.sweep,
         "compile_time": commands.compile_time,
+    },
+    "avx512": {
+        "machine with AVX-512": partial(commands.machine, "AVX-512"),
+        "compare with AVX-512": lambda: page.some_tables(_benchmark("compare"), 0, 2),
+        "compare_schemes with AVX-512": partial(_benchmark, "compare_schemes"),
+        "homomorphic with AVX-512": lambda: page.some_tables(_benchmark("homomorphic"), 0),
     },
     "arm": {"arm-cycles": partial(commands.output, "scripts/arm-cycles")},
     "chart": {},
@@ -35,9 +43,7 @@ _PARTS: dict[str, dict[str, Callable[[], str]]] = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/figures", description=__doc__)
-    parser.add_argument(
-        "part", choices=_PARTS, help="this processor's times, Arm's modelled cycles, or neither"
-    )
+    parser.add_argument("part", choices=_PARTS, help="times with AVX2 or AVX-512, Arm's cycles, or none")
     text = _PAGE.read_text("utf-8")
     try:
         for source, measure in _PARTS[parser.parse_args().part].items():

@@ -30,11 +30,11 @@ def _table(heading: list[str], rows: list[list[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [heading, rule, *rows]) + "\n"
 
 
-def machine() -> str:
+def machine(back_end: str) -> str:
     (model,) = set(re.findall(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
     (generation,) = re.findall(r"-march=\s+(\S+)", output("g++", "-march=native", "-Q", "--help=target"))[:1]
     compiler = f"g++ {output('g++', '-dumpfullversion').strip()}, `-O2`"
-    return _table(["Processor", "Back end", "Compiler"], [[f"{model} ({generation})", "AVX2", compiler]])
+    return _table(["Processor", "Back end", "Compiler"], [[f"{model} ({generation})", back_end, compiler]])
 
 
 def _in_ring(q: str, f: str, header: str, body: str) -> str:

@@ -18,6 +18,11 @@ def tables(page: str, source: str) -> list[str]:
     return [match[2] for match in _marked(source).finditer(page)]
 
 
+def some_tables(output: str, *places: int) -> str:
+    found = _TABLE.findall(output)
+    return "\n".join(found[place] for place in places)
+
+
 def fill(page: str, source: str, output: str) -> str:
     """Puts the output's tables in their places, in order. The page must have a place for each."""
     new = [re.sub(" +", " ", table) for table in _TABLE.findall(output)]

@@ -1,7 +1,7 @@
 // Prime moduli below 2^15.
 #include "candidates.hpp"
 
-std::vector<candidates::Field> candidates::odd_moduli() {
+std::vector<candidates::Field> candidates::small_primes() {
   return {
       CANDIDATES(3329, "x^256 + 1", 0),         CANDIDATES(12289, "x^1024 + 1", 0),
       CANDIDATES(7681, "x^768 - x^384 + 1", 1), CANDIDATES(3457, "x^1152 - x^576 + 1", 0),
