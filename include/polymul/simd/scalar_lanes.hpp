@@ -60,10 +60,10 @@ struct ScalarLanes {
 
   // Only `FullMontgomery` needs these three.
 
-  /// Adds 0 or R/2, whichever `less` needs. Doing it twice undoes it.
+  /// Adds 0 or R/2, whichever `add_if_less` needs. Doing it twice undoes it.
   static POLYMUL_INLINE V ordered(V a) { return a; }
-  /// All ones where a < b, for two values that are `ordered`.
-  static POLYMUL_INLINE V less(V a, V b) { return less_mask(a, b); }
+  /// Returns x + y where a < b, and elsewhere x. Needs a and b `ordered`.
+  static POLYMUL_INLINE V add_if_less(V x, V y, V a, V b) { return x + (y & less_mask(a, b)); }
   /// Returns `mul_high(mul_low(a, b), c)`, for a c whose lanes are equal.
   static POLYMUL_INLINE V high_of_low(V a, V b, V c) { return mul_high<true>(a * b, c); }
 

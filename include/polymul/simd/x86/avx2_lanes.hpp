@@ -253,7 +253,9 @@ struct Avx2Lanes<64> : Avx2Vectors {
   POLYMUL_LANES V upper_half(const V& a) { return {_mm256_srli_epi64(a.v, 32)}; }
   POLYMUL_LANES V negative(const V& a) { return {_mm256_cmpgt_epi64(_mm256_setzero_si256(), a.v)}; }
   POLYMUL_LANES V ordered(const V& a) { return bit_xor(a, splat(Lane{1} << 63)); }
-  POLYMUL_LANES V less(const V& a, const V& b) { return {_mm256_cmpgt_epi64(b.v, a.v)}; }
+  POLYMUL_LANES V add_if_less(const V& x, const V& y, const V& a, const V& b) {
+    return add(x, bit_and(y, {_mm256_cmpgt_epi64(b.v, a.v)}));
+  }
   POLYMUL_LANES V subtract_if_fits(const V& a, const V& m) {
     const __m256d difference = real(sub(a, m));
     return {_mm256_castpd_si256(_mm256_blendv_pd(difference, real(a), difference))};

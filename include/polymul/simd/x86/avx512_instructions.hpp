@@ -101,10 +101,10 @@ POLYMUL_BINARY(vpunpcklqdq) POLYMUL_BINARY(vpunpckhqdq)
 POLYMUL_BINARY(vpermb) POLYMUL_BINARY(vpermd) POLYMUL_BINARY(vpmultishiftqb)
 POLYMUL_BINARY_BY(vshufi64x2) POLYMUL_BINARY_BY(vshufpd) POLYMUL_UNARY(vmovshdup)
 
-POLYMUL_MERGING_BINARY(vpmaxsd) POLYMUL_MERGING_BINARY(vpmaxud) POLYMUL_MERGING_BINARY(vpermb)
+POLYMUL_MERGING_BINARY(vpaddq) POLYMUL_MERGING_BINARY(vpmaxsd) POLYMUL_MERGING_BINARY(vpmaxud) POLYMUL_MERGING_BINARY(vpermb)
 POLYMUL_MERGING_UNARY(vmovshdup) POLYMUL_MERGING_UNARY(vmovsldup)
 POLYMUL_MERGING_UNARY(vpcompressw) POLYMUL_MERGING_UNARY(vpcompressd)
-POLYMUL_TEST(vpcmpleuw) POLYMUL_TEST(vpcmpleud)
+POLYMUL_TEST(vpcmpltuq) POLYMUL_TEST(vpcmpleuw) POLYMUL_TEST(vpcmpleud)
     // clang-format on
 
     /// Loads a vector's worth of Ts, each extended by its own sign to so many bits.

@@ -167,7 +167,9 @@ struct Avx512Lanes<64> : Avx512Vectors<std::uint64_t> {
   static constexpr int radix_bits = 64, shortfall = 2;
 
   POLYMUL_LANES V ordered(const V& a) { return a; }
-  POLYMUL_LANES V less(const V& a, const V& b) { return {zmm::Vector(a.v < b.v)}; }
+  POLYMUL_LANES V add_if_less(const V& x, const V& y, const V& a, const V& b) {
+    return {zmm::vpaddq(x.v, zmm::vpcmpltuq(a.v, b.v), x.v, y.v)};
+  }
 
   // As `Avx2Lanes<64>` has them.
   POLYMUL_LANES V mul_halves(const V& a, const V& b) { return {zmm::vpmuludq(a.v, b.v)}; }

@@ -63,11 +63,11 @@ class FullMontgomery {
   /// These return a - b mod q, for a < q and b ≤ q. The first takes both as `ordered`. The second takes only
   /// a so, and keeps that form.
   POLYMUL_INLINE V difference(const V& a, const V& b) const {
-    return L::add(L::sub(a, b), L::bit_and(L::less(a, b), q()));
+    return L::add_if_less(L::sub(a, b), q(), a, b);
   }
   POLYMUL_INLINE V ordered_difference(const V& a, const V& b) const {
     const V wrapped = L::sub(a, b);
-    return L::add(wrapped, L::bit_and(L::less(a, wrapped), q()));
+    return L::add_if_less(wrapped, q(), a, wrapped);
   }
 
   /// Returns a·b/2^64.
