@@ -13,7 +13,7 @@ expect() {
 }
 says() { grep -qF -e "$1" "$work/output" || fail "no \"$1\" in: $(cat "$work/output")"; }
 
-expect 0 "without AVX2: clean" --ring "2³² × 2^32" "negacyclic(16)" -O0
+expect 0 "without AVX2: clean" --ring "2³² × 2^32" "negacyclic(16)" -O0 -DPOLYMUL_NO_AVX512
 
 expect 1 "a division in planted_division" "$root/tools/constant_time/planted.cpp"
 says "a division in planted_routine"

@@ -66,6 +66,10 @@ constexpr bool is_multiplied = tries_portable<R>;
 constexpr bool is_multiplied = true;
 #endif
 
+constexpr bool has_avx512 =
+    std::is_same_v<pm::detail::Taking<pm::detail::Backends::Best, pm::detail::OwnKernels, false>,
+                   pm::detail::Avx512>;
+
 /// Multiplies a Poly by a Right on every pattern of input, on the best back end and the portable one.
 template <class R, class Right = pm::Poly<R>, class... Options>
 void check_products(const oracle::Ring& ring) {
@@ -81,6 +85,11 @@ void check_products(const oracle::Ring& ring) {
     if constexpr (is_multiplied<R>) pm::multiply<Options...>(best, a.value, b.value);
     ASSERT_EQ(values(best), expected);
     ASSERT_TRUE(best == pm::Poly<R>::from(expected)) << "the padding is not zero";
+    // AVX2's product is compiled anyway, but would not run on a processor that has AVX-512.
+    if constexpr (is_multiplied<R> && sizeof...(Options) == 0 && has_avx512) {
+      if (pm::detail::Avx2::available()) pm::multiply<pm::simd::Avx2>(best, a.value, b.value);
+      ASSERT_EQ(values(best), expected);
+    }
     if constexpr (tries_portable<R> && !(std::is_same_v<Options, pm::simd::Xsimd> || ...)) {
       pm::Poly<R> portable = a.value;
       pm::multiply<pm::simd::Portable, Options...>(portable, a.value, b.value);
