@@ -27,6 +27,7 @@ _PARTS: dict[str, dict[str, Callable[[], str]]] = {
         **{name: partial(_benchmark, name) for name in _BENCHMARKS},
         "checker": commands.checker,
         "emitted_size": commands.emitted_size,
+        "emitted_flash": commands.emitted_flash,
         "sweep": commands.sweep,
         "compile_time": commands.compile_time,
     },

@@ -1,5 +1,6 @@
 """The tables of what a user waits for: the compiler, and polymul_plan."""
 
+import json
 import os
 import re
 import subprocess
@@ -31,10 +32,11 @@ def _table(heading: list[str], rows: list[list[str]]) -> str:
 
 
 def machine(back_end: str) -> str:
-    (model,) = set(re.findall(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
-    (generation,) = re.findall(r"-march=\s+(\S+)", output("g++", "-march=native", "-Q", "--help=target"))[:1]
+    """A virtual machine's name for its processor may not tell the generation, which the numbers do."""
+    facts = dict(re.findall(r"^(.*?)\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
+    processor = f"{facts['model name']} (family {facts['cpu family']}, model {facts['model']})"
     compiler = f"g++ {output('g++', '-dumpfullversion').strip()}, `-O2`"
-    return _table(["Processor", "Back end", "Compiler"], [[f"{model} ({generation})", back_end, compiler]])
+    return _table(["Processor", "Back end", "Compiler"], [[processor, back_end, compiler]])
 
 
 def _in_ring(q: str, f: str, header: str, body: str) -> str:
@@ -106,6 +108,10 @@ def checker() -> str:
     return _table(["q, f", *back_ends], rows)
 
 
+def _text_bytes(program: Path) -> int:
+    return int(output("size", program).splitlines()[1].split()[0])
+
+
 def emitted_size() -> str:
     rows = []
     with tempfile.TemporaryDirectory() as name:
@@ -115,11 +121,36 @@ def emitted_size() -> str:
         )
         for compiler in "gcc", "clang-19":
             seconds, _ = _timed(compiler, "-std=c99", "-O2", "-c", "ring.c", folder=folder)
-            text = int(output("size", folder / "ring.o").splitlines()[1].split()[0])
-            rows.append([compiler, f"{text:,}", f"{seconds:.1f}"])
+            rows.append([compiler, f"{_text_bytes(folder / 'ring.o'):,}", f"{seconds:.1f}"])
     return _table(
         ["4591, x^761 - x - 1, at `-std=c99 -O2`", "Bytes of code and tables", "Seconds to compile"], rows
     )
+
+
+def emitted_flash() -> str:
+    processors = ["Cortex-M3", "Cortex-M4", "Helium"]
+    flags = [["-mcpu=cortex-m3"], ["-mcpu=cortex-m4"], ["-mcpu=cortex-m55", "-mfloat-abi=hard"]]
+    rings = [
+        ("3329", "x^256 + 1"),
+        ("8380417", "x^256 + 1"),
+        ("4591", "x^761 - x - 1"),
+        ("2048", "x^677 - 1"),
+        ("5939", "x^372 - x - 1"),
+    ]
+
+    def ratio(q: str, f: str, back_end: str, target: list[str]) -> str:
+        question = _PLAN.resolve(), q, f, "--back-end", back_end
+        modelled = json.loads(output(*question, "--json"))["plans"][0]["flash_bytes"]
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            _timed(*question, "--emit-c", "ring", folder=folder)
+            _timed("arm-none-eabi-gcc", *target, "-std=c99", "-O2", "-c", "ring.c", folder=folder)
+            return f"{modelled / _text_bytes(folder / 'ring.o'):.2f}"
+
+    rows = [
+        [f"{q}, {f}", *(ratio(q, f, *on) for on in zip(processors, flags, strict=True))] for q, f in rings
+    ]
+    return _table(["q, f", *processors], rows)
 
 
 def sweep() -> str:
