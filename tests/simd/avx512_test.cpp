@@ -76,5 +76,14 @@ TEST(Avx512, SumsProductsOfEveryKindOfOperand) {
   }
 }
 
+TEST(Avx512, InvertsWhereTheDegreeEndsWithinAVector) {
+  using R = pm::Ring<353, "x^72 + 1">;
+  const auto a = pm::Poly<R>::from({1, 1});
+  pm::Poly<R> inverse;
+  ASSERT_TRUE(pm::declassify(pm::invert(inverse, a)));
+  // (1 + x)·(1 - x + … - x^71) = 2, and 177 is a half.
+  for (std::size_t i = 0; i < R::degree; ++i) EXPECT_EQ(inverse[i], i % 2 == 0 ? 177 : 176);
+}
+
 }  // namespace
 }  // namespace compiled

@@ -49,7 +49,8 @@ Mask invert_spread(Poly<R>& out, const Poly<R>& a, Lent<Size> workspace, const I
   using Pair = UnsignedOf<2 * sizeof(typename R::Coefficient)>;
   return with_temporaries<Longer>(workspace, [&](auto rest, Longer& longer) {
     auto* const pairs = reinterpret_cast<Pair*>(Access::data(longer));
-    sweep<R::degree>(ArrayPort<Pair, sizeof longer / sizeof(Pair)>(pairs), Unaltered(), residues_in(a));
+    sweep<R::degree>(ArrayPort(pairs), Unaltered(), residues_in(a));
+    clear_elements(pairs + R::degree, sizeof longer / sizeof(Pair) - R::degree);
     const Mask good = invert(longer, longer, rest);
     sweep<R::degree>(residues_into(out), Unaltered(), ArrayPort<const Pair>(pairs));
     return good;

@@ -45,6 +45,7 @@ struct CursorDefaults {
 template <class Pace, class Memory, int Bits, std::size_t Length, std::size_t Overhang = 0>
 class MemoryCursor : public CursorDefaults {
   static constexpr std::size_t step = Pace::block * Bits / 8;
+  static_assert(8 * Length % (storage_multiple * Bits) == 0, "the widest back end would pass the padding");
 
  public:
   static constexpr bool writes = !std::is_const_v<Memory>;
