@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cmath>
 #include <limits>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -144,7 +145,7 @@ std::vector<Finding> sweep(const Survey& survey, Question question, bool verifie
   refuse_early(survey, question.product.options, moduli, polynomials);
 
   Progress progress(moduli.size() * polynomials.size());
-  std::vector<Finding> found;
+  std::multimap<double, Finding> ranked;
   std::size_t skipped = 0;
   std::string first_objection;
   for (const Huge q : moduli) {
@@ -164,14 +165,17 @@ std::vector<Finding> sweep(const Survey& survey, Question question, bool verifie
         question.product.back_end = back_end;
         ring.plans.push_back(assess(question, Wording::none, verifies));
       }
-      found.push_back(std::move(ring));
+      const double rank = slowness(ring);
+      ranked.emplace(rank, std::move(ring));
     }
   }
   if (skipped == moduli.size() * polynomials.size()) throw Failure(Failure::refused, first_objection);
   if (skipped != 0)
     fmt::print(stderr, "polymul_plan: skipped {} that are not rings. The first gave: {}\n", skipped,
                first_objection);
-  std::ranges::stable_sort(found, {}, slowness);
+  std::vector<Finding> found;
+  found.reserve(ranked.size());
+  for (auto& entry : ranked) found.push_back(std::move(entry.second));
   if (survey.top != 0 && survey.top < found.size()) found.resize(survey.top);
   return found;
 }

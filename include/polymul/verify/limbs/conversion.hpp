@@ -2,7 +2,7 @@
 // and the weights. dynamic/rns/conversion.hpp says what y and k are.
 #pragma once
 
-#include <polymul/rns.hpp>
+#include <polymul/dynamic/rns/ring.hpp>
 #include <polymul/verify/chance.hpp>
 #include <polymul/verify/looped/reference.hpp>
 
