@@ -76,6 +76,16 @@ TEST(Avx512, SumsProductsOfEveryKindOfOperand) {
   }
 }
 
+TEST(Avx512, MultipliesLoopedPiecesOfDegreeFour) {
+  using R = pm::Ring<998244353, "x^1024 + 1">;
+  using N = pm::Ntt<R, pm::Ntt<R>::root, 8>;
+  static_assert(N::piece_degree == 4);
+  std::mt19937_64 random(4);
+  const Sample<pm::Poly<R>> a(random, Pattern::random), b(random, Pattern::random);
+  EXPECT_EQ(values((N::from(a.value) * N::from(b.value)).to_poly()),
+            negacyclic<R>().multiply(a.integers, b.integers));
+}
+
 TEST(Avx512, InvertsWhereTheDegreeEndsWithinAVector) {
   using R = pm::Ring<353, "x^72 + 1">;
   const auto a = pm::Poly<R>::from({1, 1});

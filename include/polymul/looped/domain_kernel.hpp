@@ -90,8 +90,10 @@ class LoopedDomain {
 
   static const Coefficient* residues(const void* at) { return static_cast<const Coefficient*>(at); }
 
-  /// A sum takes a few pieces at a time, so that their images stay in the first-level cache.
-  static constexpr int part_layers = smaller(tree.layers, degree > 2 ? 6 : 8);
+  /// A sum takes a few pieces at a time, so that their images stay in the first-level cache. It needs
+  /// enough to transpose a square of vectors.
+  static constexpr int part_layers = smaller(tree.layers, larger(degree > 2 ? 6 : 8, method.least_layers()));
+  static_assert(degree > max_looped_piece || (Size{1} << part_layers) >= lanes * lanes);
   static constexpr Tree part{.modulus = tree.modulus,
                              .root = tree.root,
                              .top = tree.top,
