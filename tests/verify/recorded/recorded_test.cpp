@@ -156,6 +156,13 @@ void expect_question_verified(const pm::PlanQuestion& question) {
                        << v.text;
 }
 
+TEST(Checker, FollowsAQuotientOfAQuotientAndAMaskThatIsTheModulus) {
+  expect_question_verified(
+      {.q = 1000, .f = "x^120 + x^60", .options = "ApproximateBarrett, Speed", .back_end = "Cortex-M4"});
+  expect_question_verified(
+      {.q = 3, .f = "x^16 - x - 1", .options = "KRed2x, Speed", .back_end = "Cortex-M4"});
+}
+
 TEST(Checker, PassesModuliNearTheEndsOfALane) {
   const Int reach = suite::is_whole() ? 20 : 2;
   for (const auto& [name, target] : targets()) {

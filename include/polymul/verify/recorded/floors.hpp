@@ -49,10 +49,10 @@ class Floors {
     return scaled ? known.meet({-(-scaled->low >> point), scaled->high >> point}) : known;
   }
 
-  /// True if f, or the dividend of one of its quotients, has an atom of g.
+  /// True if f, or the dividend of a quotient at any depth in it, has an atom of g.
   bool involves(const Form& f, const Form& g) const {
     for (int i = 0; i < f.count && forms_.at(f, i).atom < 0; ++i) {
-      if (forms_.share_an_atom(locals_[-forms_.at(f, i).atom].dividend, g)) return true;
+      if (involves(locals_[-forms_.at(f, i).atom].dividend, g)) return true;
     }
     return forms_.share_an_atom(f, g);
   }

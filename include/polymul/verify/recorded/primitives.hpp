@@ -152,14 +152,19 @@ class SymbolicMeaning {
                    : z_.floor(x, count, count >= bits_ || z_.lane.holds(x.bounds) ? bits_ : 2 * bits_);
   }
 
+  static Symbol selecting(Symbol x, bool selects = true) {
+    x.selects = selects;
+    return x;
+  }
+
   Symbol masked(Symbol x, Symbol mask) {
     if (!mask.is_constant()) std::swap(x, mask);
     if (!mask.is_constant()) return broken("masks one secret by another");
     const auto c = static_cast<Int>(mask.form.constant);
     if (x.is_constant()) return Symbol::of(x.form.constant & c);
     if (c == 0 || c == -1) return c == 0 ? mask : x;
-    // Where both readings hold, a modulus is being selected, and any other mask takes a digit.
-    const bool takes_digit = is_power_of_two(c + 1) && !z_.intent.has_modulus(c);
+    // Where both readings hold, a comparison selects a modulus, and anything else takes a digit.
+    const bool takes_digit = is_power_of_two(c + 1) && !(x.selects && z_.intent.has_modulus(c));
     if (!takes_digit && Bounds{-1, 0}.holds(x.bounds)) return z_.product(x, Symbol::of(-c), bits_);
     if (!is_power_of_two(c + 1)) return broken("has a mask that is not of the low bits");
     return z_.settle(z_.digit(x, floor_log2(c + 1)), bits_);
@@ -200,10 +205,10 @@ class SymbolicMeaning {
       case Primitive::mul_round: return rounded_product(l);
       case Primitive::mul_nearest: return high_product(exact(a_, l), exact(b_, l), bits_, true, bits_);
       case Primitive::shift_left: return shifted(factor(a_, l), count, bits_);
-      case Primitive::shift_right: return shifted_right(exact(a_, l), count);
+      case Primitive::shift_right: return selecting(shifted_right(exact(a_, l), count), count == bits_ - 1);
       case Primitive::bit_and: return masked(plain(a_, l), plain(b_, l));
       case Primitive::min_unsigned: return unsigned_minimum(exact(a_, l), plain(b_, l));
-      case Primitive::greater: return greater(exact(a_, l), exact(b_, l));
+      case Primitive::greater: return selecting(greater(exact(a_, l), exact(b_, l)));
       case Primitive::add_shifted: return shifted_sum(value(a_, l), value(b_, l), bits_);
       default: return z_.settle(Symbol::of(op_.immediate), bits_);
     }

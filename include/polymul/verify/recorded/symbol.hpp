@@ -12,7 +12,8 @@ namespace polymul::detail::inline POLYMUL_ISA::proof {
 struct Symbol {
   Form form;
   Bounds bounds;
-  int blame = 0;  ///< If not 0, the `Suspicion` of why it is no node.
+  int blame = 0;         ///< If not 0, the `Suspicion` of why it is no node.
+  bool selects = false;  ///< True for a comparison or a lane's sign, which is there to select by.
 
   static Symbol of(Huge constant) { return {{0, 0, constant}, {constant, constant}}; }
   bool is_constant() const { return form.count == 0; }
