@@ -1,5 +1,8 @@
 // Definitions with mistakes, which the library must catch.
 #include <polymul/polymul.hpp>
+#include <polymul/schemes/newhope.hpp>
+#include <polymul/schemes/ntru.hpp>
+#include <polymul/schemes/saber.hpp>
 
 using Tiny = polymul::Ring<97, "x^4 + 1">;
 
