@@ -123,6 +123,35 @@ TEST(RandomWideRings, Mod2EveryLengthAndShiftOfBitsIsRight) {
   }
 }
 
+// The reciprocal's steps run on the first part of the plan's tables, down to its least number of layers.
+TEST(RandomWideRings, EveryMethodFindsTheReciprocalOfADenseF) {
+  if (!Backend::available()) GTEST_SKIP() << "needs the tuned back end";
+  std::mt19937_64 random(3);
+  for (const engine::LoopedMethod& method : methods) {
+    engine::LoopedMethods alone{};
+    alone.push(method);
+    int divided = 0;
+    for (const Wide q : {Wide{12289}, Wide{1000}}) {
+      for (const std::size_t n : {33U, 34U, 64U, 96U, 130U, 200U, 50U * longest_twos}) {
+        wide_oracle::Ring ring{q, wide_oracle::sample(random, oracle::Pattern::random, q, n, q, n)};
+        ring.f.push_back(1);
+        Problem problem(ring, 0, static_cast<int>(n), 1);
+        problem.divides_on.looped_methods = &alone;
+        if (engine::LoopedSearch(problem.job, problem.root, problem.divides_on, {}).candidates.size == 0)
+          continue;
+        const engine::LoopedPlan plan = problem.plan({});
+        const Words a = wide_oracle::sample(random, oracle::Pattern::random, q, n, q, n);
+        Words expected = ring.multiply(a, a);
+        expected.resize(plan.stored);
+        ASSERT_TRUE(problem.sum(plan, a, a) == expected)
+            << method.policy() << " on " << method.lanes << " lanes, n = " << n;
+        divided += plan.ending == engine::Ending::divide ? 1 : 0;
+      }
+    }
+    EXPECT_GE(divided, 7) << method.policy() << " on " << method.lanes << " lanes";
+  }
+}
+
 // In a cyclic ring, coefficients of one sign at their limit make the largest sum.
 TEST(RandomWideRings, ThePrimesHoldAsManyProductsAsThePlanSays) {
   if (!Backend::available()) GTEST_SKIP() << "needs the tuned back end";

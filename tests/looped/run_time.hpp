@@ -95,13 +95,13 @@ struct Problem {
   Words runs;
   engine::BinaryRoot root;
   engine::WideJob job{};
+  engine::Target divides_on = engine::target_of<Backend>;
 
  private:
   template <class Coefficient>
   Words sum(const engine::LoopedPlan& plan, const Words& a, const Words& b) const {
-    const engine::LoopedPlan whole = engine::LoopedSearch(engine::division_job(job.ring.q, job.ring.degree),
-                                                          root, engine::target_of<Backend>, {})
-                                         .plan(0);
+    const engine::LoopedPlan whole =
+        engine::LoopedSearch(engine::division_job(job.ring.q, job.ring.degree), root, divides_on, {}).plan(0);
     Buffers tables;
     const auto product = product_for<Coefficient>(plan, tables);
     return sum_by(product, job.ring.dense ? product_for<Coefficient>(whole, tables) : product, a, b);

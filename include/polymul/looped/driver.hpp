@@ -24,7 +24,8 @@ class Driver {
     if constexpr (divides) tile = larger(tile, Whole::tile);
     return looped_frames(Bound::plan.job.ring.degree, tile);
   }();
-  static constexpr Size frames = looped_stack(recursion);
+  static constexpr Size frames =
+      looped_stack(recursion + (divides && LoopedDivision<Product>::shortens ? sizeof(Bound::plan) : 0));
 
  public:
   using Planned = Bound;

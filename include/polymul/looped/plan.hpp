@@ -75,6 +75,20 @@ struct LoopedPlan {
     return plan;
   }
 
+  /// Makes an embedded plan take operands of so few `terms`, on the same tables. Its products may then wrap
+  /// round, at x^terms or above.
+  void shorten(Size terms) {
+    stored = static_cast<Size>(padded(static_cast<int>(terms)));
+    while (length >= 2 * terms && channels[0].tree.layers > method.least_layers()) {
+      length /= 2;
+      for (LoopedChannel& channel : channels) {
+        --channel.tree.layers;
+        ++channel.tree.dropped_layers;
+        channel.scale = channel.tree.modulus.wide.add(channel.scale, channel.scale);
+      }
+    }
+  }
+
   /// The scratch for a sum of products, given that for a division by f, or 0.
   constexpr Size sum_bytes(Size count, Size division) const {
     const Size ending_bytes = ending == Ending::none ? 0 : 2 * poly_bytes + division;

@@ -28,6 +28,8 @@ struct Tree {
   int degree;  ///< Of a piece after them.
   int lanes;
   int lane_layers;  ///< `LoopedMethod` says what these need of the layers and the degree.
+  /// Its table is that of a tree with so many more layers. Those from node 0 have their twiddles in common.
+  int dropped_layers = 0;
 
   constexpr std::size_t pieces() const { return std::size_t{1} << layers; }
   constexpr std::size_t length() const { return pieces() * static_cast<std::size_t>(degree); }
@@ -38,12 +40,13 @@ struct Tree {
   // The table has two lanes for each constant. Each direction has the twiddles of the vector layers by node,
   // and then those of the lane layers, as vectors in the order of their use. The pieces' weights follow,
   // likewise.
-  constexpr std::size_t twiddles_at(bool inverse) const { return inverse ? 2 * pieces() : 0; }
+  constexpr std::size_t twiddles_at(bool inverse) const { return inverse ? 2 * table_pieces() : 0; }
   constexpr std::size_t lane_twiddles_at(bool inverse) const {
-    return twiddles_at(inverse) + (std::size_t{2} << vector_layers());
+    return twiddles_at(inverse) + (2 * table_pieces() >> lane_layers);
   }
-  constexpr std::size_t weights_at() const { return 4 * pieces(); }
-  constexpr std::size_t table_lanes() const { return (degree > 1 ? 6 : 4) * pieces(); }
+  constexpr std::size_t weights_at() const { return 4 * table_pieces(); }
+  constexpr std::size_t table_lanes() const { return (degree > 1 ? 6 : 4) * table_pieces(); }
+  constexpr std::size_t table_pieces() const { return pieces() << dropped_layers; }
 };
 
 /// Gives T(i), or its inverse, at the cost of two products. Needs i < 2^`index_bits`.
