@@ -148,7 +148,7 @@ TEST(RandomWideRings, EveryMethodFindsTheReciprocalOfADenseF) {
         divided += plan.ending == engine::Ending::divide ? 1 : 0;
       }
     }
-    EXPECT_GE(divided, 7) << method.policy() << " on " << method.lanes << " lanes";
+    EXPECT_TRUE(divided >= 7) << method.policy() << " on " << method.lanes << " lanes";
   }
 }
 
