@@ -6,7 +6,11 @@
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
-constexpr int padded(int length) { return round_up(length, storage_multiple); }
+/// It also runs at run time, where the scan for divisions would report `round_up`.
+constexpr int padded(int length) {
+  static_assert(is_power_of_two(Int{storage_multiple}));
+  return (length + storage_multiple - 1) & -storage_multiple;
+}
 
 /// Returns how an operand's coefficients lie in memory.
 constexpr Element stored_element(Huge q, const Operand& operand) {
