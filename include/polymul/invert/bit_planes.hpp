@@ -27,16 +27,19 @@ class BitPlanes {
   using Decision = StepDecision<Vector>;
   static constexpr std::size_t places = words * bits;
 
-  /// These two take the top polynomial as 0 and the bottom one as 1, with an integer for each place.
+  /// These two take the top polynomial as 0 and the bottom one as 1, with a residue for each place.
   POLYMUL_INLINE void read(std::size_t which, const std::uint16_t* in) {
     for (std::size_t group = 0, j = 0, lane = 0; group < words; group += Lanes) {
-      Vector any{}, negative{};
+      // A residue is its two bits of the planes added up. If one is singled out instead, clang loads a
+      // constant under it as a mask.
+      Vector sum{}, negative{};
       for (std::size_t bit = bits; bit-- > 0;) {
         Shorts narrow;
         std::memcpy(&narrow, in + bit * words + group, sizeof narrow);
         const Vector c = __builtin_convertvector(narrow, Vector);
-        any = any << 1 | ((c | c >> 1) & 1), negative = negative << 1 | c >> 1;
+        sum = (sum << 1) + c, negative = negative << 1 | c >> 1;
       }
+      const Vector any = sum - negative;
       for (std::size_t k = 0; k < Lanes; ++k, next_word(j, lane))
         planes_[which][sign][j][lane] = negative[k], planes_[which][nonzero][j][lane] = any[k];
     }
