@@ -67,10 +67,9 @@ class DspJumps : public DspJumpParts<P> {
   }
 
   static POLYMUL_INLINE Word reduced(Word x) {
+    constexpr auto reciprocal = static_cast<Word>(divide_nearest(two_to(32), P));
     Word quotient;
-    __asm__("smmulr %0, %1, %2"
-            : "=r"(quotient)
-            : "r"(x), "r"(static_cast<Word>(divide_nearest(two_to(32), P))));
+    __asm__("smmulr %0, %1, %2" : "=r"(quotient) : "r"(x), "r"(reciprocal));
     __asm__("mls %0, %1, %2, %0" : "+r"(x) : "r"(quotient), "r"(Word{P}));
     return x;
   }
