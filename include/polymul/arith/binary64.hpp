@@ -55,7 +55,8 @@ class Binary64 {
   static Word64 is_nan(Word64 x) { return less(infinity, x & ~sign); }
 
   static Word64 choose(Word64 mask, Word64 a, Word64 b) { return b ^ (mask & (a ^ b)); }
-  static Word64 is_inexact(Word64 rest) { return ~zero_mask(rest) & 1; }
+  /// g++ makes a comparison of `~mask & 1`, even at -O0.
+  static Word64 is_inexact(Word64 rest) { return zero_mask(rest) + 1; }
 
   static Unrounded unpacked(Word64 x) {
     const Word64 field = x << 1 >> 53, subnormal = zero_mask(field) & 1;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 
 #include <polymul/support/scratch.hpp>
 #include <polymul/values/poly.hpp>
@@ -21,7 +22,12 @@ struct Secrets {
   /// Any bytes that `hide` leaves give a valid value, even of a bool.
   template <class T>
   T integer() const {
-    return static_cast<T>((*this)(std::uint8_t{1}) & (std::is_same_v<T, bool> ? 1 : 0xFF));
+    const std::uint8_t byte = (*this)(std::uint8_t{1});
+    // A conversion to bool would compare the secret.
+    if constexpr (std::is_same_v<T, bool>)
+      return std::bit_cast<bool>(static_cast<std::uint8_t>(byte & 1));
+    else
+      return static_cast<T>(byte);
   }
 
   template <std::size_t N>
