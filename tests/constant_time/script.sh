@@ -27,6 +27,8 @@ volatile int sink = 1, table[2];
 int only_public() { return 9 / sink; }
 int shared() { return 8 / sink; }
 int pointed_to() { return 7 / sink; }
+int never_called() { return 5 / sink; }
+[[gnu::used]] inline int dead_copy() { return 4 / sink; }
 int (*volatile pointer)();
 int set_up() { return pointer = pointed_to, only_public() + shared() + 6 / sink; }
 int main() {
@@ -38,7 +40,7 @@ int main() {
 END
 expect 1 "without AVX2: FAILED" own.cpp -O0 --public '^set_up'
 says "with AVX2: clean"
-[[ $(grep 'a division' output) == $'a division in shared()\na division in pointed_to()' ]] ||
+[[ $(grep 'a division' output) == $'a division in shared()\na division in pointed_to()\na division in never_called()' ]] ||
   fail "--public is too wide or too narrow: $(cat output)"
 
 expect 2 "the planted branch went unseen" own.cpp -DNVALGRIND

@@ -10,12 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 # The library divides only to set up a dense f's reciprocal, to expand a long cyclotomic f, and in the
-# namespace set_up, which reads the public parameters of rings at run time. `radical` and
-# `stays_symbolic` take only the index of a cyclotomic f, and g++ may keep copies of them that nothing calls.
-SET_UP = re.compile(
-    r"_ZZ?N7polymul6detail\d+isa_[a-z0-9_]+"
-    r"(16write_reciprocalI|15expand_symbolicE|6set_up|7radicalE|14stays_symbolicE)"
-)
+# namespace set_up, which reads the public parameters of rings at run time.
+SET_UP = re.compile(r"_ZZ?N7polymul6detail\d+isa_[a-z0-9_]+(16write_reciprocalI|15expand_symbolicE|6set_up)")
 
 ROUTINE = r"(__aeabi_\w*div\w*|__u?(div|mod|divmod)[sdtx][ifc][34]|(l|ll|imax)?div|fmod[fl]?|remainder[fl]?)"
 _ROUTINE = re.compile(rf"{ROUTINE}(@.*)?")
