@@ -53,10 +53,6 @@ if(POLYMUL_BUILD_TESTS OR POLYMUL_BUILD_EXAMPLES OR POLYMUL_BUILD_BENCHMARKS OR 
   add_library(polymul_warnings INTERFACE)
   target_compile_options(polymul_warnings INTERFACE -Wall -Wextra -Wconversion)
 endif()
-if(POLYMUL_BUILD_TESTS AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # g++ otherwise collects its garbage from 128 MB on, which slows a file with many plans.
-  add_compile_options(--param=ggc-min-heapsize=1000000)
-endif()
 if(POLYMUL_ARM AND POLYMUL_BUILD_TESTS)
   include(cmake/traced.cmake)
   enable_testing()
