@@ -142,5 +142,25 @@ TEST(WipeStackAfter, ReachesFromTheTopOfTheTasksFrameToTheStatedDepth) {
   EXPECT_TRUE(traces_on_stack([] { pm::wipe_stack_after<4096>([] { fill_frame<4700>(); }); }) > 0);
 }
 
+/// Leaves a secret in each register that a function need not preserve.
+void fill_registers() {
+  [[maybe_unused]] const std::size_t word = key;
+#if defined(__x86_64__)
+  __asm__ volatile(".irp name, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11; mov %0, %%\\name; .endr"
+                   :
+                   : "r"(word)
+                   : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11");
+#elif defined(__arm__)
+  __asm__ volatile(".irp name, r0, r1, r2, r3, ip; mov \\name, %0; .endr"
+                   :
+                   : "r"(word)
+                   : "r0", "r1", "r2", "r3", "ip");
+#endif
+}
+
+TEST(WipeStackAfter, PushesNoRegisterThatTheTaskHasLeft) {
+  EXPECT_EQ(traces_on_stack([] { pm::wipe_stack_after<1024>([] { fill_registers(); }); }), 0U);
+}
+
 }  // namespace
 }  // namespace wiping

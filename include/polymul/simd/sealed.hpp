@@ -22,10 +22,7 @@ struct Wiping {
 template <class Memory>
 POLYMUL_INLINE void wipe_memory(Memory memory) {
   dispatch<Wiping>([memory]<class Backend>(Backend) POLYMUL_INLINE_LAMBDA {
-#ifdef __x86_64__
-    // g++ saves this register in the frame that does the zeroing, and the work may have left a secret in it.
-    __asm__ volatile("{xorl %%r10d, %%r10d|xor r10d, r10d}" : : : "r10", "cc");
-#endif
+    zero_spare_registers();
     Backend::wipe(memory);
   });
   expose(nullptr);  // A tail call would start from the top of the caller's frame, and stop short.

@@ -55,6 +55,22 @@ __attribute__((no_sanitize_address)) POLYMUL_INLINE void zero_region(Region regi
   zero_down<Store, wipe_unit>(region.end, (size & (wipe_step - 1)) >> unit_bits);
 }
 
+/// To align its frame, a function may push a register that it need not save. The function that zeroes the
+/// stack would so store a secret above all that it zeroes. The first argument's register is left out.
+POLYMUL_INLINE void zero_spare_registers() {
+#if defined(__x86_64__)
+  __asm__ volatile(
+      ".irp name, eax, ecx, edx, esi, r8d, r9d, r10d, r11d\n\t"
+      "{xorl %%\\name, %%\\name|xor \\name, \\name}\n\t"
+      ".endr"
+      :
+      :
+      : "rax", "rcx", "rdx", "rsi", "r8", "r9", "r10", "r11", "cc");
+#elif defined(__arm__)
+  __asm__ volatile("movs r1, #0\n\tmovs r2, #0\n\tmovs r3, #0" : : : "r1", "r2", "r3", "cc");
+#endif
+}
+
 /// The stack is claimed before it is written, since memory checkers report a store below its pointer. The
 /// stores start right at the old pointer, as the claimed block may begin some way below. Without optimization
 /// that pointer is a callee's, so the claim reaches further.
