@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <memory>
+#include <set>
 
 #include <polymul/codelet/interpreter.hpp>
 #include <polymul/codelet/product_sum.hpp>
@@ -15,9 +16,10 @@ constexpr int lanes = 65536;
 
 /// Records `out[i] = body(in[i])` over every 16-bit lane, with the input said to be in `range`.
 template <class Body>
-std::unique_ptr<Routine> record(Int q, Range range, const Body& body,
-                                const Target& target = target_of<Avx2>) {
+std::unique_ptr<Routine> record(Int q, Range range, const Body& body, const Target& target = target_of<Avx2>,
+                                const Progress& progress = {}) {
   auto routine = std::make_unique<Routine>();
+  routine->progress = progress;
   const Machine& m = routine->machine = target.machine(16);
   const auto e = std::make_unique<Emitter>(*routine, lanes / m.lanes, 1);
   const auto r = std::make_unique<Recorder>(*e, q, best_policy(m, q));
@@ -104,21 +106,42 @@ TEST(ProductSum, ReducesTheLargestSumsThatItAllows) {
   }
 }
 
+/// The multiples are all made before the first is used.
+Word sum_of_multiples(Recorder& r, Value v) {
+  Value multiples[50] = {v}, sum{};
+  for (int i = 1; i < 50; ++i) multiples[i] = multiples[i - 1] + v;
+  for (int i = 49; i >= 0; --i) sum = sum + multiples[i];
+  return r.word(sum);
+}
+
 TEST(Allocation, KeepsACodeletWithinTheRegistersBySpilling) {
   for (const Target& target : {target_of<Neon>, target_of<CortexM4>, target_of<CortexM3>}) {
-    // The multiples are all made before the first is used.
-    const auto body = [](Recorder& r, Value v) {
-      Value multiples[50] = {v}, sum{};
-      for (int i = 1; i < 50; ++i) multiples[i] = multiples[i - 1] + v;
-      for (int i = 49; i >= 0; --i) sum = sum + multiples[i];
-      return r.word(sum);
-    };
-    const auto routine = record(3329, symmetric(20), body, target);
+    const auto routine = record(3329, symmetric(20), sum_of_multiples, target);
     EXPECT_GT(routine->passes[0].spills, 0);
     EXPECT_LE(routine->passes[0].slot_count - 1, routine->machine.registers);
     const Outcome o = run(*routine, symmetric(20));
     ASSERT_EQ(o.fault, "");
     for (std::size_t i = 0; i < lanes; ++i) ASSERT_EQ(o.out[i], 1275 * o.in[i]);
+  }
+}
+
+TEST(Assembler, MakesTheSameCodeletWhereverAnInstallmentEnds) {
+  const auto body = [](Recorder& r, Value v) { return sum_of_multiples(r, v * 1234); };
+  for (const Target& target : {target_of<Avx2>, target_of<Neon>, target_of<Helium>, target_of<CortexM4>}) {
+    const auto whole = record(3329, symmetric(3328), body, target);
+    std::set<Phase> waited;
+    for (Int left = 0; left < whole->progress.statements; left += whole->progress.statements / 40) {
+      const Progress progress{.limited = true, .statements = statements_in_an_installment - left};
+      const auto routine = record(3329, symmetric(3328), body, target, progress);
+      ASSERT_TRUE(routine->progress.has_draft());
+      waited.insert(routine->progress.draft.next);
+      routine->progress.statements = 0;
+      Assembler::resume(*routine);
+      ASSERT_TRUE(routine->progress.is_done() && routine->has_code_of(*whole, 0)) << target.name() << left;
+      EXPECT_EQ(routine->tally.cost, whole->tally.cost);
+      EXPECT_EQ(routine->tally.reductions, whole->tally.reductions);
+    }
+    EXPECT_EQ(waited, (std::set{Phase::order, Phase::allocate, Phase::schedule})) << target.name();
   }
 }
 

@@ -1,5 +1,5 @@
-// Products in long rings, and one with the longest base product, which must compile within the default limits
-// on constant evaluation.
+// Products in long rings, and those with the longest base product and the longest pass, which must compile
+// within the default limits on constant evaluation.
 #include <polymul/polymul.hpp>
 
 namespace {
@@ -18,4 +18,6 @@ int main() {
   square_in_place<1152921504606584833, 32768>();
   static polymul::Poly<polymul::Ring<2013265921, "x^192 - 1">> a;
   polymul::multiply<polymul::Plan<polymul::fft::CooleyTukey<2, 3>>>(a, a, a);
+  static polymul::Poly<polymul::Ring<8192, "x^256 + 1">> b;
+  polymul::multiply<polymul::Plan<polymul::fft::Nussbaumer<16>>>(b, b, b);
 }

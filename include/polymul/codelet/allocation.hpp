@@ -5,7 +5,7 @@
 #include <bit>
 #include <initializer_list>
 
-#include <polymul/codelet/ordering.hpp>
+#include <polymul/codelet/graph.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -24,16 +24,16 @@ constexpr int width_of(const Machine& m, const Op& op) {
 /// Belady's rule: the value that is needed latest gives up its register.
 class Allocation {
  public:
-  constexpr Allocation(const Graph& graph, const Ordering& ordering)
-      : steps(Int{5} * ordering.count + 1),
-        indexed(Int{5} * ordering.count + 1),
+  constexpr Allocation(const Graph& graph, const int* order, int length)
+      : steps(Int{5} * length + 1),
+        indexed(Int{5} * length + 1),
         g_(graph),
         m_(graph.machine),
         ops_(graph.ops),
-        order_(ordering.order.data),
-        length_(ordering.count),
+        order_(order),
+        length_(length),
         states_(graph.size),
-        later_(Int{3} * ordering.count) {
+        later_(Int{3} * length) {
     find_uses();
     hoist();
     for (int k = 0; k < length_; ++k) {

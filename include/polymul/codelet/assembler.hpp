@@ -3,33 +3,119 @@
 #pragma once
 
 #include <polymul/codelet/fusion.hpp>
+#include <polymul/codelet/ordering.hpp>
 #include <polymul/codelet/stalls.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
 class Assembler {
  public:
-  /// The graph is that of the routine's last pass. Slot 0 is a dummy.
+  /// The graph is that of the routine's `Draft`. Slot 0 is a dummy.
   constexpr Assembler(Routine& routine, const Graph& graph)
-      : routine_(routine), g_(graph), m_(graph.machine), pass_(graph.pass) {}
+      : routine_(routine), progress_(routine.progress), g_(graph), m_(graph.machine), pass_(graph.pass) {}
 
-  constexpr void run(int reductions) {
+  /// Takes the graph from a phase on, to the end or as far as the installment allows.
+  constexpr void run(Phase from) {
+    progress_.draft.next = Phase::record;
+    const Buffer<int> room(g_.size);
+    const Sequence given = in_turn(g_.ops, g_.indexed, g_.size, room.data);
+    if (from == Phase::schedule) return schedule(given);
     g_.count_uses();
+    from == Phase::order ? order(given) : allocate(given);
+  }
+
+  /// Goes on with a routine's draft.
+  static constexpr void resume(Routine& routine) {
+    Pass& pass = routine.passes[routine.progress.draft.pass];
+    // Fusion adds at most one operation for each.
+    const int room = 2 * (routine.ops.size - pass.first_op + 1);
+    const Buffer<Op> ops(room);
+    const Buffer<Indexing> indexed(room);
+    const Buffer<int> uses(room);
+    int size = 1;
+    for (const Op* op = routine.ops.items + pass.first_op; op != routine.ops.end(); ++op) {
+      if (op->kind != Primitive::seek) {
+        ops.data[size++] = *op;
+      } else {
+        indexed.data[size] = {.unit = op->variant, .entry = static_cast<int>(op->immediate)};
+      }
+    }
+    routine.ops.size = pass.first_op;
+    Assembler(routine, {routine.machine, pass, ops.data, indexed.data, uses.data, size})
+        .run(routine.progress.draft.next);
+  }
+
+ private:
+  /// Some of an array's operations, in an order.
+  struct Sequence {
+    Op* ops;
+    const Indexing* indexed;
+    int size;  ///< Of the array.
+    int* order;
+    int count;
+  };
+
+  /// Returns all but the dummy, as they stand.
+  static constexpr Sequence in_turn(Op* ops, const Indexing* indexed, int size, int* order) {
+    for (int i = 1; i < size; ++i) order[i - 1] = i;
+    return {.ops = ops, .indexed = indexed, .size = size, .order = order, .count = size - 1};
+  }
+
+  /// Returns true if a phase goes ahead. Otherwise its input is now the routine's draft.
+  constexpr bool starts(Phase phase, const Sequence& input) {
+    const Int statements = statements_for(phase, m_, input.count);
+    const int seeks = pass_.indices.iterations == 0 ? 0 : pass_.indices.entries();
+    if (progress_.affords(statements) || routine_.ops.size + input.count + seeks > routine_.ops.capacity) {
+      progress_.statements += statements;
+      return true;
+    }
+    const Buffer<int> number(input.size);
+    pass_.first_op = routine_.ops.size;
+    for (int k = 0; k < input.count; ++k) {
+      const int i = input.order[k];
+      if (const Indexing at = input.indexed[i]; at.unit != 0)
+        routine_.ops.push({Primitive::seek, at.unit, 0, 0, 0, 0, at.entry, {}, 0});
+      Op op = input.ops[i];
+      op.a = number.data[op.a], op.b = number.data[op.b], op.c = number.data[op.c];
+      routine_.ops.push(op);
+      number.data[i] = k + 1;
+    }
+    progress_.draft.next = phase;
+    return false;
+  }
+
+  constexpr void order(const Sequence& recorded) {
+    if (!starts(Phase::order, recorded)) return;
     place_columns();
     place_constants();
     if (m_.few_registers) raise_pointers();
     if (m_.fuses()) Fusion(g_).run();
     const Ordering ordering(g_);
-    allocates_ = !m_.compiler_allocates(routine_.ops.size + ordering.count);
-    if (allocates_) {
-      allocate(ordering);
-    } else {
-      append(ordering.order.data, ordering.count, g_.size, g_.ops, g_.indexed);
-    }
-    tally(reductions);
+    Sequence ordered = recorded;
+    ordered.size = g_.size, ordered.order = ordering.order.data, ordered.count = ordering.count;
+    allocates_ = fits_an_installment(Phase::allocate, m_, ordered.count) &&
+                 !m_.compiler_allocates(routine_.ops.size + ordered.count);
+    allocates_ ? allocate(ordered) : append(ordered);
   }
 
- private:
+  constexpr void allocate(const Sequence& ordered) {
+    if (!starts(Phase::allocate, ordered)) return;
+    const Allocation allocation(g_, ordered.order, ordered.count);
+    pass_.hoisted = allocation.hoisted, pass_.spills = allocation.spills;
+    progress_.draft.registers = allocation.budget;
+    const Buffer<int> room(allocation.count);
+    schedule(in_turn(allocation.steps.data, allocation.indexed.data, allocation.count, room.data));
+  }
+
+  constexpr void schedule(const Sequence& steps) {
+    if (!starts(Phase::schedule, steps)) return;
+    Stalls stalls(m_, steps.ops, steps.size, pass_.hoisted, progress_.draft.registers, steps.order);
+    if (m_.stall > 0) stalls.gather_loads();
+    if (m_.schedule == Schedule::overlap && fits_an_installment(Phase::schedule, m_, steps.count))
+      stalls.alternate_units();
+    append(steps);
+  }
+
   /// Lays out an iteration's entries, whole vectors first so that they stay aligned.
   constexpr void place_columns() {
     Table& table = pass_.table;
@@ -83,19 +169,9 @@ class Assembler {
     for (int s = 0; s < pass_.streams.size; ++s) pass_.streams[s].offset += rise(s);
   }
 
-  constexpr void allocate(const Ordering& ordering) {
-    const Allocation allocation(g_, ordering);
-    const Buffer<int> order(allocation.count);
-    Stalls stalls(m_, allocation, order.data);
-    if (m_.stall > 0) stalls.gather_loads();
-    if (m_.schedule == Schedule::overlap) stalls.alternate_units();
-    pass_.hoisted = allocation.hoisted, pass_.spills = allocation.spills;
-    append(order.data, allocation.count - 1, allocation.count, allocation.steps.data,
-           allocation.indexed.data);
-  }
-
-  /// Copies operations to the routine in the given order, reusing slots. They are numbered below `size`.
-  constexpr void append(const int* order, int count, int size, Op* ops, const Indexing* indexed) {
+  /// Copies operations to the routine, reusing slots. That ends the pass.
+  constexpr void append(const Sequence& sequence) {
+    const auto [ops, indexed, size, order, count] = sequence;
     const Buffer<int> last_use(size), slot_of(size), free(size);
     int *const last = last_use.data, *const slot = slot_of.data;
     for (int k = 0; k < count; ++k) {
@@ -124,6 +200,7 @@ class Assembler {
     }
     pass_.op_count = routine_.ops.size - pass_.first_op;
     pass_.slot_count = slot_count;
+    tally(progress_.draft.reductions);
   }
 
   constexpr void tally(int reductions) {
@@ -152,10 +229,11 @@ class Assembler {
   }
 
   Routine& routine_;
+  Progress& progress_;
   Graph g_;
   const Machine& m_;
   Pass& pass_;
-  bool allocates_ = false;
+  bool allocates_ = true;  ///< False if the compiler does.
 };
 
 }  // namespace polymul::detail::inline POLYMUL_ISA

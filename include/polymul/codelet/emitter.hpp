@@ -18,6 +18,8 @@ class Emitter {
         any(lane_range(routine.machine.bits)),
         routine_(routine),
         pass_(routine.passes[routine.passes.push({})]) {
+    // The recorder cannot pause here, so the pass before cannot wait either.
+    if (routine.progress.has_draft()) routine.progress.limited = false, Assembler::resume(routine);
     pass_.outer = outer;
     pass_.inner = inner;
     pass_.table.bits = machine.bits;
@@ -176,9 +178,13 @@ class Emitter {
     return shared({kind, variant, 0, a.id, unary ? 0 : b.id, 0, 0, range(a) | range(b), 0});
   }
 
-  /// Ends the pass.
+  /// Ends the pass. It may stay a `Draft` until a later installment.
   constexpr void finish() {
-    Assembler(routine_, {machine, pass_, ops_, indexed_, uses_, size_}).run(reductions_);
+    Progress& progress = routine_.progress;
+    progress.statements += statements_for(Phase::record, machine, size_);
+    progress.draft.pass = static_cast<int>(&pass_ - routine_.passes.items);
+    progress.draft.reductions = reductions_;
+    Assembler(routine_, {machine, pass_, ops_, indexed_, uses_, size_}).run(Phase::order);
   }
 
  private:

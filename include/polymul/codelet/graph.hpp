@@ -11,7 +11,7 @@ struct Indexing {
   int entry;
 };
 
-/// Operation 0 is a dummy. There is room for `max_codelet`.
+/// Operation 0 is a dummy. There is room for what fusion adds, up to `max_codelet`.
 struct Graph {
   const Machine& machine;
   Pass& pass;

@@ -102,7 +102,7 @@ struct Machine {
   constexpr bool steps_pointers() const { return few_registers || scalar_registers > 0; }
   constexpr bool fuses() const { return schedule != Schedule::recorded; }
   /// True if the compiler, and not the assembler, gives registers to a routine of so many operations.
-  /// Allocating more could exceed clang's limit on a constant expression.
+  /// Allocating more would be slow to compile.
   constexpr bool compiler_allocates(Int operations) const {
     constexpr int most_allocated = 1200;
     return !fuses() && (registers == 0 || operations > most_allocated);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <polymul/codelet/index_table.hpp>
+#include <polymul/codelet/progress.hpp>
 
 namespace polymul::detail::inline POLYMUL_ISA {
 
@@ -95,7 +96,7 @@ struct Routine {
   List<Int, 2048> literals;  ///< `Machine::broadcast_width` lanes for each.
   Range output;              ///< Holds every lane that the routine leaves in argument 0.
   Tally tally;
-  int resumes_at = 0;  ///< If not 0, the routine is unfinished, and its recorder goes on from this place.
+  Progress progress;
 
   /// Appends a pass that zeroes bytes [begin, end) of an argument.
   constexpr void clear(int argument, int begin, int end) {

@@ -10,18 +10,16 @@ constexpr bool reads_memory(const Op& op) { return op.a == 0; }
 /// Each step in turn may move up, past a few that it does not depend on, where registers are free for it.
 class Stalls {
  public:
-  /// `order` gets the steps from 1 on.
-  constexpr Stalls(const Machine& m, const Allocation& allocation, int* order)
+  /// Takes what an `Allocation` gave. `order` lists the steps from 1 on, and is rearranged.
+  constexpr Stalls(const Machine& m, const Op* steps, int count, int hoisted, int budget, int* order)
       : m_(m),
-        steps_(allocation.steps.data),
-        count_(allocation.count),
-        first_(allocation.hoisted + 1),
-        budget_(allocation.budget),
+        steps_(steps),
+        count_(count),
+        first_(hoisted + 1),
+        budget_(budget),
         order_(order),
         live_(count_),
-        last_use_(count_) {
-    for (int k = 1; k < count_; ++k) order[k - 1] = k;
-  }
+        last_use_(count_) {}
 
   /// Only the first of several loads in a row stalls.
   constexpr void gather_loads() {

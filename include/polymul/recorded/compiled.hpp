@@ -28,7 +28,7 @@ inline constexpr Routine installment = recorded([](Routine& r) {
 
 template <class Planned, Task T, int Earlier = 0>
 constexpr const Routine& last_installment() {
-  if constexpr (installment<Planned, T, Earlier>.resumes_at == 0) {
+  if constexpr (installment<Planned, T, Earlier>.progress.is_done()) {
     return installment<Planned, T, Earlier>;
   } else {
     return last_installment<Planned, T, Earlier + 1>();

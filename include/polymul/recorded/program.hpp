@@ -46,6 +46,9 @@ struct Task {
 
 /// Records a routine, or its next installment.
 constexpr void record_task(Routine& routine, const Plan& plan, const Layout& layout, const Task& task) {
+  Progress& progress = routine.progress;
+  progress.limited = true, progress.statements = 0;
+  if (progress.has_draft()) return Assembler::resume(routine);
   if (task.leaks) {
     // The data lies as it does for secrets, so that a prepared operand serves both.
     Plan opened = plan;
@@ -61,7 +64,9 @@ constexpr void record_task(Routine& routine, const Plan& plan, const Layout& lay
     case Role::forward:
       Transform(routine, plan, layout, task.side, task.order)
           .forward(task.operand, task.limit, task.output.centered);
-      if (task.weighted[0] && routine.resumes_at == 0) record_weighted(routine, layout);
+      if (!task.weighted[0]) break;
+      if (progress.is_done()) return record_weighted(routine, layout);
+      if (progress.resumes_at == 0) progress.resumes_at = Groups::capacity;  // past the transform
       break;
     case Role::base_product:
       record_pointwise(routine, layout, {task.inputs[0], task.weighted[0], task.stride[0]},

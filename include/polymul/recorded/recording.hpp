@@ -105,7 +105,7 @@ class Routines {
     Routine& routine = *all.back().routine;
     do {
       record_task(routine, plan, layout, task);
-    } while (routine.resumes_at != 0);
+    } while (!routine.progress.is_done());
     return routine;
   }
 

@@ -32,7 +32,7 @@ class Transform {
         order_(order),
         groups_(group_stages(layout, side)) {
     routine.machine = m_;
-    routine.resumes_at = 0;
+    routine.progress.resumes_at = 0;
   }
 
   /// From an operand to its image, whose values are reduced if they exceed `limit`. Stored pieces are
@@ -125,13 +125,14 @@ class Transform {
     bool swapped = false;    ///< True if each even lane changes places with the next.
   };
 
-  /// Compilers limit one constant expression, so a long routine is recorded in installments. Returns true if
-  /// this one ends before a group.
+  /// Returns true if the installment ends before a group.
   constexpr bool pauses(int place, const Group& group) {
-    constexpr int installment = 2500, operations_per_value = 6;
-    if (place > first_ && routine_.ops.size - earlier_ + operations_per_value * group.values > installment)
-      routine_.resumes_at = place;
-    return routine_.resumes_at != 0;
+    constexpr Int operations_per_value = 16;
+    Progress& progress = routine_.progress;
+    const Int statements = statements_for(Phase::record, m_, operations_per_value * group.values);
+    if (place > first_ && (progress.has_draft() || !progress.affords(statements)))
+      progress.resumes_at = place;
+    return progress.resumes_at != 0;
   }
 
   constexpr bool slices(const Group& group) const { return starts_sliced(layout_, group, side_); }
@@ -296,8 +297,7 @@ class Transform {
   Side side_;
   Order order_;
   Groups groups_;
-  int first_ = routine_.resumes_at;  ///< The groups that earlier installments recorded,
-  int earlier_ = routine_.ops.size;  ///< and their operations.
+  int first_ = routine_.progress.resumes_at;  ///< The groups that earlier installments recorded.
   bool centers_ = false;
   Int inverse_gain_ = multiply_mod(inverse_mod(layout_.gain, layout_.z().q),
                                    order_ == Order::lazy ? product_radix(m_, layout_.z()) : 1, layout_.z().q);
