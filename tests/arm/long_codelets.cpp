@@ -2,10 +2,11 @@
 // clang, whose limit on a constant expression is the tighter.
 #include <polymul/polymul.hpp>
 
+int main() {
 #ifdef __aarch64__
-using Unrolled = polymul::Ring<65536, "x^1024 + 1">;
+  static polymul::Poly<polymul::Ring<65536, "x^1024 + 1">> a;
 #else
-using Unrolled = polymul::Ring<1 << 27, "x^256 + 1">;
+  static polymul::Poly<polymul::Ring<1 << 27, "x^256 + 1">> a;
 #endif
-
-void square_unrolled(polymul::Poly<Unrolled>& a) { a *= a; }
+  a *= a;
+}
